@@ -1,0 +1,103 @@
+//! Unifying and comparing, by value and by the standard order.
+
+use std::cmp::Ordering;
+
+use crate::compile::Comparison;
+use crate::machine::{Arguments, Builtin, Machine, det};
+use crate::term::{Attributes, Cell, Error, Fallible, Heap, atoms};
+
+#[rustfmt::skip]
+pub const BUILTINS: &[Builtin] = &[
+    det("=(?A, ?B)", "A and B unify.", |m, a| m.unify(a[0], a[1])),
+    det("\\=(@A, @B)", "A and B do not unify.", not_unifiable),
+    det("unify_with_occurs_check(?A, ?B)", "A and B unify without making a cyclic term.", unify_with_occurs_check),
+    det("subsumes_term(@General, @Specific)", "Binding only General's variables can make it Specific.", subsumes_term),
+    det("=@=(@A, @B)", "A and B are the same but for the names of their variables.", |m, a| Ok(are_variants(&mut m.heap, a[0], a[1]))),
+    det("\\=@=(@A, @B)", "A and B differ in more than the names of their variables.", |m, a| Ok(!are_variants(&mut m.heap, a[0], a[1]))),
+    det("?=(@A, @B)", "A and B are identical or cannot unify, so no binding can change that.", is_decided),
+    det("is(-Number, +Expression)", "Number is the value of Expression.", is),
+    det("=:=(+A, +B)", "The two expressions have equal values.", |m, a| holds(m, "=:=", a)),
+    det("=\\=(+A, +B)", "The two expressions have different values.", |m, a| holds(m, "=\\=", a)),
+    det("<(+A, +B)", "The value of A is less than that of B.", |m, a| holds(m, "<", a)),
+    det(">(+A, +B)", "The value of A is greater than that of B.", |m, a| holds(m, ">", a)),
+    det("=<(+A, +B)", "The value of A is at most that of B.", |m, a| holds(m, "=<", a)),
+    det(">=(+A, +B)", "The value of A is at least that of B.", |m, a| holds(m, ">=", a)),
+    det("==(@A, @B)", "A and B are identical as they stand.", |m, a| Ok(m.heap.identical(a[0], a[1]))),
+    det("\\==(@A, @B)", "A and B are not identical.", |m, a| Ok(!m.heap.identical(a[0], a[1]))),
+    det("@<(@A, @B)", "A comes before B in the standard order of terms.", |m, a| Ok(m.heap.compare(a[0], a[1]).is_lt())),
+    det("@>(@A, @B)", "A comes after B in the standard order of terms.", |m, a| Ok(m.heap.compare(a[0], a[1]).is_gt())),
+    det("@=<(@A, @B)", "A comes before B or is identical to it.", |m, a| Ok(m.heap.compare(a[0], a[1]).is_le())),
+    det("@>=(@A, @B)", "A comes after B or is identical to it.", |m, a| Ok(m.heap.compare(a[0], a[1]).is_ge())),
+    det("compare(?Order, @A, @B)", "Order is `<`, `=` or `>`, by the standard order of terms.", compare),
+];
+
+fn not_unifiable(machine: &mut Machine, &[left, right, ..]: &Arguments) -> Fallible<bool> {
+    let (unifies, wakes) =
+        machine.heap.tentatively(|heap| (heap.unify(left, right), !heap.woken.is_empty()));
+    if unifies && wakes {
+        // The goals waiting on the variables have the last word.
+        let equation = machine.heap.compound(atoms::EQUALS, &[left, right]);
+        let negation = machine.heap.term("\\+", &[equation]);
+        machine.schedule(negation);
+    }
+    Ok(!unifies || wakes)
+}
+
+fn unify_with_occurs_check(
+    machine: &mut Machine,
+    &[left, right, ..]: &Arguments,
+) -> Fallible<bool> {
+    let heap = &mut machine.heap;
+    let was_cyclic = heap.is_cyclic(left) || heap.is_cyclic(right);
+    Ok(heap.unify(left, right) && (was_cyclic || !heap.is_cyclic(heap.deref(left))))
+}
+
+fn subsumes_term(machine: &mut Machine, &[general, specific, ..]: &Arguments) -> Fallible<bool> {
+    Ok(subsumes(&mut machine.heap, general, specific))
+}
+
+fn subsumes(heap: &mut Heap, general: Cell, specific: Cell) -> bool {
+    let variables = heap.variables(specific);
+    heap.tentatively(|heap| {
+        let mut distinct = rustc_hash::FxHashSet::default();
+        heap.unify(general, specific)
+            && variables
+                .iter()
+                .map(|&old| heap.deref(old))
+                .all(|now| now.is_variable() && distinct.insert(now))
+    })
+}
+
+/// Whether two terms are the same up to renaming of variables.
+pub fn are_variants(heap: &mut Heap, left: Cell, right: Cell) -> bool {
+    let copy = heap.copy(left, Attributes::Drop);
+    subsumes(heap, copy, right) && subsumes(heap, right, copy)
+}
+
+fn is_decided(machine: &mut Machine, &[left, right, ..]: &Arguments) -> Fallible<bool> {
+    Ok(machine.heap.identical(left, right)
+        || !machine.heap.tentatively(|heap| heap.unify(left, right)))
+}
+
+fn is(machine: &mut Machine, &[result, expression, ..]: &Arguments) -> Fallible<bool> {
+    let value = machine.evaluate_to_cell(expression)?;
+    machine.unify(result, value)
+}
+
+fn holds(machine: &mut Machine, name: &str, &[left, right, ..]: &Arguments) -> Fallible<bool> {
+    Comparison::named(name).map_or(Ok(false), |test| machine.holds(test, left, right))
+}
+
+fn compare(machine: &mut Machine, &[order, left, right, ..]: &Arguments) -> Fallible<bool> {
+    if !order.is_variable()
+        && !matches!(machine.atom(order)?, atoms::LESS | atoms::EQUALS | atoms::GREATER)
+    {
+        return Err(Error::Domain("order", order));
+    }
+    let name = match machine.heap.compare(left, right) {
+        Ordering::Less => atoms::LESS,
+        Ordering::Equal => atoms::EQUALS,
+        Ordering::Greater => atoms::GREATER,
+    };
+    machine.unify(order, Cell::atom(name))
+}

@@ -1,0 +1,100 @@
+//! Calling, throwing and stopping, and the steps that `library/control.pl` is built from.
+
+use crate::compile::Instruction;
+use crate::machine::{Arguments, Builtin, Event, Machine, det, instruction};
+use crate::term::{Atom, Cell, Error, Fallible, Stop};
+
+const CALL_WITH_MORE: &str = "Runs Goal with more arguments added at its end.";
+
+#[rustfmt::skip]
+pub const BUILTINS: &[Builtin] = &[
+    det("true", "Succeeds.", |_, _| Ok(true)),
+    det("otherwise", "Succeeds.", |_, _| Ok(true)),
+    det("fail", "Fails.", |_, _| Ok(false)),
+    det("false", "Fails.", |_, _| Ok(false)),
+    instruction("call(:Goal)", "Runs Goal. A cut inside it is local.", call),
+    instruction("call(:Goal, ?A)", CALL_WITH_MORE, call),
+    instruction("call(:Goal, ?A, ?B)", CALL_WITH_MORE, call),
+    instruction("call(:Goal, ?A, ?B, ?C)", CALL_WITH_MORE, call),
+    instruction("call(:Goal, ?A, ?B, ?C, ?D)", CALL_WITH_MORE, call),
+    instruction("call(:Goal, ?A, ?B, ?C, ?D, ?E)", CALL_WITH_MORE, call),
+    instruction("call(:Goal, ?A, ?B, ?C, ?D, ?E, ?F)", CALL_WITH_MORE, call),
+    instruction("call(:Goal, ?A, ?B, ?C, ?D, ?E, ?F, ?G)", CALL_WITH_MORE, call),
+    instruction("call(:Goal, ?A, ?B, ?C, ?D, ?E, ?F, ?G, ?H)", CALL_WITH_MORE, call),
+    instruction("call(:Goal, ?A, ?B, ?C, ?D, ?E, ?F, ?G, ?H, ?I)", CALL_WITH_MORE, call),
+    instruction("call(:Goal, ?A, ?B, ?C, ?D, ?E, ?F, ?G, ?H, ?I, ?J)", CALL_WITH_MORE, call),
+    det("throw(+Ball)", "Abandons the work in hand, back to the nearest catch/3 that takes Ball.", throw),
+    det("abort", "Abandons the query and returns to the prompt.", |_, _| Err(Error::Stop(Stop::Abort))),
+    det("halt", "Leaves Prolog.", |_, _| Err(Error::Stop(Stop::Halt(0)))),
+    det("halt(+Status)", "Leaves Prolog with an exit status.", halt),
+    det("$mark(-Mark)", "Counts the choice points, for '$cut'/1. Always compiled inline.", |_, _| Ok(false)),
+    det("$cut(+Mark)", "Cuts back to Mark. Always compiled inline.", |_, _| Ok(false)),
+    det("$soft_cut(+Mark)", "Gives up the one choice point at Mark.", soft_cut),
+    det("$push_catch(?Catcher, +Recovery, -Exited, +Kind)", "Enters a catch.", push_catch),
+    det("$exit_catch(?Exited)", "Leaves a catch.", exit_catch),
+    det("$push_cleanup(+Goal)", "Has Goal run when this point is cut or backtracked into.", push_cleanup),
+    det("$open_bag(-Bag)", "Starts collecting solutions.", open_bag),
+    det("$add_to_bag(+Bag, +Term)", "Keeps a copy of Term.", add_to_bag),
+    det("$close_bag(+Bag, -List, +Tail)", "Ends the collecting.", close_bag),
+    det("$report(+Message)", "Passes an error or a warning to the reporter.", report),
+    det("$checks_strictly", "The dialect is ISO.", |machine, _| Ok(machine.heap.dialect.checks_strictly())),
+];
+
+fn call(module: Atom, arity: usize) -> Instruction {
+    Instruction::CallGoal { extra: arity as u8 - 1, module }
+}
+
+fn throw(_: &mut Machine, &[ball, ..]: &Arguments) -> Fallible<bool> {
+    Err(if ball.is_variable() { Error::Instantiation } else { Error::Ball(ball) })
+}
+
+fn halt(machine: &mut Machine, &[status, ..]: &Arguments) -> Fallible<bool> {
+    Err(Error::Stop(Stop::Halt(machine.integer(status)? as i32)))
+}
+
+fn soft_cut(machine: &mut Machine, &[mark, ..]: &Arguments) -> Fallible<bool> {
+    machine.soft_cut(mark.address());
+    Ok(true)
+}
+
+fn push_catch(
+    machine: &mut Machine,
+    &[catcher, recovery, exited, kind, ..]: &Arguments,
+) -> Fallible<bool> {
+    machine.push_catch(catcher, recovery, exited, machine.atom(kind)?.text() == "reports");
+    Ok(true)
+}
+
+fn exit_catch(machine: &mut Machine, &[exited, ..]: &Arguments) -> Fallible<bool> {
+    machine.exit_catch(exited);
+    Ok(true)
+}
+
+fn push_cleanup(machine: &mut Machine, &[goal, ..]: &Arguments) -> Fallible<bool> {
+    let goal = machine.in_system(goal);
+    machine.push_cleanup(goal);
+    Ok(true)
+}
+
+fn open_bag(machine: &mut Machine, &[bag, ..]: &Arguments) -> Fallible<bool> {
+    let number = machine.open_bag();
+    machine.unify(bag, Cell::count(number))
+}
+
+fn add_to_bag(machine: &mut Machine, &[bag, term, ..]: &Arguments) -> Fallible<bool> {
+    machine.add_to_bag(bag.address(), term);
+    Ok(true)
+}
+
+fn close_bag(machine: &mut Machine, &[bag, list, tail, ..]: &Arguments) -> Fallible<bool> {
+    let solutions = machine.close_bag(bag.address(), tail);
+    if machine.heap.dialect.checks_strictly() {
+        machine.partial_list(list)?;
+    }
+    machine.unify(list, solutions)
+}
+
+fn report(machine: &mut Machine, &[message, ..]: &Arguments) -> Fallible<bool> {
+    machine.report(Event::Message(message));
+    Ok(true)
+}

@@ -1,0 +1,12 @@
+//! Control, terms, comparison and the other parts of the language itself.
+
+mod compare;
+mod control;
+mod sorting;
+mod terms;
+mod types;
+
+use crate::machine::Builtin;
+
+pub const TABLES: &[&[Builtin]] =
+    &[compare::BUILTINS, control::BUILTINS, sorting::BUILTINS, terms::BUILTINS, types::BUILTINS];

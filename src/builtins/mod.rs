@@ -1,0 +1,16 @@
+//! The built-ins that are written in Rust, one file for each topic.
+//!
+//! A name that starts with `$` is visible only to the library.
+
+mod data;
+mod io;
+mod language;
+mod program;
+mod text;
+
+use crate::machine::Builtin;
+
+/// Every topic's table.
+pub fn tables() -> Vec<&'static [Builtin]> {
+    [language::TABLES, program::TABLES, text::TABLES, io::TABLES, data::TABLES].concat()
+}

@@ -1,0 +1,387 @@
+//! Emits a clause's control flow: goals in sequence, calls and branches.
+//!
+//! Variables live in registers. A call that is not last saves the live ones in a frame
+//! and restores them when it returns, so a frame never changes and holds nothing dead.
+//! Methods return `None` when the registers run out.
+
+use rustc_hash::FxHashMap;
+
+use super::goals::{Action, Goal};
+use super::registers::{Registers, Set, Variable, parallel_moves};
+use super::{Address, BUILTIN_ARGUMENTS, Compiled, FAIL, FRAME_REGISTERS, Instruction, LINK};
+use super::{PredicateId, Register, SCRATCH_REGISTER, Site};
+use crate::term::{Cell, Heap};
+
+pub struct Emitter<'a> {
+    pub heap: &'a Heap,
+    pub code: Vec<Instruction>,
+    pub registers: Registers,
+    /// The variables that goals after the current one need.
+    pub later: Set,
+    /// How often the current goal has yet to mention each variable.
+    pub mentions: Vec<u32>,
+    pub numbers: FxHashMap<Cell, Variable>,
+    /// Each variable's cell, by number.
+    variables: Vec<Cell>,
+    sites: Vec<Site>,
+    /// Where the clause's record was loaded.
+    base: usize,
+}
+
+/// What follows a sequence of goals.
+#[derive(Clone, Copy)]
+struct Sequel {
+    needs: Set,
+    is_return: bool,
+}
+
+/// Whether control can reach the end of the code just emitted.
+type FallsThrough = bool;
+
+/// `base` is where the clause's record was loaded.
+pub fn emit_clause(heap: &Heap, base: usize, head: Cell, body: &[Goal]) -> Option<Compiled> {
+    let mut variables = Vec::new();
+    let mut numbers = FxHashMap::default();
+    let mut note = |term| {
+        each_variable(heap, term, &mut |variable| {
+            numbers.entry(variable).or_insert_with(|| {
+                variables.push(variable);
+                (variables.len() - 1) as Variable
+            });
+        });
+    };
+    note(head);
+    body.iter().for_each(|goal| goal.each_term(&mut note));
+    Variable::try_from(variables.len()).ok()?;
+    let mut emitter = Emitter {
+        heap,
+        code: Vec::new(),
+        registers: Registers::default(),
+        later: Set::default(),
+        mentions: vec![0; variables.len()],
+        numbers,
+        variables,
+        sites: Vec::new(),
+        base,
+    };
+    emitter.later = emitter.needs(body);
+    emitter.count_mentions(head);
+    emitter.plan_for(body);
+    emitter.head(head)?;
+    emitter.sequence(body, Sequel { needs: Set::default(), is_return: true })?;
+    Some(Compiled { instructions: emitter.code, sites: emitter.sites })
+}
+
+fn each_variable(heap: &Heap, term: Cell, visit: &mut impl FnMut(Cell)) {
+    if term.is_variable() {
+        visit(term);
+    }
+    heap.arguments(term).for_each(|argument| each_variable(heap, argument, visit));
+}
+
+impl Emitter<'_> {
+    fn here(&self) -> Address {
+        self.code.len() as Address
+    }
+
+    /// Points the instruction at `index` to the next one to be emitted.
+    fn patch(&mut self, index: usize) {
+        let here = self.here();
+        if let Some(label) = self.code[index].label() {
+            *label = here;
+        }
+    }
+
+    fn needs(&self, goals: &[Goal]) -> Set {
+        let mut set = Set::default();
+        for goal in goals {
+            goal.each_term(&mut |term| {
+                each_variable(self.heap, term, &mut |cell| set.insert(self.numbers[&cell]));
+            });
+        }
+        set
+    }
+
+    fn count_mentions(&mut self, term: Cell) {
+        each_variable(self.heap, term, &mut |cell| {
+            self.mentions[usize::from(self.numbers[&cell])] += 1;
+        });
+    }
+
+    /// Looks ahead to the next call, so that its arguments are made where it wants them.
+    fn plan_for(&mut self, goals: &[Goal]) {
+        self.registers.wishes.clear();
+        self.registers.reserved = 0;
+        self.add_wishes(goals);
+    }
+
+    fn add_wishes(&mut self, goals: &[Goal]) -> bool {
+        goals.iter().any(|goal| match &goal.action {
+            Action::Call { arguments, .. } => {
+                let registers = &mut self.registers;
+                registers.reserved = registers.reserved.max(arguments.len() as Register);
+                for (argument, position) in arguments.iter().zip(0..) {
+                    registers.wishes.extend(self.numbers.get(argument).map(|&v| (v, position)));
+                }
+                true
+            }
+            Action::Either(first, _) => self.add_wishes(first),
+            Action::Choose { then, otherwise, .. } => {
+                self.add_wishes(then) & self.add_wishes(otherwise)
+            }
+            _ => false,
+        })
+    }
+
+    /// Drops what is dead, and records a site for the code that follows.
+    fn start_goal(&mut self, goal: Option<&Goal>, live: Set) {
+        self.registers.retain(live);
+        let in_record = |address: usize| (address - self.base) as u32;
+        let variables = (self.registers.homes.iter())
+            .map(|&(variable, home)| {
+                (in_record(self.variables[usize::from(variable)].address()), home)
+            })
+            .collect();
+        let site =
+            Site { offset: self.here(), goal: goal.map(|goal| in_record(goal.slot)), variables };
+        self.sites.push(site);
+    }
+
+    fn sequence(&mut self, goals: &[Goal], sequel: Sequel) -> Option<FallsThrough> {
+        let mut live = vec![sequel.needs; goals.len() + 1];
+        for index in (0..goals.len()).rev() {
+            live[index] = live[index + 1] | self.needs(&goals[index..=index]);
+        }
+        for (index, goal) in goals.iter().enumerate() {
+            let rest = &goals[index + 1..];
+            let after =
+                Sequel { needs: live[index + 1], is_return: sequel.is_return && rest.is_empty() };
+            self.start_goal(Some(goal), live[index]);
+            if !self.goal(goal, rest, after)? {
+                return Some(false);
+            }
+        }
+        if sequel.is_return {
+            self.start_goal(None, Set::default());
+            self.code.push(Instruction::Proceed);
+        }
+        Some(!sequel.is_return)
+    }
+
+    fn begin_terms(&mut self, goal: &Goal, later: Set) {
+        self.later = later;
+        self.mentions.fill(0);
+        goal.each_term(&mut |term| self.count_mentions(term));
+    }
+
+    fn goal(&mut self, goal: &Goal, rest: &[Goal], after: Sequel) -> Option<FallsThrough> {
+        // A goal that can raise an error keeps its variables to the end, for the message.
+        let keeping = after.needs | self.needs(std::slice::from_ref(goal));
+        match &goal.action {
+            Action::Either(first, second) => return self.either(first, second, rest, after),
+            Action::Choose { tests, then, otherwise } => {
+                return self.choose(tests, then, otherwise, rest, after);
+            }
+            Action::Call { predicate, arguments, keeps_frame } => {
+                self.begin_terms(goal, after.needs);
+                let is_last = after.is_return && !keeps_frame;
+                self.call(*predicate, arguments, rest, is_last)?;
+                return Some(!is_last);
+            }
+            Action::Fail => {
+                self.code.push(Instruction::Fail);
+                return Some(false);
+            }
+            Action::Builtin { index, module, arguments: terms } => {
+                self.begin_terms(goal, keeping);
+                let mut arguments = [SCRATCH_REGISTER; BUILTIN_ARGUMENTS];
+                for (register, &term) in arguments.iter_mut().zip(terms) {
+                    *register = self.value(term, None)?.register;
+                }
+                let (count, index, module) = (terms.len() as u8, *index, *module);
+                self.code.push(Instruction::Builtin { count, index, module, arguments });
+            }
+            Action::Unify(left, right) => {
+                self.begin_terms(goal, after.needs);
+                self.unify(*left, *right)?;
+            }
+            Action::Is(result, expression) => {
+                self.begin_terms(goal, keeping);
+                self.is(*result, *expression, after.needs)?;
+            }
+            Action::Test(test) => {
+                self.begin_terms(goal, keeping);
+                self.test(*test)?;
+            }
+            Action::Mark(mark) | Action::MarkEntry(mark) => {
+                self.begin_terms(goal, after.needs);
+                let level = self.temporary(None)?;
+                self.code.push(match goal.action {
+                    Action::Mark(_) => Instruction::Mark { to: level.register },
+                    _ => Instruction::MarkEntry { to: level.register },
+                });
+                self.match_term(*mark, level)?;
+            }
+            Action::Cut(mark) => {
+                self.begin_terms(goal, keeping);
+                let mark = self.value(*mark, None)?.register;
+                self.code.push(Instruction::Cut { mark });
+            }
+            Action::NeckCut => self.code.push(Instruction::NeckCut),
+        }
+        Some(true)
+    }
+
+    fn call(
+        &mut self,
+        predicate: PredicateId,
+        arguments: &[Cell],
+        rest: &[Goal],
+        is_last: bool,
+    ) -> Option<()> {
+        let mut moves = Vec::new();
+        let mut constants = Vec::new();
+        for (&argument, to) in arguments.iter().zip(0..) {
+            match argument.is_pointer() {
+                true => moves.push((to, self.value(argument, Some(to))?.register)),
+                false => constants.push(Instruction::PutConstant { to, value: argument }),
+            }
+        }
+        let frames = (!is_last).then(|| self.push_frames(self.later));
+        let newest_frame = self.code.len().saturating_sub(1);
+        self.code.extend(parallel_moves(moves));
+        self.code.extend(constants);
+        self.code.push(Instruction::Execute {
+            arity: arguments.len() as u8,
+            predicate,
+            target: LINK,
+        });
+        if let Some(frames) = frames {
+            self.patch(newest_frame);
+            self.pop_frames(&frames, rest)?;
+        }
+        Some(())
+    }
+
+    /// Saves the variables among `needs` that have a value, in as many frames as it takes.
+    fn push_frames(&mut self, needs: Set) -> Vec<Vec<Variable>> {
+        let homes = self.registers.homes.iter().filter(|home| needs.contains(home.0));
+        let live: Vec<(Variable, Register)> = homes.copied().collect();
+        let mut frames: Vec<&[(Variable, Register)]> = live.chunks(FRAME_REGISTERS).collect();
+        frames.resize(frames.len().max(1), &[]);
+        for frame in &frames {
+            let saved =
+                std::array::from_fn(|i| frame.get(i).map_or(SCRATCH_REGISTER, |home| home.1));
+            self.code.push(Instruction::PushFrame {
+                count: frame.len() as u8,
+                saved,
+                resume: FAIL,
+            });
+        }
+        frames.iter().map(|frame| frame.iter().map(|home| home.0).collect()).collect()
+    }
+
+    fn pop_frames(&mut self, frames: &[Vec<Variable>], next_goals: &[Goal]) -> Option<()> {
+        self.registers.retain(Set::default());
+        self.plan_for(next_goals);
+        for frame in frames.iter().rev() {
+            let mut saved = [SCRATCH_REGISTER; FRAME_REGISTERS];
+            for (register, &variable) in saved.iter_mut().zip(frame) {
+                *register = self.make_home(variable, None)?;
+            }
+            self.code.push(Instruction::PopFrame { count: frame.len() as u8, saved });
+        }
+        Some(())
+    }
+
+    fn either(
+        &mut self,
+        first: &[Goal],
+        second: &[Goal],
+        rest: &[Goal],
+        after: Sequel,
+    ) -> Option<FallsThrough> {
+        let shared = self.needs(first) | self.needs(second);
+        let frames = self.push_frames(self.needs(second) | after.needs);
+        let branch = self.code.len();
+        self.code.push(Instruction::Branch { frames: frames.len() as u8, alternative: FAIL });
+        let join = self.first_branch(first, shared, after)?;
+        self.patch(branch);
+        self.code.push(Instruction::Trust { arity: 0, target: self.here() + 1 });
+        self.pop_frames(&frames, second)?;
+        self.second_branch(second, shared, join, rest, after)
+    }
+
+    fn choose(
+        &mut self,
+        tests: &[Goal],
+        then: &[Goal],
+        otherwise: &[Goal],
+        rest: &[Goal],
+        after: Sequel,
+    ) -> Option<FallsThrough> {
+        let shared = self.needs(tests) | self.needs(then) | self.needs(otherwise);
+        let before = self.registers.clone();
+        let start = self.code.len();
+        self.sequence(tests, Sequel { needs: shared | after.needs, is_return: false })?;
+        let end = self.code.len();
+        let join = self.first_branch(then, shared, after)?;
+        (start..end).for_each(|index| self.patch(index));
+        self.registers = before;
+        self.second_branch(otherwise, shared, join, rest, after)
+    }
+
+    /// Emits a branch. If it can end, returns its jump to the join and its registers there.
+    fn first_branch(
+        &mut self,
+        goals: &[Goal],
+        shared: Set,
+        after: Sequel,
+    ) -> Option<Option<(usize, Registers)>> {
+        if !self.branch(goals, shared, after)? {
+            return Some(None);
+        }
+        self.code.push(Instruction::Jump { target: FAIL });
+        Some(Some((self.code.len() - 1, self.registers.clone())))
+    }
+
+    fn second_branch(
+        &mut self,
+        goals: &[Goal],
+        shared: Set,
+        join: Option<(usize, Registers)>,
+        rest: &[Goal],
+        after: Sequel,
+    ) -> Option<FallsThrough> {
+        let falls_through = self.branch(goals, shared, after)?;
+        let is_joined = join.is_some();
+        if let Some((jump, layout)) = join {
+            if falls_through {
+                let homes = layout.homes.iter();
+                let moves = homes.map(|&(variable, to)| Some((to, self.registers.home(variable)?)));
+                self.code.extend(parallel_moves(moves.collect::<Option<_>>()?));
+            }
+            self.patch(jump);
+            self.registers = layout;
+        }
+        self.plan_for(rest);
+        Some(falls_through || is_joined)
+    }
+
+    /// Emits a branch that ends with a value for each `shared` variable that is needed later.
+    fn branch(&mut self, goals: &[Goal], shared: Set, after: Sequel) -> Option<FallsThrough> {
+        self.plan_for(goals);
+        if !self.sequence(goals, after)? {
+            return Some(false);
+        }
+        self.registers.retain(after.needs);
+        for variable in 0..self.variables.len() as Variable {
+            let is_needed = shared.contains(variable) && after.needs.contains(variable);
+            if is_needed && self.registers.home(variable).is_none() {
+                let to = self.make_home(variable, None)?;
+                self.code.push(Instruction::PutVariable { to });
+            }
+        }
+        Some(true)
+    }
+}

@@ -1,0 +1,123 @@
+//! Emits arithmetic and tests, which run in registers and build no terms.
+
+use super::emit::Emitter;
+use super::goals::Test;
+use super::registers::Set;
+use super::terms::Operand;
+use super::{FAIL, Instruction, Register};
+use crate::term::arithmetic::{Binary, Unary};
+use crate::term::{Cell, Kind};
+
+/// An operation whose operands are in place, and that only lacks a register for its result.
+enum Operation {
+    Evaluate(Operand),
+    Unary(Unary, Operand),
+    Binary(Binary, Operand, Operand),
+    WithConstant(Binary, Operand, Cell),
+}
+
+impl Emitter<'_> {
+    /// `later` is what remains live after the goal.
+    pub fn is(&mut self, result: Cell, expression: Cell, later: Set) -> Option<()> {
+        if matches!(self.heap.kind(expression), Kind::Integer | Kind::Float) {
+            return self.unify(result, expression);
+        }
+        let operation = self.operation(expression)?;
+        let target = self.fresh_variable(result);
+        // The last instruction writes only if it succeeds, so it may reuse a dead register.
+        if target.is_some() {
+            self.registers.retain(later);
+        }
+        let value =
+            self.finish(operation, target.and_then(|target| self.registers.wish(target)))?;
+        self.match_term(result, value)
+    }
+
+    /// Emits a test that backtracks if it fails, unless its label is patched.
+    pub fn test(&mut self, test: Test) -> Option<()> {
+        let otherwise = FAIL;
+        let instruction = match test {
+            Test::Compare(test, left, value) if value.as_small().is_some() => {
+                let left = self.operand(left)?.register;
+                Instruction::CompareConstant { test, left, otherwise, value }
+            }
+            Test::Compare(test, left, right) => {
+                let (left, right) = (self.operand(left)?.register, self.operand(right)?.register);
+                Instruction::Compare { test, left, right, otherwise }
+            }
+            Test::Kind(kinds, term) => {
+                Instruction::TestKind { kinds, from: self.value(term, None)?.register, otherwise }
+            }
+            Test::Identical(expected, left, right) => {
+                let left = self.value(left, None)?.register;
+                let right = self.value(right, None)?.register;
+                Instruction::TestIdentical { expected, left, right, otherwise }
+            }
+        };
+        self.code.push(instruction);
+        Some(())
+    }
+
+    /// A register with the expression's value, or with a term that the next instruction evaluates.
+    fn operand(&mut self, expression: Cell) -> Option<Operand> {
+        match self.operation(expression)? {
+            Operation::Evaluate(term) => Some(term),
+            operation => self.finish(operation, None),
+        }
+    }
+
+    fn operation(&mut self, expression: Cell) -> Option<Operation> {
+        let name = self.heap.functor(expression).map(|functor| functor.name());
+        let arguments: Vec<Cell> = self.heap.arguments(expression).collect();
+        Some(
+            match (arguments.as_slice(), name.and_then(Unary::named), name.and_then(Binary::named))
+            {
+                (&[only], Some(function), _) => Operation::Unary(function, self.operand(only)?),
+                (&[left, right], _, Some(function)) => match (left.as_small(), right.as_small()) {
+                    (_, Some(_)) => Operation::WithConstant(function, self.operand(left)?, right),
+                    (Some(_), _) if matches!(function, Binary::Add | Binary::Multiply) => {
+                        Operation::WithConstant(function, self.operand(right)?, left)
+                    }
+                    _ => Operation::Binary(function, self.operand(left)?, self.operand(right)?),
+                },
+                _ => Operation::Evaluate(self.value(expression, None)?),
+            },
+        )
+    }
+
+    fn finish(&mut self, operation: Operation, wish: Option<Register>) -> Option<Operand> {
+        match operation {
+            Operation::Evaluate(only)
+            | Operation::Unary(_, only)
+            | Operation::WithConstant(_, only, _) => self.release(only),
+            Operation::Binary(_, left, right) => {
+                [left, right].into_iter().for_each(|o| self.release(o))
+            }
+        }
+        let result = self.temporary(wish)?;
+        let to = result.register;
+        self.code.push(match operation {
+            Operation::Evaluate(from) => Instruction::Evaluate { to, from: from.register },
+            Operation::Unary(function, from) => {
+                Instruction::ApplyUnary { function, to, from: from.register }
+            }
+            Operation::Binary(function, left, right) => {
+                let (left, right) = (left.register, right.register);
+                match function {
+                    Binary::Add => Instruction::Add { to, left, right },
+                    Binary::Subtract => Instruction::Subtract { to, left, right },
+                    _ => Instruction::ApplyBinary { function, to, left, right },
+                }
+            }
+            Operation::WithConstant(function, left, value) => {
+                let left = left.register;
+                match (function, value.as_small().and_then(|small| Cell::small(-small))) {
+                    (Binary::Add, _) => Instruction::AddConstant { to, left, value },
+                    (Binary::Subtract, Some(value)) => Instruction::AddConstant { to, left, value },
+                    _ => Instruction::ApplyConstant { function, to, left, value },
+                }
+            }
+        });
+        Some(result)
+    }
+}

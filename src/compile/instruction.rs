@@ -1,0 +1,244 @@
+//! The instruction set. An instruction that cannot do what it says backtracks.
+
+use std::cmp::Ordering;
+
+use crate::term::arithmetic::{Binary, Unary};
+use crate::term::{Atom, Cell, Functor, Kind};
+
+/// Arguments arrive in registers 0, 1, 2 and so on.
+pub type Register = u8;
+pub type Address = u32;
+pub type PredicateId = u32;
+
+/// Always holds `[]`.
+pub const NIL_REGISTER: Register = 254;
+/// Holds nothing for longer than one move.
+pub const SCRATCH_REGISTER: Register = 255;
+pub const MAX_PREDICATE_ARITY: usize = 250;
+
+/// Jumping here backtracks.
+pub const FAIL: Address = 0;
+/// The target of a call that has not been linked yet.
+pub const LINK: Address = 1;
+
+pub const FRAME_REGISTERS: usize = 10;
+pub const FIRST_ARGUMENTS: usize = 5;
+pub const MORE_ARGUMENTS: usize = 8;
+pub const BUILTIN_ARGUMENTS: usize = 8;
+
+/// In the instructions for structures and lists, bit `i` of `fresh` says that argument `i`
+/// is a new variable, whose register is to be set rather than read.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Instruction {
+    /// Copies a register.
+    Move { to: Register, from: Register },
+    /// Copies two registers, one after the other.
+    MoveTwo { to: [Register; 2], from: [Register; 2] },
+    /// Loads an atom or a small integer.
+    PutConstant { to: Register, value: Cell },
+    /// Makes a variable.
+    PutVariable { to: Register },
+    /// Builds a list cell.
+    PutList { to: Register, fresh: u8, head: Register, tail: Register },
+    /// Builds a structure or a box.
+    PutStructure {
+        to: Register,
+        fresh: u8,
+        arguments: [Register; FIRST_ARGUMENTS],
+        header: Functor,
+    },
+
+    /// Unifies a register with an atom or a small integer.
+    GetConstant { from: Register, value: Cell },
+    /// Unifies two registers.
+    GetValue { from: Register, other: Register },
+    /// Unifies a register with a list cell of two new variables.
+    SplitList { from: Register, head: Register, tail: Register },
+    /// Unifies a register with a list cell of a known head and a new tail.
+    ExtendList { from: Register, head: Register, tail: Register },
+    /// Unifies a register with any list cell.
+    GetList { from: Register, fresh: u8, head: Register, tail: Register },
+    /// Unifies a register with a structure, taking it apart or building it.
+    GetStructure {
+        from: Register,
+        fresh: u8,
+        arguments: [Register; FIRST_ARGUMENTS],
+        header: Functor,
+    },
+    /// Goes on with the last structure's arguments.
+    MoreArguments { count: u8, fresh: u8, arguments: [Register; MORE_ARGUMENTS] },
+
+    /// Evaluates a term.
+    Evaluate { to: Register, from: Register },
+    /// Evaluates two terms and adds them.
+    Add { to: Register, left: Register, right: Register },
+    /// Evaluates two terms and subtracts one from the other.
+    Subtract { to: Register, left: Register, right: Register },
+    /// Evaluates a term and adds a small integer.
+    AddConstant { to: Register, left: Register, value: Cell },
+    /// Evaluates a term and applies a function.
+    ApplyUnary { function: Unary, to: Register, from: Register },
+    /// Evaluates two terms and applies a function.
+    ApplyBinary { function: Binary, to: Register, left: Register, right: Register },
+    /// Evaluates a term and applies a function whose second argument is a small integer.
+    ApplyConstant { function: Binary, to: Register, left: Register, value: Cell },
+
+    /// Evaluates and compares two terms, and jumps unless the test holds.
+    Compare { test: Comparison, left: Register, right: Register, otherwise: Address },
+    /// Likewise, against a small integer.
+    CompareConstant { test: Comparison, left: Register, otherwise: Address, value: Cell },
+    /// Jumps unless the term is of one of the kinds.
+    TestKind { kinds: Kinds, from: Register, otherwise: Address },
+    /// Jumps unless `==` gives the expected result.
+    TestIdentical { expected: bool, left: Register, right: Register, otherwise: Address },
+
+    /// Saves the live registers and where to resume.
+    PushFrame { count: u8, saved: [Register; FRAME_REGISTERS], resume: Address },
+    /// Restores the newest frame's values into registers, and drops it.
+    PopFrame { count: u8, saved: [Register; FRAME_REGISTERS] },
+    /// Goes to a predicate. The only place where the collector runs and limits are checked.
+    Execute { arity: u8, predicate: PredicateId, target: Address },
+    /// Resumes where the newest frame says.
+    Proceed,
+    /// Runs a built-in written in Rust.
+    Builtin { count: u8, index: u16, module: Atom, arguments: [Register; BUILTIN_ARGUMENTS] },
+    /// Goes to an address.
+    Jump { target: Address },
+    /// Backtracks.
+    Fail,
+
+    /// Makes a choice point out of the newest frames, for the other side of a disjunction.
+    Branch { frames: u8, alternative: Address },
+    /// Loads the number of choice points.
+    Mark { to: Register },
+    /// Loads the number of choice points that there were when the predicate was called.
+    MarkEntry { to: Register },
+    /// Removes the choice points made since a mark.
+    Cut { mark: Register },
+    /// Removes the choice points made since the predicate was called, before any other call.
+    NeckCut,
+
+    /// Picks clauses by an argument. A hash table of `mask + 1` cases follows.
+    Switch { from: Register, mask: u16, unbound: Address, list: Address },
+    /// One slot of a switch's table. An empty slot leads to the clauses for any other key.
+    Case { target: Address, key: Cell },
+    /// Makes a choice point that resumes at the next instruction, and goes to a clause.
+    Try { arity: u8, target: Address },
+    /// Restores the arguments, moves the choice point on, and goes to a clause.
+    Retry { arity: u8, target: Address },
+    /// Restores the arguments, removes the choice point, and goes to the last clause.
+    Trust { arity: u8, target: Address },
+    /// Runs the matching clauses of a dynamic or large predicate, found in its indexes.
+    Search { predicate: PredicateId },
+    /// Finds clauses by their text, for `clause/2` and `retract/1`.
+    Inspect { purpose: Purpose, module: Atom },
+    /// Goes on with a search after backtracking.
+    NextClause,
+
+    /// Calls the goal in register 0, with more arguments.
+    CallGoal { extra: u8, module: Atom },
+    /// Puts `module:` before an argument of a meta-predicate, unless it has a module.
+    Qualify { argument: Register, module: Atom },
+    /// Hands the call to the tracer, unless the tracer is making it. Only linked in while tracing.
+    Intercept { predicate: PredicateId },
+    /// Leaves the run loop for something rare.
+    Leave(Service),
+}
+
+const _: () = assert!(size_of::<Instruction>() == 16);
+
+/// What a search does with each clause.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Purpose {
+    Call,
+    Clause,
+    /// Like `Clause`, for any clause of the user's, and tells where it was written.
+    Source,
+    Retract,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Service {
+    /// Find the code of the predicate being called.
+    Link,
+    /// Run a clause that is too large to compile.
+    InterpretClause,
+    /// Go back to the clause that woken goals interrupted.
+    Resume,
+    /// Run the clean-up of a goal that has failed.
+    CleanUp,
+    /// The query has an answer.
+    Solved,
+    /// The query has no more answers.
+    Exhausted,
+    /// The query ended in an exception.
+    Uncaught,
+}
+
+impl Instruction {
+    /// The place within the same clause that the instruction refers to.
+    pub fn label(&mut self) -> Option<&mut Address> {
+        match self {
+            Instruction::Compare { otherwise: label, .. }
+            | Instruction::CompareConstant { otherwise: label, .. }
+            | Instruction::TestKind { otherwise: label, .. }
+            | Instruction::TestIdentical { otherwise: label, .. }
+            | Instruction::PushFrame { resume: label, .. }
+            | Instruction::Jump { target: label }
+            | Instruction::Branch { alternative: label, .. }
+            | Instruction::Trust { target: label, .. } => Some(label),
+            _ => None,
+        }
+    }
+}
+
+/// The outcomes that an arithmetic test accepts: bits for less, equal, greater and unordered.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Comparison(u8);
+
+impl Comparison {
+    const ALL: [(&str, u8); 6] =
+        [("<", 1), ("=:=", 2), ("=<", 3), (">", 4), (">=", 6), ("=\\=", 13)];
+
+    pub fn named(name: &str) -> Option<Comparison> {
+        Comparison::ALL.iter().find(|test| test.0 == name).map(|test| Comparison(test.1))
+    }
+
+    pub fn name(self) -> &'static str {
+        Comparison::ALL.iter().find(|test| test.1 == self.0).map_or("", |test| test.0)
+    }
+
+    #[inline(always)]
+    pub fn accepts(self, order: Option<Ordering>) -> bool {
+        self.0 >> order.map_or(3, |order| order as i8 + 1) & 1 != 0
+    }
+}
+
+/// A set of kinds of term.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Kinds(u8);
+
+impl Kinds {
+    /// The kinds that a type test such as `atomic/1` accepts.
+    pub fn named(name: &str) -> Option<Kinds> {
+        let kinds: &[Kind] = match name {
+            "var" => &[Kind::Variable],
+            "nonvar" => &[Kind::Integer, Kind::Float, Kind::String, Kind::Atom, Kind::Compound],
+            "integer" => &[Kind::Integer],
+            "float" => &[Kind::Float],
+            "number" => &[Kind::Integer, Kind::Float],
+            "string" => &[Kind::String],
+            "atom" => &[Kind::Atom],
+            "atomic" => &[Kind::Integer, Kind::Float, Kind::String, Kind::Atom],
+            "compound" => &[Kind::Compound],
+            "callable" => &[Kind::Atom, Kind::Compound],
+            _ => return None,
+        };
+        Some(Kinds(kinds.iter().map(|&kind| 1 << kind as u8).sum()))
+    }
+
+    #[inline(always)]
+    pub fn contains(self, kind: Kind) -> bool {
+        self.0 >> kind as u8 & 1 != 0
+    }
+}

@@ -1,0 +1,210 @@
+//! Emits the instructions that build terms and match them.
+
+use super::emit::Emitter;
+use super::registers::Variable;
+use super::{FIRST_ARGUMENTS, Instruction, MORE_ARGUMENTS, NIL_REGISTER};
+use super::{Register, SCRATCH_REGISTER};
+use crate::term::{Cell, Tag};
+
+/// A register with a value in it, to be released once an instruction has read it.
+#[derive(Clone, Copy)]
+pub struct Operand {
+    pub register: Register,
+    /// The variable that lives there, unless the register is a temporary.
+    variable: Option<Variable>,
+}
+
+/// The arguments of one instruction for a structure or a list.
+struct Arguments {
+    registers: [Register; MORE_ARGUMENTS],
+    fresh: u8,
+}
+
+impl Emitter<'_> {
+    pub fn temporary(&mut self, wish: Option<Register>) -> Option<Operand> {
+        Some(Operand { register: self.registers.take(wish)?, variable: None })
+    }
+
+    pub fn make_home(&mut self, variable: Variable, wish: Option<Register>) -> Option<Register> {
+        let register = self.registers.take(wish.or(self.registers.wish(variable)))?;
+        self.registers.settle(variable, register);
+        Some(register)
+    }
+
+    /// Counts one mention, and frees the register if it was the last.
+    pub fn release(&mut self, operand: Operand) {
+        let Some(variable) = operand.variable else { return self.registers.free(operand.register) };
+        let mentions = &mut self.mentions[usize::from(variable)];
+        *mentions -= 1;
+        if *mentions == 0 && !self.later.contains(variable) {
+            self.registers.forget(variable);
+        }
+    }
+
+    /// The variable that `term` is, if it has no value yet.
+    pub fn fresh_variable(&self, term: Cell) -> Option<Variable> {
+        let variable = self.numbers.get(&term).copied();
+        variable.filter(|&variable| self.registers.home(variable).is_none())
+    }
+
+    pub fn head(&mut self, head: Cell) -> Option<()> {
+        let mut arguments = Vec::new();
+        for (argument, register) in self.heap.arguments(head).zip(0..) {
+            arguments.push((argument, self.temporary(Some(register))?));
+        }
+        // Variables keep their registers, and constants fail soonest.
+        arguments.sort_by_key(|(argument, _)| (!argument.is_variable(), argument.is_pointer()));
+        arguments.into_iter().try_for_each(|(argument, from)| self.match_term(argument, from))
+    }
+
+    pub fn unify(&mut self, left: Cell, right: Cell) -> Option<()> {
+        // Load the side that is cheapest to have, and match the other against it.
+        let cost = |term: Cell| match self.fresh_variable(term) {
+            Some(_) => 2,
+            None => u8::from(!term.is_variable()),
+        };
+        let (source, pattern) =
+            if cost(left) <= cost(right) { (left, right) } else { (right, left) };
+        let wish = self.fresh_variable(pattern).and_then(|variable| self.registers.wish(variable));
+        let source = self.value(source, wish)?;
+        self.match_term(pattern, source)
+    }
+
+    /// Puts a term in a register.
+    pub fn value(&mut self, term: Cell, wish: Option<Register>) -> Option<Operand> {
+        if let Some(variable) = self.fresh_variable(term) {
+            let to = self.make_home(variable, wish)?;
+            self.code.push(Instruction::PutVariable { to });
+        }
+        if let Some(&variable) = self.numbers.get(&term) {
+            Some(Operand { register: self.registers.home(variable)?, variable: Some(variable) })
+        } else if term == Cell::NIL {
+            Some(Operand { register: NIL_REGISTER, variable: None })
+        } else if term.is_pointer() {
+            self.build(term, wish)
+        } else {
+            let operand = self.temporary(wish)?;
+            self.code.push(Instruction::PutConstant { to: operand.register, value: term });
+            Some(operand)
+        }
+    }
+
+    /// Unifies a term with an operand, and releases the operand.
+    pub fn match_term(&mut self, term: Cell, operand: Operand) -> Option<()> {
+        let from = operand.register;
+        if term.is_compound() {
+            return self.take_apart(term, operand);
+        } else if let Some(variable) = self.fresh_variable(term) {
+            self.release(operand);
+            let is_free = self.registers.is_free(from);
+            let to = self.make_home(variable, is_free.then_some(from))?;
+            self.code.extend((!is_free).then_some(Instruction::Move { to, from }));
+            self.release(Operand { register: to, variable: Some(variable) });
+            return Some(());
+        } else if term.is_pointer() {
+            let other = self.value(term, None)?;
+            self.code.push(Instruction::GetValue { from, other: other.register });
+            self.release(other);
+        } else {
+            self.code.push(Instruction::GetConstant { from, value: term });
+        }
+        self.release(operand);
+        Some(())
+    }
+
+    fn children(&self, term: Cell) -> Vec<(Cell, Option<Operand>)> {
+        self.heap.slots(term).map(|slot| (self.heap.at(slot), None)).collect()
+    }
+
+    fn build(&mut self, term: Cell, wish: Option<Register>) -> Option<Operand> {
+        let mut children = self.children(term);
+        // Inner terms come first, from the right, so that a long list needs few registers.
+        for (child, operand) in children.iter_mut().rev() {
+            if child.is_pointer() && !child.is_variable() {
+                *operand = Some(self.value(*child, None)?);
+            }
+        }
+        let (first, more) = children.split_at_mut(self.heap.slots(term).len().min(FIRST_ARGUMENTS));
+        // If more arguments follow, they must not be given the result's register.
+        let early = if more.is_empty() { None } else { Some(self.temporary(wish)?) };
+        self.load_constants(first)?;
+        let Arguments { registers, fresh } = self.arguments(first)?;
+        let result = early.or_else(|| self.temporary(wish))?;
+        let (to, [head, tail, ..]) = (result.register, registers);
+        self.code.push(match term.tag() {
+            Tag::List => Instruction::PutList { to, fresh, head, tail },
+            _ => {
+                let arguments = std::array::from_fn(|index| registers[index]);
+                Instruction::PutStructure { to, fresh, arguments, header: self.heap.header(term) }
+            }
+        });
+        self.more_arguments(more)?;
+        Some(result)
+    }
+
+    fn take_apart(&mut self, term: Cell, operand: Operand) -> Option<()> {
+        let mut children = self.children(term);
+        let (first, more) = children.split_at_mut(self.heap.slots(term).len().min(FIRST_ARGUMENTS));
+        self.load_constants(first)?;
+        self.release(operand);
+        let Arguments { registers, fresh } = self.arguments(first)?;
+        let (from, [head, tail, ..]) = (operand.register, registers);
+        self.code.push(match (term.tag(), fresh) {
+            (Tag::List, 0b11) => Instruction::SplitList { from, head, tail },
+            (Tag::List, 0b10) => Instruction::ExtendList { from, head, tail },
+            (Tag::List, _) => Instruction::GetList { from, fresh, head, tail },
+            _ => {
+                let arguments = std::array::from_fn(|index| registers[index]);
+                Instruction::GetStructure { from, fresh, arguments, header: self.heap.header(term) }
+            }
+        });
+        self.more_arguments(more)?;
+        let mut nested =
+            children.into_iter().filter_map(|(child, operand)| Some((child, operand?)));
+        nested.try_for_each(|(child, operand)| self.match_term(child, operand))
+    }
+
+    fn more_arguments(&mut self, children: &mut [(Cell, Option<Operand>)]) -> Option<()> {
+        for chunk in children.chunks_mut(MORE_ARGUMENTS) {
+            self.load_constants(chunk)?;
+            let Arguments { registers: arguments, fresh } = self.arguments(chunk)?;
+            self.code.push(Instruction::MoreArguments {
+                count: chunk.len() as u8,
+                fresh,
+                arguments,
+            });
+        }
+        Some(())
+    }
+
+    fn load_constants(&mut self, children: &mut [(Cell, Option<Operand>)]) -> Option<()> {
+        for (child, operand) in children.iter_mut().filter(|child| !child.0.is_pointer()) {
+            *operand = Some(self.value(*child, None)?);
+        }
+        Some(())
+    }
+
+    /// Gives each child a register, in the order in which the machine will visit them.
+    /// A compound child that is not built yet gets a new variable, and keeps it as its operand.
+    fn arguments(&mut self, children: &mut [(Cell, Option<Operand>)]) -> Option<Arguments> {
+        let mut arguments = Arguments { registers: [SCRATCH_REGISTER; MORE_ARGUMENTS], fresh: 0 };
+        for (index, (child, loaded)) in children.iter_mut().enumerate() {
+            if let Some(variable) = self.fresh_variable(*child) {
+                self.make_home(variable, None)?;
+                arguments.fresh |= 1 << index;
+            }
+            let operand = match loaded.take() {
+                Some(operand) => operand,
+                None if child.is_variable() => self.value(*child, None)?,
+                None => {
+                    arguments.fresh |= 1 << index;
+                    arguments.registers[index] = loaded.insert(self.temporary(None)?).register;
+                    continue;
+                }
+            };
+            arguments.registers[index] = operand.register;
+            self.release(operand);
+        }
+        Some(arguments)
+    }
+}

@@ -1,0 +1,224 @@
+//! Evaluates terms: a quick path for small integers, and one general evaluator behind it.
+
+use cpu_time::ProcessTime;
+use rand::RngExt;
+
+use super::Machine;
+use crate::compile::Comparison;
+use crate::term::arithmetic::{Binary, Constant, Fault, Unary};
+use crate::term::{Cell, Error, Fallible, Functor, Number, Tag, atoms};
+
+/// How deep the quick path recurses before it leaves a term to the general evaluator.
+const QUICK_DEPTH: u32 = 16;
+
+enum Task {
+    Evaluate(Cell),
+    Unary(Unary),
+    Binary(Binary),
+    Random,
+}
+
+#[inline(always)]
+fn are_small(left: Cell, right: Cell) -> bool {
+    Cell::from_bits(left.bits() | right.bits()).tag() == Tag::Int
+}
+
+impl Machine {
+    /// Dereferences both cells, unless they are small integers already.
+    #[inline(always)]
+    fn small_pair(&self, left: Cell, right: Cell) -> Option<(Cell, Cell)> {
+        if are_small(left, right) {
+            return Some((left, right));
+        }
+        let (left, right) = (self.heap.deref(left), self.heap.deref(right));
+        are_small(left, right).then_some((left, right))
+    }
+
+    #[inline(always)]
+    pub(super) fn apply_binary(
+        &mut self,
+        function: Binary,
+        left: Cell,
+        right: Cell,
+    ) -> Fallible<Cell> {
+        let quick = self.small_pair(left, right).and_then(|(x, y)| match function {
+            Binary::Add => x.bits().checked_add(y.bits()).map(Cell::from_bits),
+            Binary::Subtract => x.bits().checked_sub(y.bits()).map(Cell::from_bits),
+            _ => function.apply_small(x.bits() >> 3, y.bits() >> 3).and_then(Cell::small),
+        });
+        match quick {
+            Some(value) => Ok(value),
+            None => self.apply_generally(function, left, right),
+        }
+    }
+
+    #[inline(never)]
+    fn apply_generally(&mut self, function: Binary, left: Cell, right: Cell) -> Fallible<Cell> {
+        let (x, y) = (self.evaluate(left)?, self.evaluate(right)?);
+        let value = function.apply(x, y, self.heap.dialect);
+        self.store(value)
+    }
+
+    #[inline(never)]
+    pub(super) fn apply_unary(&mut self, function: Unary, term: Cell) -> Fallible<Cell> {
+        let value = function.apply(self.evaluate(term)?);
+        self.store(value)
+    }
+
+    /// Whether an arithmetic comparison of two terms holds.
+    #[inline(always)]
+    pub fn holds(&mut self, test: Comparison, left: Cell, right: Cell) -> Fallible<bool> {
+        match self.small_pair(left, right) {
+            Some((x, y)) => Ok(test.accepts(Some(x.bits().cmp(&y.bits())))),
+            None => self.holds_generally(test, left, right),
+        }
+    }
+
+    #[inline(never)]
+    fn holds_generally(&mut self, test: Comparison, left: Cell, right: Cell) -> Fallible<bool> {
+        Ok(test.accepts(self.evaluate(left)?.compare(&self.evaluate(right)?)))
+    }
+
+    #[inline(never)]
+    pub fn evaluate_to_cell(&mut self, term: Cell) -> Fallible<Cell> {
+        let value = self.evaluate(term)?;
+        self.store(Ok(value))
+    }
+
+    #[inline(always)]
+    fn store(&mut self, value: Result<Number, Fault>) -> Fallible<Cell> {
+        let value = value.map_err(|fault| self.error_for(fault))?;
+        if matches!(value, Number::Big(_)) && self.limits.is_due(self.heap.top()) {
+            self.check_limits_soon();
+        }
+        Ok(self.heap.number(&value))
+    }
+
+    fn error_for(&mut self, fault: Fault) -> Error {
+        match fault {
+            Fault::Type(expected, found) => Error::Type(expected, self.heap.number(&found)),
+            Fault::Evaluation(reason) => Error::Evaluation(reason),
+            Fault::TooLarge => Error::Resource("integer_size"),
+        }
+    }
+
+    /// The value of an expression, which need not be dereferenced.
+    #[inline]
+    pub fn evaluate(&mut self, term: Cell) -> Fallible<Number> {
+        let term = self.heap.deref(term);
+        match self.heap.as_number(term) {
+            Some(number) => Ok(number),
+            None => match self.evaluate_small(term, QUICK_DEPTH) {
+                Some(value) => Ok(Number::Int(value)),
+                None => self.evaluate_generally(term),
+            },
+        }
+    }
+
+    fn evaluate_small(&self, term: Cell, depth: u32) -> Option<i64> {
+        if term.tag() != Tag::Structure || depth == 0 {
+            return term.as_small();
+        }
+        let header = Some(self.heap.header(term)).filter(|header| header.arity() == 2)?;
+        let function = match header.name() {
+            atoms::PLUS => Binary::Add,
+            atoms::MINUS => Binary::Subtract,
+            atoms::STAR => Binary::Multiply,
+            name => Binary::named(name)?,
+        };
+        let operand = |index| self.evaluate_small(self.heap.argument(term, index), depth - 1);
+        function.apply_small(operand(0)?, operand(1)?)
+    }
+
+    fn evaluate_generally(&mut self, term: Cell) -> Fallible<Number> {
+        let mut tasks = vec![Task::Evaluate(term)];
+        let mut values: Vec<Number> = Vec::new();
+        while let Some(task) = tasks.pop() {
+            // Only a cyclic term can have more operations open than the heap has cells.
+            if tasks.len() > 2 * self.heap.top() {
+                return Err(Error::Type("expression", term));
+            }
+            let mut pop = || values.pop().unwrap_or(Number::Int(0));
+            let value = match task {
+                Task::Evaluate(term) => match self.expand(term, &mut tasks)? {
+                    Some(value) => Ok(value),
+                    None => continue,
+                },
+                Task::Unary(function) => function.apply(pop()),
+                Task::Binary(function) => {
+                    let (right, left) = (pop(), pop());
+                    function.apply(left, right, self.heap.dialect)
+                }
+                Task::Random => Ok(self.random_below(&pop())?),
+            };
+            values.push(value.map_err(|fault| self.error_for(fault))?);
+        }
+        Ok(values.pop().unwrap_or(Number::Int(0)))
+    }
+
+    /// Returns the value of a leaf, or schedules a function and its operands.
+    fn expand(&mut self, term: Cell, tasks: &mut Vec<Task>) -> Fallible<Option<Number>> {
+        if let Some(number) = self.heap.as_number(term) {
+            return Ok(Some(number));
+        }
+        let Some(functor) = self.heap.functor(term).filter(|_| term.tag() != Tag::List) else {
+            return self.character_value(term).map(Some);
+        };
+        let name = functor.name();
+        let task = match functor.arity() {
+            0 => match self.constant(functor) {
+                Some(value) => return Ok(Some(value)),
+                None => None,
+            },
+            1 if name.text() == "random" => Some(Task::Random),
+            1 => Unary::named(name).map(Task::Unary),
+            2 => Binary::named(name).map(Task::Binary),
+            _ => None,
+        };
+        tasks.push(task.ok_or_else(|| Error::Type("evaluable", self.heap.indicator(functor)))?);
+        tasks.extend(self.heap.arguments(term).rev().map(Task::Evaluate));
+        Ok(None)
+    }
+
+    /// `"a"`, `[a]` and `[97]` all stand for 97.
+    fn character_value(&mut self, term: Cell) -> Fallible<Number> {
+        let code = |character: char| Number::Int(character as i64);
+        let value = match (self.heap.as_cons(term), self.heap.as_string(term)) {
+            (Some((only, Cell::NIL)), _) if only.is_variable() => return Err(Error::Instantiation),
+            (Some((only, Cell::NIL)), _) => match only.as_atom() {
+                Some(atom) => atom.as_char().map(code),
+                None => self.heap.as_number(only),
+            },
+            (_, Some(text)) => text.parse().ok().map(code),
+            _ => None,
+        };
+        value.ok_or_else(|| Error::expected("[]", term))
+    }
+
+    fn constant(&mut self, functor: Functor) -> Option<Number> {
+        match functor.name().text() {
+            "random" | "random_float" => {
+                Some(Number::Float(self.random.sample(rand::distr::Open01)))
+            }
+            "cputime" => Some(Number::Float(ProcessTime::now().as_duration().as_secs_f64())),
+            "realtime" => Some(Number::Int(std::time::UNIX_EPOCH.elapsed().ok()?.as_secs() as i64)),
+            _ => Constant::named(functor.name()).map(Constant::value),
+        }
+    }
+
+    fn random_below(&mut self, limit: &Number) -> Fallible<Number> {
+        match limit {
+            Number::Int(limit @ 1..) => Ok(Number::Int(self.random.random_range(0..*limit))),
+            Number::Big(limit) if *limit > dashu_int::IBig::ZERO => {
+                // Eight spare bytes make the bias of the remainder negligible.
+                let mut bytes = vec![0; limit.to_le_bytes().len() + 8];
+                self.random.fill(&mut bytes[..]);
+                Ok(Number::from(
+                    dashu_int::IBig::from(dashu_int::UBig::from_le_bytes(&bytes)) % limit,
+                ))
+            }
+            Number::Float(_) => Err(Error::Type("integer", self.heap.number(limit))),
+            _ => Err(Error::Domain("not_less_than_one", self.heap.number(limit))),
+        }
+    }
+}

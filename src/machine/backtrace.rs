@@ -1,0 +1,82 @@
+//! What was running when an error was raised, kept for the message that explains it.
+
+use std::rc::Rc;
+
+use super::Machine;
+use super::database::Clause;
+use super::stacks::read_header;
+use crate::compile::{Address, Instruction};
+use crate::term::{Attributes, Cell, Record};
+
+/// How many of the user's clauses a backtrace holds at most.
+const MAX_ACTIVATIONS: usize = 64;
+/// How many frames are searched for them.
+const MAX_FRAMES: usize = 1_000_000;
+
+pub struct Backtrace {
+    /// The built-in that raised the error, with its arguments as they were. Arithmetic
+    /// that was compiled inline has none: see [`Activation::values`].
+    pub goal: Option<Record>,
+    /// Innermost first, without the library's. A clause that has made its last call is gone.
+    pub activations: Vec<Activation>,
+}
+
+/// A clause that was running.
+pub struct Activation {
+    pub clause: Rc<Clause>,
+    /// The argument positions that lead from the clause to the goal that it had reached.
+    pub goal: Option<Vec<usize>>,
+    /// If that goal raised the error itself, without a call: the path to an occurrence of
+    /// each live variable, and its value. A variable of the goal that is missing is new.
+    pub values: Option<Vec<(Vec<usize>, Record)>>,
+}
+
+impl Machine {
+    pub(super) fn capture_backtrace(&mut self, with_values: bool) -> Backtrace {
+        let is_inline = self.running_builtin().is_some() && self.code.block_at(self.pc).is_some();
+        let current = if is_inline { self.pc } else { self.call_site };
+        let mut activations = Vec::from_iter(self.activation(current, is_inline && with_values));
+        let mut frame = self.frame;
+        for depth in 0..MAX_FRAMES {
+            if frame == 0 || activations.len() == MAX_ACTIVATIONS {
+                break;
+            }
+            let (previous, resume) = read_header(self.stack[frame - 1]);
+            // The newest frame may be the one that the current call pushed.
+            if depth > 0 || resume != current + 1 {
+                activations.extend(self.activation(resume, false));
+            }
+            frame = previous;
+        }
+        Backtrace { goal: self.builtin_goal().filter(|_| with_values), activations }
+    }
+
+    fn activation(&mut self, address: Address, with_values: bool) -> Option<Activation> {
+        let clause = self.code.block_at(address)?.1.clause.clone();
+        if crate::compile::is_system_module(clause.module) {
+            return None;
+        }
+        let site = self.code.site_at(address).map(|(site, _)| site.clone());
+        let path_to = |slot: u32| clause.term.path_to(slot as usize);
+        let goal = site.as_ref().and_then(|site| path_to(site.goal?));
+        let values = site.filter(|_| with_values).map(|site| {
+            let value = |&(slot, register): &(u32, u8)| {
+                Some((path_to(slot)?, self.heap.record(self.get(register), Attributes::Drop)))
+            };
+            site.variables.iter().filter_map(value).collect()
+        });
+        Some(Activation { clause, goal, values })
+    }
+
+    fn builtin_goal(&mut self) -> Option<Record> {
+        let Instruction::Builtin { count, arguments, .. } =
+            self.code.instructions[self.pc as usize]
+        else {
+            return None;
+        };
+        let arguments: Vec<Cell> =
+            arguments[..count.into()].iter().map(|&at| self.get(at)).collect();
+        let goal = self.heap.term(self.running_builtin()?.name().text(), &arguments);
+        Some(self.heap.record(goal, Attributes::Drop))
+    }
+}

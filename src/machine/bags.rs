@@ -1,0 +1,48 @@
+//! Where `findall/3` keeps solutions while it backtracks.
+
+use super::Machine;
+use crate::term::{Attributes, Cell, Tag};
+
+/// The solutions so far, laid out as a stored list that only lacks its end.
+pub(super) struct Bag {
+    cells: Vec<Cell>,
+    /// The cell that will hold the rest of the list.
+    open_tail: usize,
+    /// How many choice points there were when it was opened.
+    pub choices: usize,
+}
+
+impl Bag {
+    pub fn bytes(&self) -> usize {
+        size_of_val(self.cells.as_slice())
+    }
+}
+
+impl Machine {
+    /// Starts a bag, and returns its number.
+    pub fn open_bag(&mut self) -> usize {
+        let mut cells = Vec::with_capacity(32);
+        cells.push(Cell::NIL);
+        self.bags.push(Bag { cells, open_tail: 0, choices: self.choices.len() });
+        self.bags.len() - 1
+    }
+
+    pub fn add_to_bag(&mut self, bag: usize, solution: Cell) {
+        let Some(Bag { cells, open_tail, .. }) = self.bags.get_mut(bag) else { return };
+        let start = cells.len();
+        cells[*open_tail] = Cell::pointer(Tag::List, start);
+        *open_tail = start + 1;
+        self.heap.append_copies(&[solution, Cell::NIL], Attributes::Keep, cells);
+        let added = size_of_val(&cells[start..]);
+        self.note_stored(added);
+    }
+
+    /// Ends a bag, and returns its solutions as a list that ends in `tail`.
+    pub fn close_bag(&mut self, bag: usize, tail: Cell) -> Cell {
+        let Some(bag) = self.bags.drain(bag.min(self.bags.len())..).next() else { return tail };
+        let base = self.heap.top();
+        self.heap.load_cells(&bag.cells);
+        self.heap.cells[base + bag.open_tail] = tail;
+        self.heap.at(base)
+    }
+}

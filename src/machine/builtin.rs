@@ -1,0 +1,51 @@
+//! A row in a table of built-ins. Linking, `help/1` and the reference page all read these rows.
+
+use super::Machine;
+use crate::compile::{BUILTIN_ARGUMENTS, Instruction};
+use crate::term::{Atom, Cell, Fallible, Functor};
+
+/// A built-in's arguments, dereferenced. Those beyond its arity mean nothing.
+pub type Arguments = [Cell; BUILTIN_ARGUMENTS];
+
+pub(super) type Function = fn(&mut Machine, &Arguments) -> Fallible<bool>;
+
+pub struct Builtin {
+    /// The name and modes, such as `atom_length(+Atom, ?Length)`, never in operator form.
+    pub signature: &'static str,
+    pub help: &'static str,
+    pub(super) action: Action,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Action {
+    Function(Function),
+    /// Makes the instruction from the calling module and the arity.
+    Instruction(fn(Atom, usize) -> Instruction),
+}
+
+/// A built-in that succeeds at most once. The collector never runs while it does.
+pub const fn det(signature: &'static str, help: &'static str, function: Function) -> Builtin {
+    Builtin { signature, help, action: Action::Function(function) }
+}
+
+/// A built-in that is one instruction of the machine.
+pub const fn instruction(
+    signature: &'static str,
+    help: &'static str,
+    make: fn(Atom, usize) -> Instruction,
+) -> Builtin {
+    Builtin { signature, help, action: Action::Instruction(make) }
+}
+
+impl Builtin {
+    pub fn functor(&self) -> Functor {
+        super::library::read_signature(self.signature).0
+    }
+
+    pub(super) fn function(&self) -> Function {
+        match self.action {
+            Action::Function(function) => function,
+            Action::Instruction(_) => |_, _| Ok(false),
+        }
+    }
+}

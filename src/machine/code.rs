@@ -1,0 +1,173 @@
+//! The code area: where instructions are installed, traced back to clauses, and reclaimed.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::database::{Clause, Database};
+use crate::compile::{Address, Compiled, FAIL, Instruction, LINK, Service, Site};
+use crate::term::{Functor, atoms};
+
+// The code area starts with one instruction at each of these addresses, after FAIL and LINK.
+pub const PROCEED: Address = 2;
+pub const SOLVED: Address = 3;
+pub const EXHAUSTED: Address = 4;
+/// The alternative of a `catch/3`.
+pub const CATCH: Address = 5;
+/// The alternative of a catch whose handler reports the error, and so wants a backtrace.
+pub const REPORTING_CATCH: Address = 6;
+/// The alternative of a choice point that `*->` has given up.
+pub const DISCARDED: Address = 7;
+pub const CLEAN_UP: Address = 8;
+pub const NEXT_CLAUSE: Address = 9;
+pub const RESUME: Address = 10;
+pub const UNCAUGHT: Address = 11;
+pub const CALL: Address = 12;
+pub const INTERPRET: Address = 13;
+pub const WAKE: Address = 14;
+pub const TRACE: Address = 15;
+
+/// The code of one clause.
+pub struct Block {
+    pub clause: Rc<Clause>,
+    length: usize,
+    sites: Vec<Site>,
+    /// Selection code refers to it, so it stays even when the clause goes.
+    is_pinned: bool,
+}
+
+pub struct Code {
+    /// Lent to the run loop while that runs.
+    pub instructions: Vec<Instruction>,
+    blocks: BTreeMap<Address, Block>,
+    /// Reclaimed blocks, by length.
+    free: FxHashMap<usize, Vec<Address>>,
+    stubs: FxHashMap<Vec<Instruction>, Address>,
+    /// Instructions installed for clauses since the last reclaiming.
+    pub installed: usize,
+    fixed_sites: [Site; 3],
+}
+
+impl Code {
+    pub fn new(database: &mut Database) -> Code {
+        let mut execute = |module, name, arity| Instruction::Execute {
+            arity,
+            predicate: database.predicate_id(module, Functor::named(name, arity.into())),
+            target: LINK,
+        };
+        let drop_choice = Instruction::Trust { arity: 0, target: FAIL };
+        let site = |offset, live: &[_]| Site { offset, goal: None, variables: live.into() };
+        Code {
+            instructions: vec![
+                Instruction::Fail,
+                Instruction::Leave(Service::Link),
+                Instruction::Proceed,
+                Instruction::Leave(Service::Solved),
+                Instruction::Leave(Service::Exhausted),
+                drop_choice,
+                drop_choice,
+                drop_choice,
+                Instruction::Leave(Service::CleanUp),
+                Instruction::NextClause,
+                Instruction::Leave(Service::Resume),
+                Instruction::Leave(Service::Uncaught),
+                execute(atoms::USER, "call", 1),
+                execute(atoms::SYSTEM, "$interpret", 3),
+                execute(atoms::SYSTEM, "$wake", 1),
+                execute(atoms::SYSTEM, "$trace", 1),
+            ],
+            blocks: BTreeMap::new(),
+            free: FxHashMap::default(),
+            stubs: FxHashMap::default(),
+            installed: 0,
+            fixed_sites: [site(PROCEED, &[]), site(UNCAUGHT, &[]), site(CALL, &[(0, 0)])],
+        }
+    }
+
+    /// Installs code that belongs to no clause, or finds the same code installed before.
+    pub fn install_stub(&mut self, stub: Vec<Instruction>) -> Address {
+        *self.stubs.entry(stub).or_insert_with_key(|stub| {
+            self.instructions.extend(stub);
+            (self.instructions.len() - stub.len()) as Address
+        })
+    }
+
+    pub fn install_clause(&mut self, clause: &Rc<Clause>, compiled: Compiled) -> Address {
+        let Compiled { mut instructions, sites } = compiled;
+        let length = instructions.len();
+        let start = self.free.get_mut(&length).and_then(Vec::pop).unwrap_or_else(|| {
+            self.instructions.resize(self.instructions.len() + length, Instruction::Fail);
+            (self.instructions.len() - length) as Address
+        });
+        for label in instructions.iter_mut().filter_map(Instruction::label) {
+            *label += if *label == FAIL { 0 } else { start };
+        }
+        self.instructions[start as usize..][..length].copy_from_slice(&instructions);
+        self.blocks
+            .insert(start, Block { clause: clause.clone(), length, sites, is_pinned: false });
+        self.installed += length;
+        clause.code.set(start);
+        start
+    }
+
+    pub fn pin(&mut self, start: Address) {
+        self.blocks.entry(start).and_modify(|block| block.is_pinned = true);
+    }
+
+    /// The clause whose code includes `address`, and where that code starts.
+    pub fn block_at(&self, address: Address) -> Option<(Address, &Block)> {
+        let (&start, block) = self.blocks.range(..=address).next_back()?;
+        (((address - start) as usize) < block.length).then_some((start, block))
+    }
+
+    /// The site of the goal whose code includes `address`, and whether it starts right there.
+    pub fn site_at(&self, address: Address) -> Option<(&Site, bool)> {
+        let Some((start, block)) = self.block_at(address) else {
+            return self
+                .fixed_sites
+                .iter()
+                .find(|site| site.offset == address)
+                .map(|site| (site, true));
+        };
+        let passed = block.sites.partition_point(|site| start + site.offset <= address);
+        block.sites[..passed].last().map(|site| (site, start + site.offset == address))
+    }
+
+    #[inline(never)]
+    pub fn is_site(&self, address: Address) -> bool {
+        self.site_at(address).is_some_and(|(_, starts_here)| starts_here)
+    }
+
+    pub fn unlink_calls(&mut self) {
+        for instruction in &mut self.instructions {
+            if let Instruction::Execute { target, .. } = instruction {
+                *target = LINK;
+            }
+        }
+    }
+
+    /// Makes every clause compile again when it next runs. Running code goes on as it is.
+    pub fn forget_compilations(&mut self) {
+        self.blocks.values().for_each(|block| block.clause.code.set(FAIL));
+    }
+
+    /// Frees the code of erased clauses, unless one of the addresses `in_use` lies in it.
+    pub fn reclaim(&mut self, in_use: impl Iterator<Item = Address>) {
+        let running: FxHashSet<Address> =
+            in_use.filter_map(|address| Some(self.block_at(address)?.0)).collect();
+        self.blocks.retain(|start, block| {
+            let is_dead = block.clause.is_erased() && !block.is_pinned && !running.contains(start);
+            if is_dead {
+                block.clause.code.set(FAIL);
+                self.free.entry(block.length).or_default().push(*start);
+            }
+            !is_dead
+        });
+        self.installed = 0;
+    }
+
+    pub fn block_count(&self) -> usize {
+        self.blocks.len()
+    }
+}

@@ -1,0 +1,27 @@
+//! The one input and output that the top level and the program share.
+
+use std::cell::RefCell;
+use std::io;
+use std::rc::Rc;
+
+pub type SharedConsole = Rc<RefCell<dyn Console>>;
+
+/// A terminal, a pipe or a transcript. An error of kind `Interrupted` stands for Ctrl-C.
+pub trait Console {
+    /// Writes the program's output.
+    fn write(&mut self, text: &str) -> io::Result<()>;
+
+    /// Writes to standard error, after any output that is still waiting.
+    fn write_error(&mut self, text: &str);
+
+    fn flush(&mut self) -> io::Result<()>;
+
+    /// The next line that the program reads, with its `\n`, or `None` at the end of the input.
+    /// A terminal shows `prompt` if the program has not printed one of its own.
+    fn read_line(&mut self, prompt: &str) -> io::Result<Option<String>>;
+
+    /// One key press, for `get_single_char/1`. `None` means that only whole lines can be read.
+    fn read_key(&mut self) -> io::Result<Option<char>> {
+        Ok(None)
+    }
+}

@@ -1,0 +1,179 @@
+//! An ordered list of clauses that can change while calls are reading it.
+//!
+//! An erased clause stays in place, for the readers that started earlier. When many have
+//! gathered, the chain moves to a clean copy and leaves the old list to those readers.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use super::Clause;
+use super::clause::Outline;
+
+/// So few erased clauses are not worth a copy.
+const TOLERATED_DEAD: usize = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum End {
+    Front,
+    Back,
+}
+
+#[derive(Default)]
+pub(super) enum Chain {
+    #[default]
+    Empty,
+    /// Most chains in a hash index hold one clause, and need no list.
+    One(Rc<Clause>),
+    Many(Rc<RefCell<List>>),
+}
+
+pub(super) struct List {
+    clauses: VecDeque<Rc<Clause>>,
+    /// How many clauses have been added in front. It keeps a reader's position steady.
+    shift: usize,
+    /// Every clause before this is erased, so a queue is not searched from its old start.
+    first_live: usize,
+    dead: usize,
+}
+
+impl Chain {
+    fn of(clauses: Vec<Rc<Clause>>) -> Chain {
+        Chain::Many(Rc::new(RefCell::new(List {
+            clauses: clauses.into(),
+            shift: 0,
+            first_live: 0,
+            dead: 0,
+        })))
+    }
+
+    #[inline]
+    pub fn live_count(&self) -> usize {
+        match self {
+            Chain::Empty => 0,
+            Chain::One(_) => 1,
+            Chain::Many(list) => {
+                let list = list.borrow();
+                list.clauses.len() - list.dead
+            }
+        }
+    }
+
+    pub fn live(&self) -> Vec<Rc<Clause>> {
+        match self {
+            Chain::Empty => Vec::new(),
+            Chain::One(clause) => vec![clause.clone()],
+            Chain::Many(list) => {
+                list.borrow().clauses.iter().filter(|clause| !clause.is_erased()).cloned().collect()
+            }
+        }
+    }
+
+    pub fn push(&mut self, clause: Rc<Clause>, end: End) {
+        if let Chain::One(_) = self {
+            *self = Chain::of(self.live());
+        }
+        let Chain::Many(shared) = self else { return *self = Chain::One(clause) };
+        let mut list = shared.borrow_mut();
+        if Rc::strong_count(shared) == 1 {
+            list.trim();
+        }
+        match end {
+            End::Back => list.clauses.push_back(clause),
+            End::Front => {
+                list.clauses.push_front(clause);
+                list.shift += 1;
+                list.first_live = 0;
+            }
+        }
+    }
+
+    /// Takes note that one of its clauses has just been erased.
+    pub fn note_erased(&mut self) {
+        let Chain::Many(shared) = self else { return *self = Chain::Empty };
+        let mut list = shared.borrow_mut();
+        list.dead += 1;
+        while list.clauses.get(list.first_live).is_some_and(|clause| clause.is_erased()) {
+            list.first_live += 1;
+        }
+        let (dead, live) = (list.dead, list.clauses.len() - list.dead);
+        drop(list);
+        if live == 0 {
+            *self = Chain::Empty;
+        } else if dead > TOLERATED_DEAD + live {
+            *self = Chain::of(self.live());
+        }
+    }
+
+    #[inline(always)]
+    pub fn reader(&self, filter: Filter) -> Reader {
+        match self {
+            Chain::Empty => Reader::default(),
+            Chain::One(clause) => {
+                Reader { next: filter.accepts(clause).then(|| clause.clone()), ..Reader::default() }
+            }
+            Chain::Many(shared) => {
+                let list = shared.borrow();
+                let position = list.first_live.wrapping_sub(list.shift);
+                let mut reader = Reader { next: None, list: Some(shared.clone()), position };
+                reader.advance(filter);
+                reader
+            }
+        }
+    }
+}
+
+impl List {
+    /// Drops erased clauses from both ends. No reader may hold the list.
+    fn trim(&mut self) {
+        while self.clauses.front().is_some_and(|clause| clause.is_erased()) {
+            self.clauses.pop_front();
+            self.dead -= 1;
+        }
+        while self.clauses.back().is_some_and(|clause| clause.is_erased()) {
+            self.clauses.pop_back();
+            self.dead -= 1;
+        }
+        self.first_live = 0;
+    }
+}
+
+/// Which clauses a call may see and could match.
+#[derive(Clone, Copy)]
+pub(super) struct Filter {
+    pub generation: u64,
+    pub outline: Outline,
+}
+
+impl Filter {
+    #[inline(always)]
+    fn accepts(self, clause: &Clause) -> bool {
+        clause.outline.may_match(self.outline) && clause.is_alive_in(self.generation)
+    }
+}
+
+/// A place in a chain. It looks one clause ahead, so the last match leaves no choice point.
+#[derive(Default)]
+pub(super) struct Reader {
+    pub next: Option<Rc<Clause>>,
+    list: Option<Rc<RefCell<List>>>,
+    position: usize,
+}
+
+impl Reader {
+    /// Finds the following match, and returns the one that was next.
+    #[inline(always)]
+    pub fn advance(&mut self, filter: Filter) -> Option<Rc<Clause>> {
+        let following = self.list.as_ref().and_then(|list| {
+            let list = list.borrow();
+            loop {
+                let clause = list.clauses.get(self.position.wrapping_add(list.shift))?;
+                self.position = self.position.wrapping_add(1);
+                if filter.accepts(clause) {
+                    return Some(clause.clone());
+                }
+            }
+        });
+        std::mem::replace(&mut self.next, following)
+    }
+}

@@ -1,0 +1,177 @@
+//! A stored clause, and the keys by which its head is told from others.
+
+use std::cell::Cell as Mutable;
+use std::ops::Range;
+
+use super::End;
+use crate::compile::{Address, FAIL, PredicateId, case_slot};
+use crate::machine::Source;
+use crate::term::{Atom, Cell, Heap, Record, Tag, atoms, deref_in, slots_in};
+
+/// How many subterms a deep key looks at.
+const DEEP_KEY_TERMS: usize = 64;
+
+pub struct Clause {
+    /// `Head :- Body` for a rule, and just the head for a fact.
+    pub term: Record,
+    pub is_rule: bool,
+    pub predicate: PredicateId,
+    /// Where its body runs.
+    pub module: Atom,
+    pub source: Option<Source>,
+    /// [`FAIL`] until it is compiled.
+    pub(in crate::machine) code: Mutable<Address>,
+    /// Its place among the predicate's clauses: its birth, negated if it was added in front.
+    pub(super) order: i64,
+    pub(super) death: Mutable<u64>,
+    pub(super) outline: Outline,
+    is_constant_fact: bool,
+}
+
+impl Clause {
+    pub(super) fn new(
+        term: Record,
+        is_rule: bool,
+        predicate: PredicateId,
+        module: Atom,
+        source: Option<Source>,
+        birth: u64,
+        end: End,
+    ) -> Clause {
+        let cells = term.cells();
+        let arguments = &cells[argument_slots(cells, is_rule)];
+        Clause {
+            outline: Outline::of(cells, arguments),
+            is_constant_fact: !is_rule && arguments.iter().all(|cell| !cell.is_pointer()),
+            order: if end == End::Front { -(birth as i64) } else { birth as i64 },
+            death: Mutable::new(u64::MAX),
+            code: Mutable::new(FAIL),
+            term,
+            is_rule,
+            predicate,
+            module,
+            source,
+        }
+    }
+
+    pub fn is_erased(&self) -> bool {
+        self.death.get() != u64::MAX
+    }
+
+    #[inline(always)]
+    pub(super) fn is_alive_in(&self, generation: u64) -> bool {
+        self.order.unsigned_abs() <= generation && generation < self.death.get()
+    }
+
+    /// With the allocator's headers, its place in its predicate, and a place in one index.
+    pub(super) fn bytes(&self) -> usize {
+        size_of::<Clause>() + size_of_val(self.term.cells()) + 96
+    }
+
+    /// Puts a fresh copy on the heap, and returns its head and body.
+    #[inline]
+    pub fn load(&self, heap: &mut Heap) -> [Cell; 2] {
+        let term = heap.load(&self.term);
+        match self.is_rule {
+            true => [heap.argument(term, 0), heap.argument(term, 1)],
+            false => [term, Cell::atom(atoms::TRUE)],
+        }
+    }
+
+    #[inline(always)]
+    fn arguments(&self) -> &[Cell] {
+        &self.term.cells()[argument_slots(self.term.cells(), self.is_rule)]
+    }
+
+    /// The arguments of a fact that has only atoms and small integers.
+    #[inline(always)]
+    pub(in crate::machine) fn constant_arguments(&self) -> Option<&[Cell]> {
+        self.is_constant_fact.then(|| self.arguments())
+    }
+
+    pub(in crate::machine) fn switch_keys(&self) -> Vec<Option<Cell>> {
+        self.arguments().iter().map(|&argument| top_key(self.term.cells(), argument)).collect()
+    }
+
+    pub(super) fn key(&self, keying: Keying) -> Option<Cell> {
+        keying.key(self.term.cells(), self.arguments())
+    }
+}
+
+#[inline(always)]
+fn argument_slots(cells: &[Cell], is_rule: bool) -> Range<usize> {
+    // A rule's record starts with its root, the header of `:-`, and then the head.
+    slots_in(cells, cells[if is_rule { 2 } else { 0 }])
+}
+
+/// What a term has at its top, or `None` for a variable. `cells` is the heap or a record.
+#[inline(always)]
+fn top_key(cells: &[Cell], term: Cell) -> Option<Cell> {
+    let term = deref_in(cells, term);
+    match term.tag() {
+        Tag::Variable | Tag::Attributed => None,
+        Tag::List => Some(Cell::pointer(Tag::List, 0)),
+        Tag::Structure | Tag::Boxed => Some(cells[term.address()]),
+        Tag::Int | Tag::Atom | Tag::Header => Some(term),
+    }
+}
+
+/// A hash of a term's first subterms, or `None` if one of them is a variable.
+fn deep_key(cells: &[Cell], term: Cell) -> Option<Cell> {
+    let mut queue = [term; DEEP_KEY_TERMS];
+    let (mut read, mut written, mut hash) = (0, 1, 0_i64);
+    while read < written {
+        let term = deref_in(cells, queue[read]);
+        hash = (hash.rotate_left(23) ^ top_key(cells, term)?.bits())
+            .wrapping_mul(0x2545_F491_4F6C_DD1D);
+        for slot in slots_in(cells, term).take(DEEP_KEY_TERMS - written) {
+            queue[written] = cells[slot];
+            written += 1;
+        }
+        read += 1;
+    }
+    Some(Cell::from_bits(hash))
+}
+
+/// What an index is keyed on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Keying {
+    pub position: usize,
+    /// Look inside the argument, to tell `state(1,2)` from `state(2,1)`.
+    pub is_deep: bool,
+}
+
+impl Keying {
+    #[inline(always)]
+    pub fn key(self, cells: &[Cell], arguments: &[Cell]) -> Option<Cell> {
+        let term = arguments[self.position];
+        if self.is_deep { deep_key(cells, term) } else { top_key(cells, term) }
+    }
+}
+
+/// A 16-bit hash of each of the first four arguments. It rules out most clauses in one step.
+#[derive(Clone, Copy)]
+pub(super) struct Outline {
+    hashes: u64,
+    /// Zero bits where an argument is a variable.
+    known: u64,
+}
+
+impl Outline {
+    #[inline(always)]
+    pub fn of(cells: &[Cell], arguments: &[Cell]) -> Outline {
+        let mut outline = Outline { hashes: 0, known: 0 };
+        for (index, &argument) in arguments.iter().take(4).enumerate() {
+            if let Some(key) = top_key(cells, argument) {
+                outline.hashes |= (case_slot(key) as u64) << (16 * index);
+                outline.known |= 0xffff << (16 * index);
+            }
+        }
+        outline
+    }
+
+    #[inline(always)]
+    pub fn may_match(self, other: Outline) -> bool {
+        (self.hashes ^ other.hashes) & self.known & other.known == 0
+    }
+}

@@ -1,0 +1,313 @@
+//! The predicates of every module, their clauses, and what a name means where.
+
+mod chain;
+mod clause;
+mod index;
+mod predicate;
+mod protected;
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use chain::End;
+pub use clause::Clause;
+pub use index::Cursor;
+pub use predicate::Predicate;
+pub use protected::is_protected;
+
+use super::builtin::Action;
+use super::library::{read_signature, signatures};
+use super::{Builtin, Source};
+use crate::compile::{Callee, LINK, Linker, MAX_PREDICATE_ARITY, PredicateId};
+use crate::compile::{is_system_module, prepare_body};
+use crate::prolog::LIBRARY;
+use crate::term::{Atom, Attributes, Cell, Error, Fallible, Functor, Heap, atoms};
+
+/// What a name means in a module.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Definition {
+    /// A predicate that has clauses or has been declared.
+    Clauses(PredicateId),
+    /// An index into [`Database::builtins`].
+    Builtin(u16),
+    /// An export of this file of the library, which may not be loaded yet.
+    Library(usize),
+    None,
+}
+
+/// How a clause comes to be added.
+#[derive(Clone, Copy)]
+pub enum Origin {
+    /// Only a dynamic predicate takes it, and a new predicate becomes dynamic.
+    Asserted,
+    Loaded(Option<Source>),
+}
+
+pub struct Database {
+    pub builtins: Vec<&'static Builtin>,
+    /// An estimate of the memory that predicates and clauses hold.
+    pub bytes: usize,
+    /// Some call may be linked to the wrong code. The next call relinks them all.
+    pub links_are_stale: bool,
+    /// Some clause was compiled for a built-in that the user has since replaced.
+    pub(super) code_is_stale: bool,
+    pub(super) loaded_libraries: FxHashSet<usize>,
+    predicates: Vec<Predicate>,
+    ids: FxHashMap<(Atom, Functor), PredicateId>,
+    /// What the system provides.
+    exports: FxHashMap<Functor, Definition>,
+    /// The exports that the user's compiled clauses rely on.
+    relied_on: FxHashSet<Functor>,
+    /// Counts changes. A call sees the clauses that were alive when it started.
+    generation: u64,
+}
+
+impl Database {
+    pub fn new(builtins: Vec<&'static Builtin>) -> Database {
+        let mut exports = FxHashMap::default();
+        for (builtin, index) in builtins.iter().zip(0..) {
+            exports.insert(builtin.functor(), Definition::Builtin(index));
+        }
+        for (index, file) in LIBRARY.iter().enumerate() {
+            let export = |signature| (read_signature(signature).0, Definition::Library(index));
+            exports.extend(signatures(file.text).map(export));
+        }
+        Database {
+            builtins,
+            bytes: 0,
+            links_are_stale: false,
+            code_is_stale: false,
+            loaded_libraries: FxHashSet::default(),
+            predicates: Vec::new(),
+            ids: FxHashMap::default(),
+            exports,
+            relied_on: FxHashSet::default(),
+            generation: 0,
+        }
+    }
+
+    /// Every name that a module has defined or called, oldest first.
+    pub fn predicates(&self) -> impl Iterator<Item = (PredicateId, &Predicate)> {
+        (0..).zip(&self.predicates)
+    }
+
+    #[inline(always)]
+    pub fn predicate(&self, id: PredicateId) -> &Predicate {
+        &self.predicates[id as usize]
+    }
+
+    pub fn predicate_mut(&mut self, id: PredicateId) -> &mut Predicate {
+        &mut self.predicates[id as usize]
+    }
+
+    /// The module's own record of a name, made if need be. It need not be defined.
+    #[inline]
+    pub fn predicate_id(&mut self, module: Atom, functor: Functor) -> PredicateId {
+        *self.ids.entry((module, functor)).or_insert_with(|| {
+            self.predicates.push(Predicate::new(module, functor));
+            self.bytes += size_of::<Predicate>() + 32;
+            (self.predicates.len() - 1) as PredicateId
+        })
+    }
+
+    /// What the system provides under a name, whether or not the user has replaced it.
+    pub fn export(&self, functor: Functor) -> Option<Definition> {
+        self.exports.get(&functor).copied()
+    }
+
+    /// Looks in the module and its imports, then in `user`, then among the exports.
+    /// The system's own modules skip `user`, so replacing `append/3` cannot break them.
+    #[inline]
+    pub fn resolve(&self, module: Atom, functor: Functor) -> Definition {
+        if let Some(id) = self.defined_in(module, functor) {
+            return Definition::Clauses(id);
+        }
+        let is_system = is_system_module(module);
+        let is_private = !is_system && functor.name().text().starts_with('$');
+        let export = self.export(functor).filter(|_| !is_private);
+        // `lists:append(...)` means the library's, even where the user has another.
+        let names_library =
+            module.text() == "system" || LIBRARY.iter().any(|file| file.name == module.text());
+        let skips_user = is_system || names_library && export.is_some();
+        let inherited = self.defined_in(atoms::USER, functor).filter(|_| !skips_user);
+        inherited.map(Definition::Clauses).or(export).unwrap_or(Definition::None)
+    }
+
+    #[inline]
+    fn defined_in(&self, module: Atom, functor: Functor) -> Option<PredicateId> {
+        let id = *self.ids.get(&(module, functor))?;
+        let predicate = self.predicate(id);
+        let imported = || predicate.import.filter(|&origin| self.predicate(origin).is_defined());
+        if predicate.is_defined() { Some(id) } else { imported() }
+    }
+
+    /// Makes a predicate of another module callable in `module` without a prefix.
+    pub fn import(&mut self, module: Atom, origin: PredicateId) {
+        let functor = self.predicate(origin).functor;
+        let id = self.predicate_id(module, functor);
+        self.predicate_mut(id).import = Some(origin).filter(|_| id != origin);
+        self.note_new_meaning(functor);
+        self.links_are_stale = true;
+    }
+
+    fn note_new_meaning(&mut self, functor: Functor) {
+        self.links_are_stale |= self.exports.contains_key(&functor);
+        self.code_is_stale |= self.relied_on.contains(&functor);
+    }
+
+    /// Makes a predicate exist in `module`, with no clauses if it is new.
+    pub fn declare(
+        &mut self,
+        heap: &mut Heap,
+        module: Atom,
+        functor: Functor,
+    ) -> Fallible<PredicateId> {
+        if functor.arity() > MAX_PREDICATE_ARITY {
+            return Err(Error::Representation("max_procedure_arity"));
+        }
+        let id = self.predicate_id(module, functor);
+        if !self.predicate(id).is_defined && !is_system_module(module) {
+            if is_protected(functor) {
+                return Err(static_procedure(heap, functor));
+            }
+            self.note_new_meaning(functor);
+            self.links_are_stale |= self.predicate(id).entry != LINK;
+        }
+        self.predicate_mut(id).is_defined = true;
+        Ok(id)
+    }
+
+    /// Declares a predicate dynamic, keeping any clauses that it has.
+    pub fn make_dynamic(
+        &mut self,
+        heap: &mut Heap,
+        module: Atom,
+        functor: Functor,
+    ) -> Fallible<PredicateId> {
+        let id = self.declare(heap, module, functor)?;
+        self.note_change(id);
+        self.predicate_mut(id).is_dynamic = true;
+        Ok(id)
+    }
+
+    /// The dynamic predicate that `assertz/1` or `retractall/1` means, made if there is none.
+    #[inline]
+    pub fn modifiable(
+        &mut self,
+        heap: &mut Heap,
+        module: Atom,
+        functor: Functor,
+    ) -> Fallible<PredicateId> {
+        match self.defined_in(module, functor) {
+            Some(id) if self.predicate(id).is_dynamic => Ok(id),
+            Some(id) if self.predicate(id).clause_count() > 0 => {
+                Err(static_procedure(heap, functor))
+            }
+            _ => self.make_dynamic(heap, module, functor),
+        }
+    }
+
+    /// The code that selects a static predicate's clauses is built for exactly those clauses.
+    #[inline]
+    fn note_change(&mut self, id: PredicateId) {
+        let predicate = &mut self.predicates[id as usize];
+        if !predicate.is_dynamic && predicate.code != LINK {
+            predicate.code = LINK;
+            self.links_are_stale = true;
+        }
+    }
+
+    /// Adds a fact or a rule, and returns its predicate.
+    pub fn add(
+        &mut self,
+        heap: &mut Heap,
+        module: Atom,
+        term: Cell,
+        end: End,
+        origin: Origin,
+    ) -> Fallible<PredicateId> {
+        let truth = Cell::atom(atoms::TRUE);
+        let (body_module, term) = heap.strip_module(module, term);
+        let [head, body] = heap.unwrap(term, atoms::NECK).unwrap_or([term, truth]);
+        let (module, head) = heap.strip_module(body_module, head);
+        let functor = heap.functor(head).ok_or_else(|| Error::expected("callable", head))?;
+        let is_rule = body != truth;
+        let term = match is_rule {
+            true => {
+                prepare_body(heap, body).map(|body| heap.compound(atoms::NECK, &[head, body]))?
+            }
+            false => head,
+        };
+        let (id, source) = match origin {
+            Origin::Asserted => (self.modifiable(heap, module, functor)?, None),
+            Origin::Loaded(source) => (self.declare(heap, module, functor)?, source),
+        };
+        self.generation += 1;
+        let term = heap.record(term, Attributes::Drop);
+        let clause = Clause::new(term, is_rule, id, body_module, source, self.generation, end);
+        self.bytes += clause.bytes();
+        self.note_change(id);
+        self.predicate_mut(id).clauses.push(Rc::new(clause), end);
+        Ok(id)
+    }
+
+    /// Removes a clause. Calls that have already started still see it.
+    pub fn erase(&mut self, clause: &Clause) {
+        if !clause.is_erased() {
+            self.generation += 1;
+            clause.death.set(self.generation);
+            self.bytes -= clause.bytes();
+            self.note_change(clause.predicate);
+            self.predicate_mut(clause.predicate).clauses.note_erased(clause);
+        }
+    }
+
+    /// Removes a predicate's clauses and declarations, so that calling it is an error again.
+    pub fn abolish(&mut self, id: PredicateId) {
+        self.predicate(id).clauses().iter().for_each(|clause| self.erase(clause));
+        let predicate = self.predicate_mut(id);
+        *predicate = Predicate::new(predicate.module, predicate.functor);
+        self.links_are_stale = true;
+    }
+
+    /// The clauses, alive now, whose heads may match these arguments.
+    #[inline(always)]
+    pub fn cursor(&mut self, id: PredicateId, heap: &Heap, arguments: &[Cell]) -> Cursor {
+        self.predicates[id as usize].clauses.cursor(&heap.cells, arguments, self.generation)
+    }
+
+    pub(super) fn unlink_predicates(&mut self) {
+        for predicate in &mut self.predicates {
+            predicate.entry = LINK;
+            if self.code_is_stale {
+                predicate.code = LINK;
+            }
+        }
+        (self.links_are_stale, self.code_is_stale) = (false, false);
+    }
+}
+
+fn static_procedure(heap: &mut Heap, functor: Functor) -> Error {
+    Error::Permission("modify", "static_procedure", heap.indicator(functor))
+}
+
+impl Linker for Database {
+    fn callee(&mut self, module: Atom, functor: Functor) -> Callee {
+        let definition = self.resolve(module, functor);
+        if matches!(definition, Definition::Clauses(_) | Definition::None) {
+            return Callee::Own(self.predicate_id(module, functor));
+        }
+        if !is_system_module(module) {
+            self.relied_on.insert(functor);
+        }
+        match definition {
+            Definition::Builtin(index)
+                if matches!(self.builtins[usize::from(index)].action, Action::Function(_)) =>
+            {
+                Callee::Builtin(index)
+            }
+            _ => Callee::Library(self.predicate_id(module, functor)),
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! `catch/3` and `throw/1`.
+//!
+//! A catch is a choice point that holds the catcher, the recovery goal, and a variable that
+//! is bound while its goal has exited. Backtracking into the goal unbinds it again.
+
+use super::{Machine, Unfinished, code};
+use crate::compile::{Address, Instruction, Purpose};
+use crate::term::{Attributes, Cell, Error, Functor, Record, Stop, atoms};
+
+impl Machine {
+    /// With `reports`, an error that this catch takes leaves a backtrace, as an uncaught one does.
+    pub fn push_catch(&mut self, catcher: Cell, recovery: Cell, exited: Cell, reports: bool) {
+        let alternative = if reports { code::REPORTING_CATCH } else { code::CATCH };
+        self.push_choice_with(&[catcher, recovery, exited], alternative);
+    }
+
+    pub fn exit_catch(&mut self, exited: Cell) {
+        let newest = self.choices.len() - 1;
+        if self.is_catch(newest) && self.saved(newest) == [exited] {
+            self.keep_choices(newest);
+        } else {
+            self.heap.unify(exited, Cell::NIL);
+        }
+    }
+
+    fn is_catch(&self, index: usize) -> bool {
+        matches!(self.choices[index].alternative, code::CATCH | code::REPORTING_CATCH)
+    }
+
+    /// The newest catch below `limit` whose goal is still running, or else the query's own choice point.
+    fn handler_below(&self, limit: usize) -> usize {
+        let is_handler = |&index: &usize| match self.is_catch(index) {
+            true => self.saved::<1>(index)[0].is_variable(),
+            false => self.choices[index].alternative == code::EXHAUSTED,
+        };
+        (0..limit).rev().find(is_handler).unwrap_or(0)
+    }
+
+    /// Unwinds to whatever handles the error, and returns where to go on.
+    pub(super) fn throw(&mut self, error: Error) -> Address {
+        self.heap.woken.clear();
+        let is_overflow = matches!(error, Error::Resource(_));
+        let thrown = self.ball_for(error).map(|ball| {
+            if !self.user_will_catch(ball) {
+                self.backtrace = Some(self.capture_backtrace(!is_overflow));
+            }
+            self.heap.record(ball, Attributes::Keep)
+        });
+        let mut cleanups: Vec<Record> = Vec::new();
+        let mut handler = self.choices.len();
+        let next = loop {
+            handler = self.handler_below(handler);
+            for goal in self.take_cleanups(handler) {
+                cleanups.push(self.heap.record(goal, Attributes::Keep));
+            }
+            self.keep_choices(handler + 1);
+            self.backtrack();
+            if !self.is_catch(handler) {
+                self.unfinished =
+                    Some(thrown.map_or_else(Unfinished::Stopped, Unfinished::Exception));
+                break code::UNCAUGHT;
+            }
+            let [catcher, recovery, _] = self.saved(handler);
+            if let Ok(ball) = &thrown
+                && let ball = self.heap.load(ball)
+                && self.heap.unify(catcher, ball)
+            {
+                self.keep_choices(handler);
+                self.registers[0] = recovery;
+                break code::CALL;
+            }
+            self.heap.woken.clear();
+        };
+        while self.bags.pop_if(|bag| bag.choices > handler).is_some() {}
+        if is_overflow {
+            self.release_memory();
+        }
+        for cleanup in &cleanups {
+            let goal = self.heap.load(cleanup);
+            self.schedule(goal);
+        }
+        next
+    }
+
+    /// Judged before unwinding, when a catcher may be more bound than it will be.
+    fn user_will_catch(&mut self, ball: Cell) -> bool {
+        let mut handler = self.handler_below(self.choices.len());
+        while self.choices[handler].alternative == code::CATCH {
+            let [catcher, _, _] = self.saved(handler);
+            if self.heap.tentatively(|heap| heap.unify(catcher, ball)) {
+                return true;
+            }
+            handler = self.handler_below(handler);
+        }
+        false
+    }
+
+    fn ball_for(&mut self, error: Error) -> Result<Cell, Stop> {
+        let name = Cell::named;
+        let formal = match error {
+            Error::Stop(stop) => return Err(stop),
+            Error::Ball(ball) => return Ok(ball),
+            Error::Formal(formal) => formal,
+            Error::Instantiation => name("instantiation_error"),
+            Error::Type(kind, found) => self.heap.term("type_error", &[name(kind), found]),
+            Error::Domain(domain, found) => self.heap.term("domain_error", &[name(domain), found]),
+            Error::Existence(kind, found) => {
+                self.heap.term("existence_error", &[name(kind), found])
+            }
+            Error::Permission(action, kind, found) => {
+                self.heap.term("permission_error", &[name(action), name(kind), found])
+            }
+            Error::Representation(limit) => self.heap.term("representation_error", &[name(limit)]),
+            Error::Evaluation(reason) => self.heap.term("evaluation_error", &[name(reason)]),
+            Error::Resource(resource) => self.heap.term("resource_error", &[name(resource)]),
+            Error::UnknownProcedure(functor) => {
+                let indicator = self.heap.indicator(functor);
+                let formal = self.heap.term("existence_error", &[name("procedure"), indicator]);
+                return Ok(self.heap.compound(atoms::ERROR, &[formal, indicator]));
+            }
+        };
+        let detail = self.heap.new_variable();
+        let context = self.running_builtin().map_or(detail, |functor| {
+            let indicator = self.heap.indicator(functor);
+            let culprit = self.heap.compound(atoms::COLON, &[name("system"), indicator]);
+            self.heap.term("context", &[culprit, detail])
+        });
+        Ok(self.heap.compound(atoms::ERROR, &[formal, context]))
+    }
+
+    /// The built-in that the instruction at `pc` stands for.
+    pub(super) fn running_builtin(&self) -> Option<Functor> {
+        use Instruction::*;
+        Some(match self.code.instructions[self.pc as usize] {
+            Builtin { index, .. } => self.database.builtins[usize::from(index)].functor(),
+            Compare { test, .. } | CompareConstant { test, .. } => Functor::named(test.name(), 2),
+            Evaluate { .. } | Add { .. } | Subtract { .. } | AddConstant { .. } => {
+                Functor::named("is", 2)
+            }
+            ApplyUnary { .. } | ApplyBinary { .. } | ApplyConstant { .. } => {
+                Functor::named("is", 2)
+            }
+            Inspect { purpose: Purpose::Retract, .. } => Functor::named("retract", 1),
+            Inspect { .. } => Functor::named("clause", 2),
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,72 @@
+//! The library: Prolog text in the binary, each file loaded when it is first needed.
+//!
+//! A file exports what it documents with a `%!` line, and `:` there marks an argument that
+//! is a goal or belongs to a module. Each file is a module of its own, named `$file`.
+
+use super::Machine;
+use super::database::{End, Origin};
+use crate::compile::{PredicateId, Register};
+use crate::prolog::LIBRARY;
+use crate::syntax::{Ending, Syntax, read_term};
+use crate::term::{Atom, Dialect, Functor, atoms};
+
+/// The signatures on the `%!` lines of a text, such as `last(?List, ?Last) is nondet.`
+pub fn signatures(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().filter_map(|line| line.strip_prefix("%!")).map(str::trim)
+}
+
+/// The functor of a signature, and the positions of its `:` arguments.
+pub fn read_signature(signature: &str) -> (Functor, Vec<Register>) {
+    let end = signature.find(['(', ' ']).unwrap_or(signature.len());
+    let (name, rest) = signature.split_at(end);
+    let modes = rest.strip_prefix('(').and_then(|rest| rest.split(')').next());
+    let modes = || modes.into_iter().flat_map(|modes| modes.split(','));
+    let meta = modes().zip(0..).filter(|(mode, _)| mode.trim_start().starts_with(':'));
+    (Functor::named(name.trim_matches('\''), modes().count()), meta.map(|mode| mode.1).collect())
+}
+
+pub fn module_of(file: usize) -> Atom {
+    Atom::new(&format!("${}", LIBRARY[file].name))
+}
+
+impl Machine {
+    /// Loads a library file if need be, and returns one of its predicates.
+    pub fn load_library_predicate(&mut self, file: usize, functor: Functor) -> PredicateId {
+        let module = module_of(file);
+        if self.database.loaded_libraries.insert(file) {
+            self.load_library(LIBRARY[file].text, module);
+        }
+        self.database.predicate_id(module, functor)
+    }
+
+    /// The only directive that a library file may use is `:- dynamic(Name/Arity).`
+    fn load_library(&mut self, text: &str, module: Atom) {
+        for (functor, meta_arguments) in signatures(text).map(read_signature) {
+            let id = self.database.predicate_id(module, functor);
+            self.database.predicate_mut(id).meta_arguments = meta_arguments;
+        }
+        // The user's operators and flags must not change how the library reads.
+        let list_name = self.heap.dialect.list_name();
+        let syntax = Syntax { list_name, ..Syntax::new(Dialect::Swi) };
+        let (mut offset, top) = (0, self.heap.top());
+        while let Some(read) = read_term(text, offset, &syntax, Ending::FullStop) {
+            offset = read.span.end;
+            let source = read.span.of(text);
+            let tree =
+                read.result.unwrap_or_else(|error| panic!("{error:?} in {module}: {source}"));
+            let term = tree.build(&mut self.heap).0;
+            let added = match self.heap.unwrap(term, atoms::NECK) {
+                Some([directive]) => self
+                    .read_indicator(self.heap.argument(directive, 0))
+                    .and_then(|functor| self.database.make_dynamic(&mut self.heap, module, functor))
+                    .map(drop),
+                None => {
+                    let origin = Origin::Loaded(None);
+                    self.database.add(&mut self.heap, module, term, End::Back, origin).map(drop)
+                }
+            };
+            added.unwrap_or_else(|error| panic!("{error:?} in {module}: {source}"));
+            self.heap.cells.truncate(top);
+        }
+    }
+}

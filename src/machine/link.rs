@@ -1,0 +1,111 @@
+//! Finds the code for a call, loading and compiling it on first use.
+
+use std::rc::Rc;
+
+use super::builtin::Action;
+use super::database::{Clause, Definition};
+use super::{Machine, code};
+use crate::compile::{Address, Candidate, FAIL, Instruction, LINK, PredicateId};
+use crate::compile::{compile_clause, selection_code};
+use crate::term::{Error, Fallible};
+
+/// A static predicate with more clauses is searched through hash indexes, like a dynamic one.
+const MAX_SELECTED_CLAUSES: usize = 128;
+
+impl Machine {
+    /// Links the call that was just made, so that next time it jumps straight to its code.
+    pub(super) fn link_call_site(&mut self) -> Fallible<Address> {
+        let site = self.call_site as usize;
+        let Instruction::Execute { arity, predicate, .. } = self.code.instructions[site] else {
+            unreachable!("only a call jumps to LINK")
+        };
+        let entry = self.link(predicate)?;
+        let target = self.database.predicate(predicate).entry;
+        self.code.instructions[site] = Instruction::Execute { arity, predicate, target };
+        Ok(entry)
+    }
+
+    /// The code that runs when a module calls a name.
+    pub(super) fn link(&mut self, id: PredicateId) -> Fallible<Address> {
+        let predicate = self.database.predicate(id);
+        let (module, functor) = (predicate.module, predicate.functor);
+        if predicate.entry != LINK {
+            return Ok(predicate.entry);
+        }
+        let entry = match self.database.resolve(module, functor) {
+            Definition::Clauses(defined) => self.entry_from(id, defined),
+            Definition::Library(file) => {
+                let defined = self.load_library_predicate(file, functor);
+                self.entry_from(id, defined)
+            }
+            Definition::Builtin(index) => {
+                let count = functor.arity();
+                let first = match self.database.builtins[usize::from(index)].action {
+                    Action::Instruction(make) => make(module, count),
+                    Action::Function(_) => {
+                        let arguments = std::array::from_fn(|register| register as u8);
+                        Instruction::Builtin { count: count as u8, index, module, arguments }
+                    }
+                };
+                self.code.install_stub(vec![first, Instruction::Jump { target: code::PROCEED }])
+            }
+            Definition::None if self.unknown_fails => return Ok(FAIL),
+            Definition::None => return Err(Error::UnknownProcedure(functor)),
+        };
+        let entry = self.intercepted(id, entry);
+        self.database.predicate_mut(id).entry = entry;
+        Ok(entry)
+    }
+
+    /// The code of `defined`, behind whatever tells a meta-predicate who its caller is.
+    fn entry_from(&mut self, caller: PredicateId, defined: PredicateId) -> Address {
+        let target = self.predicate_code(defined);
+        let module = self.database.predicate(caller).module;
+        let qualify = |&argument| Instruction::Qualify { argument, module };
+        let mut stub: Vec<Instruction> =
+            self.database.predicate(defined).meta_arguments.iter().map(qualify).collect();
+        if stub.is_empty() {
+            return target;
+        }
+        stub.push(Instruction::Jump { target });
+        self.code.install_stub(stub)
+    }
+
+    fn predicate_code(&mut self, id: PredicateId) -> Address {
+        let predicate = self.database.predicate(id);
+        let code = if predicate.code != LINK {
+            predicate.code
+        } else if predicate.is_dynamic() || predicate.clause_count() > MAX_SELECTED_CLAUSES {
+            self.code.install_stub(vec![Instruction::Search { predicate: id }])
+        } else {
+            let (arity, clauses) = (predicate.functor.arity(), predicate.clauses());
+            let mut candidates = Vec::new();
+            for clause in &clauses {
+                let code = self.clause_code(clause);
+                self.code.pin(code);
+                candidates.push(Candidate { code, keys: clause.switch_keys() });
+            }
+            selection_code(&candidates, arity, &mut |stub| self.code.install_stub(stub))
+        };
+        self.database.predicate_mut(id).code = code;
+        code
+    }
+
+    pub(super) fn clause_code(&mut self, clause: &Rc<Clause>) -> Address {
+        if clause.code.get() != FAIL {
+            return clause.code.get();
+        }
+        let compiled =
+            compile_clause(&mut self.heap, &clause.term, clause.module, &mut self.database);
+        self.code.install_clause(clause, compiled)
+    }
+
+    /// Forgets every link, after a change that may have made some of them wrong.
+    pub(super) fn refresh_links(&mut self) {
+        if self.database.code_is_stale {
+            self.code.forget_compilations();
+        }
+        self.database.unlink_predicates();
+        self.code.unlink_calls();
+    }
+}

@@ -1,0 +1,18 @@
+//! What the machine and the loader have to tell the user. Wording it is up to `explain`.
+
+use super::{FileId, Machine};
+use crate::syntax::{Span, SyntaxError, Tree};
+use crate::term::Cell;
+
+pub enum Event<'a> {
+    /// The text at `clause` could not be read, and was skipped.
+    SyntaxError { file: FileId, error: SyntaxError, clause: Span },
+    /// A clause or directive was read, and is about to be added or run.
+    ClauseRead { file: FileId, tree: &'a Tree },
+    /// The argument of `'$report'/1`.
+    Message(Cell),
+}
+
+pub trait Reporter {
+    fn report(&self, machine: &mut Machine, event: Event);
+}

@@ -1,0 +1,272 @@
+//! The run loop. It only reads the code; whatever changes code, or is rare, happens in `query`.
+
+use super::Machine;
+use super::stacks::read_header;
+use crate::compile::{Address, Instruction, PredicateId, Register, Service, case_slot};
+use crate::term::arithmetic::Binary;
+use crate::term::{Cell, Error, Tag, atoms};
+
+/// Why the run loop stopped. `pc` is then the instruction that it stopped at.
+pub(super) enum Exit {
+    Service(Service),
+    /// The fuel ran out at a call with this many arguments.
+    CheckLimits(u8),
+    /// A goal built at run time calls a predicate that is not linked.
+    Link(PredicateId),
+    /// A search found a clause that has no code yet.
+    Compile(std::rc::Rc<super::database::Clause>),
+    /// Woken goals must run before the goal at `pc`, or the loop must start watching for them.
+    Wake,
+    Throw(Error),
+}
+
+/// Where to go next, or why to leave the loop.
+pub(super) type Next = Result<Address, Exit>;
+
+impl From<Error> for Exit {
+    fn from(error: Error) -> Exit {
+        Exit::Throw(error)
+    }
+}
+
+impl Machine {
+    /// Runs from `self.pc`. Only the `WATCHFUL` copy of the loop looks for woken goals,
+    /// so programs without coroutines do not pay for them.
+    #[inline(never)]
+    pub(super) fn run<const WATCHFUL: bool>(&mut self, code: &[Instruction]) -> Exit {
+        use Instruction::*;
+        let mut pc = self.pc as usize;
+
+        macro_rules! leave {
+            ($exit:expr) => {{
+                self.pc = pc as Address;
+                return $exit;
+            }};
+        }
+        macro_rules! attempt {
+            ($result:expr) => {
+                match $result {
+                    Ok(value) => value,
+                    Err(exit) => leave!(Exit::from(exit)),
+                }
+            };
+        }
+        macro_rules! jump {
+            ($target:expr) => {{
+                pc = $target as usize;
+                continue;
+            }};
+        }
+        macro_rules! require {
+            ($condition:expr) => {
+                if !$condition {
+                    if WATCHFUL {
+                        self.heap.woken.clear();
+                    }
+                    jump!(self.backtrack())
+                }
+            };
+        }
+        macro_rules! unless {
+            ($condition:expr, $otherwise:expr) => {
+                if !$condition {
+                    jump!($otherwise)
+                }
+            };
+        }
+        macro_rules! cut {
+            ($mark:expr) => {{
+                let mark = $mark;
+                if mark < self.cleanup_level {
+                    self.cut(mark);
+                    pc += 1;
+                    leave!(Exit::Wake)
+                }
+                self.keep_choices(mark);
+            }};
+        }
+        macro_rules! apply {
+            ($function:expr, $to:expr, $left:expr, $right:expr) => {{
+                let value = attempt!(self.apply_binary($function, $left, $right));
+                self.set($to, value);
+            }};
+        }
+
+        loop {
+            if WATCHFUL && !self.heap.woken.is_empty() && self.code.is_site(pc as Address) {
+                leave!(Exit::Wake)
+            }
+            match code[pc] {
+                Move { to, from } => self.set(to, self.get(from)),
+                MoveTwo { to, from } => {
+                    self.set(to[0], self.get(from[0]));
+                    self.set(to[1], self.get(from[1]));
+                }
+                PutConstant { to, value } => self.set(to, value),
+                PutVariable { to } => {
+                    let variable = self.heap.new_variable();
+                    self.set(to, variable);
+                }
+                PutList { to, fresh, head, tail } => {
+                    let list = self.put_list(fresh, head, tail);
+                    self.set(to, list);
+                }
+                PutStructure { to, fresh, ref arguments, header } => {
+                    let address = self.put_structure(header, fresh, arguments);
+                    self.set(to, header.at(address));
+                }
+
+                GetConstant { from, value } => require!(self.get_constant(from, value)),
+                GetValue { from, other } => {
+                    require!(self.heap.unify(self.get(from), self.get(other)))
+                }
+                SplitList { from, head, tail } => require!(self.get_list(from, 0b11, head, tail)),
+                ExtendList { from, head, tail } => require!(self.get_list(from, 0b10, head, tail)),
+                GetList { from, fresh, head, tail } => {
+                    require!(self.get_list(from, fresh, head, tail))
+                }
+                GetStructure { from, fresh, ref arguments, header } => {
+                    require!(self.get_structure(from, header, fresh, arguments));
+                }
+                MoreArguments { count, fresh, ref arguments } => {
+                    require!(self.more_arguments(fresh, &arguments[..usize::from(count)]));
+                }
+
+                Evaluate { to, from } => {
+                    let value = attempt!(self.evaluate_to_cell(self.term(from)));
+                    self.set(to, value);
+                }
+                Add { to, left, right } => apply!(Binary::Add, to, self.get(left), self.get(right)),
+                Subtract { to, left, right } => {
+                    apply!(Binary::Subtract, to, self.get(left), self.get(right))
+                }
+                AddConstant { to, left, value } => apply!(Binary::Add, to, self.get(left), value),
+                ApplyUnary { function, to, from } => {
+                    let value = attempt!(self.apply_unary(function, self.term(from)));
+                    self.set(to, value);
+                }
+                ApplyBinary { function, to, left, right } => {
+                    apply!(function, to, self.get(left), self.get(right))
+                }
+                ApplyConstant { function, to, left, value } => {
+                    apply!(function, to, self.get(left), value)
+                }
+
+                Compare { test, left, right, otherwise } => {
+                    unless!(attempt!(self.holds(test, self.get(left), self.get(right))), otherwise);
+                }
+                CompareConstant { test, left, otherwise, value } => {
+                    unless!(attempt!(self.holds(test, self.get(left), value)), otherwise);
+                }
+                TestKind { kinds, from, otherwise } => {
+                    unless!(kinds.contains(self.heap.kind(self.term(from))), otherwise);
+                }
+                TestIdentical { expected, left, right, otherwise } => {
+                    let identical = self.heap.identical(self.get(left), self.get(right));
+                    unless!(identical == expected, otherwise);
+                }
+
+                PushFrame { count, ref saved, resume } => self.push_frame(count, saved, resume),
+                PopFrame { count, ref saved } => self.pop_frame(count, saved),
+                Execute { arity, target, .. } => {
+                    self.call_site = pc as Address;
+                    self.entry_mark = self.choices.len();
+                    self.fuel -= 1;
+                    if self.fuel == 0 {
+                        leave!(Exit::CheckLimits(arity))
+                    }
+                    jump!(target)
+                }
+                Proceed => jump!(read_header(self.stack[self.frame - 1]).1),
+                Builtin { count, index, module, ref arguments } => {
+                    require!(attempt!(self.call_builtin(index, module, count, arguments)));
+                    if !WATCHFUL && self.must_watch() {
+                        pc += 1;
+                        leave!(Exit::Wake)
+                    }
+                }
+                Jump { target } => jump!(target),
+                Fail => require!(false),
+
+                Branch { frames, alternative } => self.branch(frames, alternative),
+                Mark { to } => self.set(to, Cell::count(self.choices.len())),
+                MarkEntry { to } => self.set(to, Cell::count(self.entry_mark)),
+                Cut { mark } => cut!(self.term(mark).address()),
+                // Only a woken goal can have left a clean-up since the call.
+                NeckCut if WATCHFUL => cut!(self.entry_mark),
+                NeckCut => self.keep_choices(self.entry_mark),
+
+                Switch { from, mask, unbound, list } => {
+                    jump!(self.switch(from, unbound, list, mask, &code[pc + 1..]))
+                }
+                Case { .. } => unreachable!("a switch jumps over its table"),
+                Try { arity, target } => {
+                    self.push_choice(arity, pc as Address + 1);
+                    jump!(target)
+                }
+                Retry { arity, target } => {
+                    self.restore_arguments(arity);
+                    self.choices[self.entry_mark].alternative = pc as Address + 1;
+                    jump!(target)
+                }
+                Trust { arity, target } => {
+                    self.restore_arguments(arity);
+                    self.keep_choices(self.entry_mark);
+                    jump!(target)
+                }
+                Search { predicate } => jump!(attempt!(self.search_to_call(predicate))),
+                Inspect { purpose, module } => jump!(attempt!(self.inspect(purpose, module))),
+                NextClause => jump!(attempt!(self.next_clause())),
+
+                CallGoal { extra, module } => jump!(attempt!(self.call_goal(extra, module))),
+                Qualify { argument, module } => {
+                    let term = self.term(argument);
+                    if self.heap.unwrap::<2>(term, atoms::COLON).is_none() {
+                        let qualified =
+                            self.heap.compound(atoms::COLON, &[Cell::atom(module), term]);
+                        self.set(argument, qualified);
+                    }
+                }
+                Intercept { predicate } => jump!(self.intercept(predicate, pc as Address + 1)),
+                Leave(service) => leave!(Exit::Service(service)),
+            }
+            pc += 1;
+        }
+    }
+
+    #[inline(always)]
+    fn branch(&mut self, frames: u8, alternative: Address) {
+        self.push_choice_at(self.frame, alternative);
+        for _ in 0..frames {
+            self.frame = read_header(self.stack[self.frame - 1]).0;
+        }
+    }
+
+    #[inline(always)]
+    fn switch(
+        &mut self,
+        from: Register,
+        unbound: Address,
+        list: Address,
+        mask: u16,
+        cases: &[Instruction],
+    ) -> Address {
+        let term = self.term(from);
+        self.set(from, term);
+        let wanted = match term.tag() {
+            Tag::List => return list,
+            Tag::Variable | Tag::Attributed => return unbound,
+            Tag::Structure | Tag::Boxed => self.heap.header(term).cell(),
+            Tag::Int | Tag::Atom | Tag::Header => term,
+        };
+        let mut slot = case_slot(wanted);
+        loop {
+            match cases[slot & usize::from(mask)] {
+                Instruction::Case { target, key } if key == wanted || key == Cell::NONE => {
+                    return target;
+                }
+                _ => slot += 1,
+            }
+        }
+    }
+}

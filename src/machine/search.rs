@@ -1,0 +1,156 @@
+//! Runs, reads and retracts clauses found through a predicate's indexes.
+
+use std::rc::Rc;
+
+use super::database::{Clause, Cursor, Definition};
+use super::run::{Exit, Next};
+use super::{Machine, code};
+use crate::compile::{FAIL, PredicateId, Purpose, is_system_module};
+use crate::term::{Atom, Cell, Error, Fallible, atoms};
+
+/// The state behind a choice point that has more clauses to try. A cut leaves it here,
+/// to be dropped when a later search passes by.
+pub(super) struct Search {
+    choice: usize,
+    cursor: Cursor,
+    purpose: Purpose,
+    /// How many registers the choice point saved.
+    saved: u8,
+}
+
+impl Machine {
+    #[inline(never)]
+    pub(super) fn search_to_call(&mut self, id: PredicateId) -> Next {
+        let arity = self.database.predicate(id).functor.arity();
+        let cursor = self.database.cursor(id, &self.heap, &self.registers[..arity]);
+        self.start_search(cursor, Purpose::Call, arity as u8)
+    }
+
+    /// Starts `clause(Head, Body)`, `'$clause'(Head, Body, Source)` or `retract(Clause)`.
+    #[inline(never)]
+    pub(super) fn inspect(&mut self, purpose: Purpose, module: Atom) -> Next {
+        let (module, term) = self.heap.strip_module(module, self.term(0));
+        let [head, body] = match purpose {
+            Purpose::Retract => {
+                self.heap.unwrap(term, atoms::NECK).unwrap_or([term, Cell::atom(atoms::TRUE)])
+            }
+            _ => [term, self.term(1)],
+        };
+        let (module, head) = self.heap.strip_module(module, head);
+        let Some(id) = self.inspectable(module, head, purpose)? else { return Ok(FAIL) };
+        if purpose == Purpose::Clause && !body.is_variable() {
+            self.callable(body)?;
+        }
+        self.registers[..2].copy_from_slice(&[head, body]);
+        let cursor = self.database.cursor(id, &self.heap, &self.heap.cells[self.heap.slots(head)]);
+        self.start_search(cursor, purpose, if purpose == Purpose::Source { 3 } else { 2 })
+    }
+
+    /// The predicate whose clauses are wanted, or `None` if there is no such predicate.
+    fn inspectable(
+        &mut self,
+        module: Atom,
+        head: Cell,
+        purpose: Purpose,
+    ) -> Fallible<Option<PredicateId>> {
+        let functor = self.callable(head)?;
+        match self.database.resolve(module, functor) {
+            Definition::None => return Ok(None),
+            Definition::Clauses(id) => {
+                let predicate = self.database.predicate(id);
+                let may_read_static = || match purpose {
+                    Purpose::Clause => !self.heap.dialect.checks_strictly(),
+                    _ => purpose == Purpose::Source && !is_system_module(predicate.module),
+                };
+                if predicate.is_dynamic() || may_read_static() {
+                    return Ok(Some(id));
+                }
+            }
+            Definition::Builtin(_) | Definition::Library(_) => {}
+        }
+        let indicator = self.heap.indicator(functor);
+        match purpose {
+            Purpose::Source => Ok(None),
+            Purpose::Retract => Err(Error::Permission("modify", "static_procedure", indicator)),
+            _ => Err(Error::Permission("access", "private_procedure", indicator)),
+        }
+    }
+
+    /// Drops the searches whose choice points are gone. A list of
+    /// clauses can only be trimmed in place when no search holds it.
+    #[inline]
+    pub fn drop_finished_searches(&mut self) {
+        while self.searches.pop_if(|search| search.choice >= self.choices.len()).is_some() {}
+    }
+
+    #[inline(always)]
+    fn start_search(&mut self, mut cursor: Cursor, purpose: Purpose, saved: u8) -> Next {
+        let Some(clause) = cursor.take_next() else { return Ok(FAIL) };
+        self.drop_finished_searches();
+        if cursor.has_more() {
+            self.searches.push(Search { choice: self.choices.len(), cursor, purpose, saved });
+            self.push_choice(saved, code::NEXT_CLAUSE);
+        }
+        self.use_clause(clause, purpose)
+    }
+
+    #[inline(never)]
+    pub(super) fn next_clause(&mut self) -> Next {
+        self.drop_finished_searches();
+        let search = self.searches.last_mut().expect("a search outlives its choice point");
+        let clause = search.cursor.take_next().expect("a search with a choice point has a clause");
+        let (has_more, purpose, saved) = (search.cursor.has_more(), search.purpose, search.saved);
+        self.restore_arguments(saved);
+        if !has_more {
+            self.searches.pop();
+            self.keep_choices(self.entry_mark);
+        }
+        self.use_clause(clause, purpose)
+    }
+
+    #[inline(always)]
+    fn use_clause(&mut self, clause: Rc<Clause>, purpose: Purpose) -> Next {
+        let matched = match purpose {
+            Purpose::Call if clause.is_rule => {
+                return match clause.code.get() {
+                    FAIL => Err(Exit::Compile(clause)),
+                    code => Ok(code),
+                };
+            }
+            // A fact needs no code: matching its stored arguments is all there is to do.
+            Purpose::Call => self.match_arguments(&clause).is_some(),
+            _ => self.match_text(&clause, purpose),
+        };
+        Ok(if matched { code::PROCEED } else { FAIL })
+    }
+
+    /// Unifies the registers with the clause's head, and returns its body.
+    #[inline(always)]
+    pub(super) fn match_arguments(&mut self, clause: &Clause) -> Option<Cell> {
+        if let Some(constants) = clause.constant_arguments() {
+            let mut pairs = constants.iter().zip(0..);
+            let matched = pairs.all(|(&constant, register)| self.get_constant(register, constant));
+            return matched.then_some(Cell::atom(atoms::TRUE));
+        }
+        let [head, body] = clause.load(&mut self.heap);
+        let mut pairs = self.heap.slots(head).zip(0..);
+        pairs
+            .all(|(slot, register)| self.heap.unify(self.get(register), self.heap.cells[slot]))
+            .then_some(body)
+    }
+
+    fn match_text(&mut self, clause: &Clause, purpose: Purpose) -> bool {
+        let [head, body] = clause.load(&mut self.heap);
+        if !self.heap.unify(self.get(0), head) || !self.heap.unify(self.get(1), body) {
+            return false;
+        }
+        if purpose == Purpose::Retract {
+            self.database.erase(clause);
+        } else if purpose == Purpose::Source {
+            let source = clause.source.map_or(Cell::named("none"), |at| at.to_term(&mut self.heap));
+            let origin = self.heap.compound(atoms::COLON, &[Cell::atom(clause.module), source]);
+            return self.heap.unify(self.get(2), origin);
+        }
+        true
+    }
+}

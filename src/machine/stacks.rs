@@ -1,0 +1,184 @@
+//! Frames and choice points.
+//!
+//! A frame is some saved terms, then a header that packs the previous frame and where to
+//! resume into a small integer. So the collector can treat the whole stack as terms.
+
+use super::Machine;
+use crate::compile::{Address, FRAME_REGISTERS, Register};
+use crate::term::{Attributes, Cell};
+
+const ADDRESS_BITS: u32 = 28;
+/// Copying this many registers unconditionally is quicker than counting them.
+const EAGER: usize = 4;
+/// Room for the widest frame, or for all the arguments of a predicate.
+const WINDOW: usize = 264;
+
+#[derive(Clone, Copy)]
+pub(super) struct Choice {
+    pub alternative: Address,
+    pub frame: u32,
+    /// The saved arguments lie just below this.
+    pub stack_top: usize,
+    pub heap_top: usize,
+    pub trail_top: usize,
+}
+
+#[inline(always)]
+pub(super) fn frame_header(previous: usize, resume: Address) -> Cell {
+    Cell::count(previous << ADDRESS_BITS | resume as usize)
+}
+
+/// The previous frame, and where to resume.
+#[inline(always)]
+pub(super) fn read_header(header: Cell) -> (usize, Address) {
+    (header.address() >> ADDRESS_BITS, header.address() as Address & ((1 << ADDRESS_BITS) - 1))
+}
+
+#[inline(always)]
+fn window(stack: &mut Vec<Cell>, start: usize) -> &mut [Cell; WINDOW] {
+    if start + WINDOW > stack.len() {
+        grow(stack, start);
+    }
+    stack[start..].first_chunk_mut().expect("the stack has just grown")
+}
+
+#[cold]
+#[inline(never)]
+fn grow(stack: &mut Vec<Cell>, start: usize) {
+    stack.resize(start + 16 * WINDOW, Cell::ZERO);
+}
+
+impl Machine {
+    #[inline(always)]
+    pub(super) fn stack_top(&self) -> usize {
+        self.frame.max(self.protected)
+    }
+
+    #[inline(always)]
+    pub(super) fn push_frame(
+        &mut self,
+        count: u8,
+        saved: &[Register; FRAME_REGISTERS],
+        resume: Address,
+    ) {
+        let (top, count) = (self.stack_top(), usize::from(count));
+        let slots = window(&mut self.stack, top);
+        for index in 0..FRAME_REGISTERS {
+            if index % EAGER == 0 && index >= count {
+                break;
+            }
+            slots[index] = self.registers[usize::from(saved[index])];
+        }
+        slots[count] = frame_header(self.frame, resume);
+        self.frame = top + count + 1;
+    }
+
+    #[inline(always)]
+    pub(super) fn pop_frame(&mut self, count: u8, saved: &[Register; FRAME_REGISTERS]) {
+        let count = usize::from(count);
+        let slots = window(&mut self.stack, self.frame - 1 - count);
+        for index in 0..FRAME_REGISTERS {
+            if index % EAGER == 0 && index >= count {
+                break;
+            }
+            self.registers[usize::from(saved[index])] = slots[index];
+        }
+        self.frame = read_header(slots[count]).0;
+    }
+
+    /// Pushes a frame that holds any terms.
+    pub(super) fn push_terms(&mut self, terms: &[Cell], resume: Address) {
+        let top = self.stack_top();
+        let slots = window(&mut self.stack, top);
+        slots[..terms.len()].copy_from_slice(terms);
+        slots[terms.len()] = frame_header(self.frame, resume);
+        self.frame = top + terms.len() + 1;
+    }
+
+    /// Makes a choice point that saves the first `arity` registers.
+    #[inline(always)]
+    pub(super) fn push_choice(&mut self, arity: u8, alternative: Address) {
+        let (top, arity) = (self.stack_top(), usize::from(arity));
+        copy_arguments(window(&mut self.stack, top), &self.registers, arity);
+        self.push_choice_at(top + arity, alternative);
+    }
+
+    /// Makes a choice point that protects the stack up to `stack_top`.
+    #[inline(always)]
+    pub(super) fn push_choice_at(&mut self, stack_top: usize, alternative: Address) {
+        let (heap_top, trail_top) = (self.heap.top(), self.heap.trail.len());
+        let frame = self.frame as u32;
+        self.choices.push(Choice { alternative, frame, stack_top, heap_top, trail_top });
+        self.protected = stack_top;
+        self.heap.boundary = heap_top;
+    }
+
+    /// Makes a choice point that saves some terms instead of registers.
+    pub(super) fn push_choice_with(&mut self, terms: &[Cell], alternative: Address) {
+        let top = self.stack_top();
+        window(&mut self.stack, top)[..terms.len()].copy_from_slice(terms);
+        self.push_choice_at(top + terms.len(), alternative);
+    }
+
+    /// The terms that the choice point at `index` saved.
+    pub(super) fn saved<const N: usize>(&self, index: usize) -> [Cell; N] {
+        let start = self.choices[index].stack_top - N;
+        std::array::from_fn(|offset| self.heap.deref(self.stack[start + offset]))
+    }
+
+    /// Reloads the registers from the newest choice point, after backtracking to it.
+    #[inline(always)]
+    pub(super) fn restore_arguments(&mut self, arity: u8) {
+        let arity = usize::from(arity);
+        copy_arguments(&mut self.registers, window(&mut self.stack, self.protected - arity), arity);
+        self.entry_mark = self.choices.len() - 1;
+    }
+
+    /// Keeps only the oldest `count` choice points. None of the others may be a clean-up.
+    #[inline(always)]
+    pub(super) fn keep_choices(&mut self, count: usize) {
+        self.choices.truncate(count);
+        (self.protected, self.heap.boundary) = match self.choices.last() {
+            Some(choice) => (choice.stack_top, choice.heap_top),
+            None => (0, 0),
+        };
+    }
+
+    /// Returns to the state of the newest choice point, and gives its alternative.
+    #[inline(always)]
+    pub(super) fn backtrack(&mut self) -> Address {
+        let choice = *self.choices.last().expect("a query keeps its own choice point");
+        self.heap.undo_to(choice.trail_top);
+        self.heap.cells.truncate(choice.heap_top);
+        self.frame = choice.frame as usize;
+        choice.alternative
+    }
+
+    /// A copy of a term that survives any backtracking, for `nb_setval/2` and its like.
+    pub fn lasting_copy(&mut self, term: Cell) -> Cell {
+        if !term.is_pointer() {
+            return term;
+        }
+        let copy = self.heap.copy(term, Attributes::Drop);
+        let top = self.heap.top();
+        self.choices.iter_mut().for_each(|choice| choice.heap_top = top);
+        self.heap.boundary = top;
+        copy
+    }
+}
+
+/// May copy more than `arity` cells, where nothing live is in the way.
+#[inline(always)]
+fn copy_arguments<const TO: usize, const FROM: usize>(
+    to: &mut [Cell; TO],
+    from: &[Cell; FROM],
+    arity: usize,
+) {
+    to[..EAGER].copy_from_slice(&from[..EAGER]);
+    if arity > EAGER {
+        to[EAGER..2 * EAGER].copy_from_slice(&from[EAGER..2 * EAGER]);
+        if arity > 2 * EAGER {
+            to[..arity].copy_from_slice(&from[..arity]);
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! The instructions that build lists and structures and take them apart.
+
+use super::Machine;
+use crate::compile::{FIRST_ARGUMENTS, Register};
+use crate::term::{Cell, Functor, Tag};
+
+impl Machine {
+    #[inline(always)]
+    pub(super) fn get(&self, register: Register) -> Cell {
+        self.registers[usize::from(register)]
+    }
+
+    /// The register's term, dereferenced.
+    #[inline(always)]
+    pub(super) fn term(&self, register: Register) -> Cell {
+        self.heap.deref(self.get(register))
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, register: Register, value: Cell) {
+        self.registers[usize::from(register)] = value;
+    }
+
+    /// The cell for an argument that is being built at `address`.
+    #[inline(always)]
+    fn written(&mut self, register: Register, is_fresh: bool, address: usize) -> Cell {
+        if is_fresh {
+            self.set(register, Cell::variable(address));
+        }
+        self.get(register)
+    }
+
+    /// Matches an argument that is being read.
+    #[inline(always)]
+    fn read(&mut self, register: Register, is_fresh: bool, cell: Cell) -> bool {
+        if is_fresh {
+            self.set(register, cell);
+            return true;
+        }
+        self.heap.unify(self.get(register), cell)
+    }
+
+    #[inline(always)]
+    pub(super) fn get_constant(&mut self, from: Register, value: Cell) -> bool {
+        let term = self.term(from);
+        if term.is_variable() {
+            self.heap.bind(term, value);
+            return true;
+        }
+        term == value
+    }
+
+    #[inline(always)]
+    pub(super) fn put_list(&mut self, fresh: u8, head: Register, tail: Register) -> Cell {
+        let top = self.heap.top();
+        let head = self.written(head, fresh & 1 != 0, top);
+        let tail = self.written(tail, fresh & 2 != 0, top + 1);
+        self.heap.cons(head, tail)
+    }
+
+    #[inline(always)]
+    pub(super) fn get_list(
+        &mut self,
+        from: Register,
+        fresh: u8,
+        head: Register,
+        tail: Register,
+    ) -> bool {
+        let term = self.term(from);
+        if term.tag() == Tag::List {
+            let address = term.address();
+            let (second, first) = (self.heap.cells[address + 1], self.heap.cells[address]);
+            self.read(head, fresh & 1 != 0, first) && self.read(tail, fresh & 2 != 0, second)
+        } else if term.is_variable() {
+            let list = self.put_list(fresh, head, tail);
+            self.heap.bind(term, list);
+            true
+        } else {
+            false
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn put_structure(
+        &mut self,
+        header: Functor,
+        fresh: u8,
+        arguments: &[Register; FIRST_ARGUMENTS],
+    ) -> usize {
+        let (top, count) = (self.heap.top(), header.arity().min(FIRST_ARGUMENTS));
+        // Appending a fixed block and trimming it is quicker than pushing each cell.
+        self.heap.cells.extend_from_slice(&[header.cell(); FIRST_ARGUMENTS + 1]);
+        let block = &mut self.heap.cells[top + 1..top + 1 + FIRST_ARGUMENTS];
+        for index in 0..count {
+            let register = &mut self.registers[usize::from(arguments[index])];
+            if fresh >> index & 1 != 0 {
+                *register = Cell::variable(top + 1 + index);
+            }
+            block[index] = *register;
+        }
+        self.heap.cells.truncate(top + 1 + count);
+        self.next_argument = 0;
+        top
+    }
+
+    #[inline(always)]
+    pub(super) fn get_structure(
+        &mut self,
+        from: Register,
+        header: Functor,
+        fresh: u8,
+        arguments: &[Register; FIRST_ARGUMENTS],
+    ) -> bool {
+        let term = self.term(from);
+        if term.tag() == Tag::Structure {
+            let count = header.arity().min(FIRST_ARGUMENTS);
+            self.heap.header(term) == header
+                && self.read_arguments(term.address() + 1, fresh, &arguments[..count])
+        } else if term.is_variable() {
+            let address = self.put_structure(header, fresh, arguments);
+            self.heap.bind(term, Cell::pointer(Tag::Structure, address));
+            true
+        } else {
+            false
+        }
+    }
+
+    #[inline(always)]
+    fn read_arguments(&mut self, first: usize, fresh: u8, arguments: &[Register]) -> bool {
+        self.next_argument = first + arguments.len();
+        for (index, &register) in arguments.iter().enumerate() {
+            if !self.read(register, fresh >> index & 1 != 0, self.heap.cells[first + index]) {
+                return false;
+            }
+        }
+        true
+    }
+
+    #[inline(never)]
+    pub(super) fn more_arguments(&mut self, fresh: u8, arguments: &[Register]) -> bool {
+        if self.next_argument != 0 {
+            return self.read_arguments(self.next_argument, fresh, arguments);
+        }
+        for (index, &register) in arguments.iter().enumerate() {
+            let cell = self.written(register, fresh >> index & 1 != 0, self.heap.top());
+            self.heap.cells.push(cell);
+        }
+        true
+    }
+}

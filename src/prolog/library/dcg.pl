@@ -1,0 +1,67 @@
+% Definite clause grammars.
+
+%!  phrase(:Grammar, ?List) is nondet.
+%
+%   The grammar describes all of List.
+phrase(Grammar, List) :- phrase(Grammar, List, []).
+
+%!  phrase(:Grammar, ?List, ?Rest) is nondet.
+%
+%   The grammar describes the start of List, and Rest follows.
+phrase(Module:Grammar, List, Rest) :-
+    ( var(Grammar) -> throw(error(instantiation_error, _)) ; true ),
+    must_be_partial_list(List),
+    must_be_partial_list(Rest),
+    body(Grammar, Start, End, Goal),
+    Start = List,
+    End = Rest,
+    call(Module:Goal).
+
+must_be_partial_list(List) :-
+    (   ( var(List) ; List == [] ; List = [_|_] )
+    ->  true
+    ;   throw(error(type_error(list, List), _))
+    ).
+
+%!  dcg_translate_rule(+Rule, -Clause) is det.
+%
+%   Clause is what the grammar rule `Head --> Body` stands for.
+dcg_translate_rule((Left --> Body), (Head :- Goal)) :-
+    (   nonvar(Left), Left = (Name, Pushback)
+    ->  nonterminal(Name, S0, S, Head),
+        body(Body, S0, S1, First),
+        body(Pushback, S, S1, Second),
+        Goal = (First, Second)
+    ;   nonterminal(Left, S0, S, Head),
+        body(Body, S0, S, Goal)
+    ).
+
+body(Variable, S0, S, phrase(Variable, S0, S)) :- var(Variable), !.
+body((A, B), S0, S, (First, Second)) :- !, body(A, S0, S1, First), body(B, S1, S, Second).
+body((A ; B), S0, S, (First ; Second)) :- !, body(A, S0, S, First), body(B, S0, S, Second).
+body('|'(A, B), S0, S, Goal) :- !, body((A ; B), S0, S, Goal).
+body((A -> B), S0, S, (If -> Then)) :- !, body(A, S0, S1, If), body(B, S1, S, Then).
+body((A *-> B), S0, S, (If *-> Then)) :- !, body(A, S0, S1, If), body(B, S1, S, Then).
+body(\+ A, S0, S, (\+ Goal, S = S0)) :- !, body(A, S0, _, Goal).
+body({}, S0, S, S = S0) :- !.
+body({Goal}, S0, S, (Goal, S = S0)) :- !.
+body(!, S0, S, (!, S = S0)) :- !.
+body([], S0, S, S0 = S) :- !.
+body([X|Xs], S0, S, S0 = List) :- !, terminals([X|Xs], S, List).
+body(Module:A, S0, S, Module:Goal) :- !, body(A, S0, S, Goal).
+body(String, S0, S, S0 = List) :- string(String), !, string_codes(String, Codes), terminals(Codes, S, List).
+body(Name, S0, S, Goal) :- nonterminal(Name, S0, S, Goal).
+
+terminals(Terminals, Rest, List) :-
+    ( is_list(Terminals) -> join(Terminals, Rest, List) ; throw(error(type_error(list_or_partial_list, Terminals), _)) ).
+
+nonterminal(Name, _, _, _) :- var(Name), !, throw(error(instantiation_error, _)).
+nonterminal(Module:Name, S0, S, Module:Goal) :- !, nonterminal(Name, S0, S, Goal).
+nonterminal(Name, S0, S, Goal) :-
+    ( callable(Name) -> true ; throw(error(type_error(callable, Name), _)) ),
+    Name =.. Parts,
+    join(Parts, [S0, S], AllParts),
+    Goal =.. AllParts.
+
+join([], Ys, Ys).
+join([X|Xs], Ys, [X|Zs]) :- join(Xs, Ys, Zs).

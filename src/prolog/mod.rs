@@ -1,0 +1,53 @@
+//! Prolog source that is built into the binary.
+
+pub mod games;
+
+pub struct LibraryFile {
+    pub name: &'static str,
+    pub text: &'static str,
+}
+
+macro_rules! library {
+    ($($name:literal,)*) => {
+        &[$(LibraryFile { name: $name, text: include_str!(concat!("library/", $name, ".pl")) }),*]
+    };
+}
+
+#[rustfmt::skip]
+pub const LIBRARY: &[LibraryFile] = library![
+    "aggregate",
+    "apply",
+    "assoc",
+    "atoms",
+    "control",
+    "coroutines",
+    "database",
+    "dcg",
+    "dcg_basics",
+    "debug",
+    "error",
+    "files",
+    "flags",
+    "format",
+    "globals",
+    "help",
+    "integers",
+    "listing",
+    "lists",
+    "loading",
+    "messages",
+    "modules",
+    "ordsets",
+    "pairs",
+    "random",
+    "readutil",
+    "solutions",
+    "streams",
+    "strings",
+    "system",
+    "terms",
+    "toplevel",
+    "tracer",
+    "why",
+    "yall",
+];

@@ -1,0 +1,32 @@
+//! The classes of characters that tokens are made of.
+
+pub fn is_layout(character: char) -> bool {
+    character.is_whitespace()
+}
+
+/// May continue a name or a variable. Combining accents count, since some editors save
+/// `é` as two characters.
+pub fn is_alphanumeric(character: char) -> bool {
+    character.is_alphanumeric() || matches!(character, '_' | '\u{300}'..='\u{36f}')
+}
+
+pub fn starts_variable(character: char) -> bool {
+    character == '_' || character.is_uppercase()
+}
+
+/// Any letter but a capital, so scripts without case make atoms.
+pub fn starts_name(character: char) -> bool {
+    character.is_alphabetic() && !character.is_uppercase()
+}
+
+/// Makes names such as `=..` and `→`. Typographic quotes are left out, so that they can be reported.
+pub fn is_symbol(character: char) -> bool {
+    match character {
+        '+' | '-' | '*' | '/' | '\\' | '^' | '<' | '>' | '=' | '~' => true,
+        ':' | '.' | '?' | '@' | '#' | '&' | '$' => true,
+        '\0'..='\u{a0}' | '\u{200b}'..='\u{200f}' | '‘'..='‟' | '\u{feff}' | '\u{fffd}' => {
+            false
+        }
+        _ => !is_alphanumeric(character) && !is_layout(character),
+    }
+}

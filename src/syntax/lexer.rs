@@ -1,0 +1,119 @@
+//! Splits text into tokens with byte spans. Bad text becomes a token too, so reading can go on.
+
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_till, take_until, take_while, take_while1};
+use nom::character::complete::{char, one_of, satisfy};
+use nom::combinator::{eof, peek, recognize, value};
+use nom::multi::many0_count;
+use nom::{IResult, Parser};
+
+use super::characters::{is_alphanumeric, is_layout, is_symbol, starts_name, starts_variable};
+use super::{Problem, numbers, quoted};
+use crate::term::{Atom, Dialect, Number};
+
+pub(super) type Lexed<'a, T> = IResult<&'a str, T, ()>;
+
+/// A range of bytes in the text that was read.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub struct Span {
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Span {
+    /// From the start of this span to the end of another.
+    pub fn to(self, other: Span) -> Span {
+        Span { start: self.start, end: other.end }
+    }
+
+    pub fn of(self, text: &str) -> &str {
+        text.get(self.start..self.end).unwrap_or_default()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Quote {
+    Double,
+    Back,
+}
+
+#[derive(Clone, PartialEq, Debug)]
+pub enum TokenKind {
+    Name(Atom),
+    QuotedName(Atom),
+    Variable,
+    Number(Number),
+    Text(Quote, String),
+    /// One of `( ) [ ] { } , |`.
+    Punctuation(char),
+    /// The full stop that ends a clause.
+    End,
+    Bad(Problem),
+}
+
+#[derive(Clone, PartialEq, Debug)]
+pub struct Token {
+    pub kind: TokenKind,
+    pub span: Span,
+}
+
+/// The tokens of `text`, from a byte offset on.
+pub struct Lexer<'a> {
+    text: &'a str,
+    offset: usize,
+    dialect: Dialect,
+}
+
+impl<'a> Lexer<'a> {
+    pub fn new(text: &'a str, offset: usize, dialect: Dialect) -> Lexer<'a> {
+        Lexer { text, offset, dialect }
+    }
+
+    /// Where the last token ended.
+    pub fn offset(&self) -> usize {
+        self.offset
+    }
+}
+
+impl Iterator for Lexer<'_> {
+    type Item = Token;
+
+    fn next(&mut self) -> Option<Token> {
+        let (input, _) = layout(self.text.get(self.offset..)?).ok()?;
+        let first = input.chars().next()?;
+        let (rest, kind) = token(input, first, self.dialect)
+            .unwrap_or((&input[first.len_utf8()..], TokenKind::Bad(Problem::IllegalCharacter)));
+        self.offset = self.text.len() - rest.len();
+        Some(Token { kind, span: Span { start: self.text.len() - input.len(), end: self.offset } })
+    }
+}
+
+/// White space and comments.
+pub(super) fn layout(input: &str) -> Lexed<'_, usize> {
+    let line_comment = recognize((char('%'), take_till(|character| character == '\n')));
+    let block_comment = recognize((tag("/*"), take_until("*/"), tag("*/")));
+    many0_count(alt((take_while1(is_layout), line_comment, block_comment))).parse(input)
+}
+
+fn token(input: &str, first: char, dialect: Dialect) -> Lexed<'_, TokenKind> {
+    let name = |text| TokenKind::Name(Atom::new(text));
+    let word = take_while(is_alphanumeric);
+    match first {
+        '(' | ')' | '[' | ']' | '{' | '}' | ',' | '|' => {
+            char(first).map(TokenKind::Punctuation).parse(input)
+        }
+        '0'..='9' => numbers::number(input, dialect),
+        '\'' | '"' => Ok(quoted::quoted(input, first, dialect)),
+        '`' if dialect.has_extra_tokens() => Ok(quoted::quoted(input, first, dialect)),
+        '!' | ';' => recognize(one_of("!;")).map(name).parse(input),
+        '/' if input.starts_with("/*") => Ok(("", TokenKind::Bad(Problem::UnclosedComment))),
+        _ if starts_variable(first) => value(TokenKind::Variable, word).parse(input),
+        _ if starts_name(first) => word.map(name).parse(input),
+        _ => alt((full_stop, take_while1(is_symbol).map(name))).parse(input),
+    }
+}
+
+fn full_stop(input: &str) -> Lexed<'_, TokenKind> {
+    let boundary = alt((recognize(satisfy(|next| is_layout(next) || next == '%')), eof));
+    value(TokenKind::End, (char('.'), peek(boundary))).parse(input)
+}

@@ -1,0 +1,44 @@
+//! Prolog text: reading it into trees with spans, and writing terms back.
+
+mod characters;
+mod error;
+mod lexer;
+mod numbers;
+mod operators;
+mod parser;
+mod quoted;
+mod spelling;
+mod tree;
+mod writer;
+
+pub use characters::{is_alphanumeric, is_layout, is_symbol};
+pub use error::{Problem, SyntaxError};
+pub use lexer::{Lexer, Quote, Span, Token, TokenKind};
+pub use numbers::parse_number;
+pub use operators::{Fixity, Operator, Operators, Specifier};
+pub use parser::{Ending, Read, read_term};
+pub use spelling::{number_text, quoted_atom};
+pub use tree::{Node, NodeId, Shape, TextAs, Tree};
+pub use writer::{WriteOptions, write_term};
+
+use crate::term::{Atom, Dialect};
+
+/// Everything that decides how text is read and written, and that a program can change.
+#[derive(Clone)]
+pub struct Syntax {
+    pub operators: Operators,
+    pub double_quotes: TextAs,
+    pub list_name: Atom,
+    pub dialect: Dialect,
+}
+
+impl Syntax {
+    pub fn new(dialect: Dialect) -> Syntax {
+        Syntax {
+            operators: Operators::standard(dialect),
+            double_quotes: TextAs::named(dialect.double_quotes()).unwrap_or(TextAs::Codes),
+            list_name: dialect.list_name(),
+            dialect,
+        }
+    }
+}

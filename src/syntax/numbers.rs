@@ -1,0 +1,89 @@
+//! Number tokens. nom's own float parser would accept `1.` and `inf`.
+
+use dashu_int::IBig;
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_while1};
+use nom::character::complete::{char, digit1, one_of};
+use nom::combinator::{opt, recognize, value};
+use nom::multi::many0_count;
+use nom::sequence::{preceded, terminated};
+
+use super::lexer::{Lexed, layout};
+use super::{Problem, TokenKind, quoted};
+use crate::term::{Dialect, Number};
+
+/// Reads a whole text as a number, with an optional sign, as `number_codes/2` does.
+pub fn parse_number(text: &str, dialect: Dialect) -> Option<Number> {
+    let (text, sign) = preceded(layout, opt(one_of("+-"))).parse(text).ok()?;
+    match number(text, dialect).ok()? {
+        ("", TokenKind::Number(number)) if sign == Some('-') => Some(number.negated()),
+        ("", TokenKind::Number(number)) => Some(number),
+        _ => None,
+    }
+}
+
+pub(super) fn number(input: &str, dialect: Dialect) -> Lexed<'_, TokenKind> {
+    let (rest, number) = alt((
+        |input| character_code(input, dialect).map(|(rest, code)| (rest, Some(code))),
+        prefixed_integer,
+        |input| float(input, dialect),
+        |input| decimal_integer(input, dialect),
+    ))
+    .parse(input)?;
+    Ok((rest, number.map_or(TokenKind::Bad(Problem::IllegalNumber), TokenKind::Number)))
+}
+
+fn character_code(input: &str, dialect: Dialect) -> Lexed<'_, Number> {
+    let (input, _) = tag("0'").parse(input)?;
+    let (rest, character) = match quoted::character(input, '\'', dialect) {
+        Err(_) if dialect.has_extra_tokens() => char('\'').parse(input)?,
+        other => other?,
+    };
+    Ok((rest, Number::Int(character as i64)))
+}
+
+/// `0xFF`, `0o17`, `0b11` and `16'FF`.
+fn prefixed_integer(input: &str) -> Lexed<'_, Option<Number>> {
+    let written_radix = terminated(digit1, char('\''))
+        .map_opt(|digits: &str| digits.parse().ok().filter(|radix| (2..=36).contains(radix)));
+    let (input, radix) =
+        alt((value(16, tag("0x")), value(8, tag("0o")), value(2, tag("0b")), written_radix))
+            .parse(input)?;
+    take_while1(|digit: char| digit.is_digit(radix))
+        .map(|digits| integer(digits, radix))
+        .parse(input)
+}
+
+fn decimal_integer(input: &str, dialect: Dialect) -> Lexed<'_, Option<Number>> {
+    let (rest, digits) = digit1(input)?;
+    if dialect.has_extra_tokens() && rest.starts_with('_') {
+        let grouped = recognize((digit1, many0_count((char('_'), digit1))));
+        return grouped.map(|digits: &str| integer(&digits.replace('_', ""), 10)).parse(input);
+    }
+    Ok((rest, integer(digits, 10)))
+}
+
+fn integer(digits: &str, radix: u32) -> Option<Number> {
+    match i64::from_str_radix(digits, radix) {
+        Ok(small) => Some(Number::Int(small)),
+        Err(_) => IBig::from_str_radix(digits, radix).ok().map(Number::from),
+    }
+}
+
+fn float(input: &str, dialect: Dialect) -> Lexed<'_, Option<Number>> {
+    let exponent = || (one_of("eE"), opt(one_of("+-")), digit1);
+    let finite =
+        |text: &str| text.parse().ok().filter(|value: &f64| value.is_finite()).map(Number::Float);
+    let mut standard = recognize((digit1, char('.'), digit1, opt(exponent()))).map(finite);
+    if !dialect.has_extra_tokens() {
+        return standard.parse(input);
+    }
+    alt((
+        value(Some(Number::Float(f64::INFINITY)), tag("1.0Inf")),
+        value(Some(Number::Float(f64::NAN)), tag("1.5NaN")),
+        standard,
+        recognize((digit1, exponent())).map(finite),
+    ))
+    .parse(input)
+}

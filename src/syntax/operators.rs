@@ -1,0 +1,101 @@
+//! The operator table.
+
+use rustc_hash::FxHashMap;
+
+use crate::term::{Atom, Dialect};
+
+const DEFAULT_TABLE: &str = include_str!("../../grammar/operators.txt");
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Fixity {
+    Prefix,
+    Infix,
+    Postfix,
+}
+
+/// An operator's type, such as `xfy`.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Specifier(&'static str);
+
+impl Specifier {
+    pub fn named(name: &str) -> Option<Specifier> {
+        let names = ["fx", "fy", "xfx", "xfy", "yfx", "xf", "yf"];
+        names.into_iter().find(|known| *known == name).map(Specifier)
+    }
+
+    pub fn name(self) -> &'static str {
+        self.0
+    }
+
+    pub fn fixity(self) -> Fixity {
+        match self.0 {
+            "fx" | "fy" => Fixity::Prefix,
+            "xf" | "yf" => Fixity::Postfix,
+            _ => Fixity::Infix,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Operator {
+    pub priority: u16,
+    pub specifier: Specifier,
+}
+
+impl Operator {
+    /// The highest priority that the left operand may have.
+    pub fn left(self) -> u16 {
+        self.priority - u16::from(!self.specifier.0.starts_with('y'))
+    }
+
+    pub fn right(self) -> u16 {
+        self.priority - u16::from(!self.specifier.0.ends_with('y'))
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Operators(FxHashMap<Atom, [Option<Operator>; 3]>);
+
+impl Operators {
+    pub fn standard(dialect: Dialect) -> Operators {
+        let mut operators = Operators::default();
+        for line in DEFAULT_TABLE.lines() {
+            let words: Vec<&str> = line.split_whitespace().collect();
+            if let [scope, priority, specifier, names @ ..] = words.as_slice()
+                && (*scope == "all" || *scope == "swi" && dialect.has_extra_operators())
+                && let (Ok(priority), Some(specifier)) =
+                    (priority.parse(), Specifier::named(specifier))
+            {
+                for name in names {
+                    operators.define(Atom::new(name), Operator { priority, specifier });
+                }
+            }
+        }
+        operators
+    }
+
+    /// Adds or replaces an operator. Priority 0 removes it.
+    pub fn define(&mut self, name: Atom, operator: Operator) {
+        let slots = self.0.entry(name).or_default();
+        slots[operator.specifier.fixity() as usize] = (operator.priority > 0).then_some(operator);
+    }
+
+    pub fn get(&self, name: Atom, fixity: Fixity) -> Option<Operator> {
+        self.0.get(&name)?[fixity as usize]
+    }
+
+    pub fn is_operator(&self, name: Atom) -> bool {
+        self.0.get(&name).is_some_and(|slots| slots.iter().any(Option::is_some))
+    }
+
+    /// Every operator, highest priority first, then by name.
+    pub fn all(&self) -> Vec<(Atom, Operator)> {
+        let mut all: Vec<(Atom, Operator)> = (self.0.iter())
+            .flat_map(|(&name, slots)| slots.iter().flatten().map(move |&slot| (name, slot)))
+            .collect();
+        all.sort_by_key(|(name, operator)| {
+            (std::cmp::Reverse(operator.priority), name.text(), operator.specifier.0)
+        });
+        all
+    }
+}

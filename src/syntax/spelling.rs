@@ -1,0 +1,62 @@
+//! How one atom, string or number is written.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use super::characters::{is_alphanumeric, is_symbol, starts_name};
+use super::quoted::ESCAPES;
+use crate::term::{Atom, Number};
+
+/// The atom's text, in quotes if it would not read back without them.
+pub fn quoted_atom(atom: Atom) -> Cow<'static, str> {
+    let text = atom.text();
+    let is_plain = match text {
+        "[]" | "{}" | "!" | ";" => true,
+        "" | "." => false,
+        _ if text.starts_with(starts_name) => text.chars().all(is_alphanumeric),
+        _ => text.chars().all(is_symbol) && !text.starts_with("/*"),
+    };
+    if is_plain { Cow::Borrowed(text) } else { Cow::Owned(in_quotes(text, '\'')) }
+}
+
+pub(super) fn in_quotes(text: &str, quote: char) -> String {
+    let mut out = String::from(quote);
+    for character in text.chars() {
+        match ESCAPES.iter().find(|escape| escape.1 == character) {
+            Some(&(letter, _)) => out.extend(['\\', letter]),
+            None if character == quote || character == '\\' => out.extend(['\\', character]),
+            None if character.is_control() => _ = write!(out, "\\x{:X}\\", character as u32),
+            None => out.push(character),
+        }
+    }
+    out.push(quote);
+    out
+}
+
+pub fn number_text(number: &Number) -> String {
+    match number {
+        Number::Int(value) => value.to_string(),
+        Number::Big(value) => value.to_string(),
+        Number::Float(value) => float_text(*value),
+    }
+}
+
+/// The shortest digits that read back, with an exponent outside 0.0001 to 1e15.
+fn float_text(value: f64) -> String {
+    if value.is_nan() {
+        return "1.5NaN".into();
+    }
+    if value.is_infinite() {
+        return if value < 0.0 { "-1.0Inf" } else { "1.0Inf" }.into();
+    }
+    let is_plain = value == 0.0 || (1e-4..1e15).contains(&value.abs());
+    let text = if is_plain { format!("{value}") } else { format!("{value:e}") };
+    let (digits, exponent) = text.split_once('e').unwrap_or((&text, ""));
+    let point = if digits.contains('.') { "" } else { ".0" };
+    let mark = match exponent {
+        "" => "",
+        _ if exponent.starts_with('-') => "e",
+        _ => "e+",
+    };
+    format!("{digits}{point}{mark}{exponent}")
+}

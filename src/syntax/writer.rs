@@ -1,0 +1,311 @@
+//! Writes terms so that they read back, with the brackets and spaces that SWI-Prolog uses.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+
+use super::spelling::{in_quotes, number_text, quoted_atom};
+use super::{Fixity, Operator, Syntax, is_alphanumeric, is_symbol};
+use crate::term::{Atom, Cell, Functor, Heap, Kind, atoms};
+
+const ARGUMENT_PRIORITY: u16 = 999;
+
+#[derive(Clone)]
+pub struct WriteOptions {
+    pub quoted: bool,
+    pub ignore_ops: bool,
+    /// Write `'$VAR'(1)` as `B`.
+    pub numbervars: bool,
+    /// A space after each comma, as in answers and listings.
+    pub spaced: bool,
+    /// Deeper terms and longer lists are cut short with `...`. 0 means no limit.
+    pub max_depth: usize,
+    /// Operators above this priority get brackets.
+    pub priority: u16,
+    pub variable_names: FxHashMap<Cell, String>,
+}
+
+impl WriteOptions {
+    /// As `write/1`.
+    pub fn plain() -> WriteOptions {
+        WriteOptions {
+            quoted: false,
+            ignore_ops: false,
+            numbervars: true,
+            spaced: false,
+            max_depth: 0,
+            priority: 1200,
+            variable_names: FxHashMap::default(),
+        }
+    }
+
+    /// As `writeq/1`.
+    pub fn quoted() -> WriteOptions {
+        WriteOptions { quoted: true, ..WriteOptions::plain() }
+    }
+
+    /// As in answers and listings.
+    pub fn spaced() -> WriteOptions {
+        WriteOptions { spaced: true, ..WriteOptions::quoted() }
+    }
+}
+
+/// The text of a term. A cyclic term is written as `@(Skeleton, Equations)`.
+pub fn write_term(heap: &mut Heap, term: Cell, syntax: &Syntax, options: &WriteOptions) -> String {
+    let mut term = heap.deref(term);
+    if options.max_depth == 0
+        && let (skeleton, equations) = heap.unroll_cycles(term)
+        && !equations.is_empty()
+    {
+        let equations: Vec<Cell> = (equations.into_iter())
+            .map(|(variable, value)| heap.compound(atoms::EQUALS, &[variable, value]))
+            .collect();
+        let equations = heap.list(equations);
+        term = heap.term("@", &[skeleton, equations]);
+    }
+    let mut writer = Writer {
+        heap,
+        syntax,
+        options,
+        out: String::new(),
+        pending: Vec::new(),
+        after: After::Token,
+    };
+    let place = Place { limit: options.priority, depth: 1, is_operand: options.priority < 999 };
+    writer.term(term, place);
+    while let Some(piece) = writer.pending.pop() {
+        writer.piece(piece);
+    }
+    writer.out
+}
+
+#[derive(Clone, Copy)]
+struct Place {
+    limit: u16,
+    depth: usize,
+    /// Beside an operator, where an atom that is an operator needs brackets.
+    is_operand: bool,
+}
+
+/// Something still to be written.
+enum Piece {
+    Term(Cell, Place),
+    /// What follows an element of a list.
+    Tail(Cell, usize),
+    Infix(Atom),
+    Postfix(Atom),
+    Punctuation(&'static str),
+    Comma,
+}
+
+/// What was written last, where that decides whether a space must follow.
+#[derive(Clone, Copy, PartialEq)]
+enum After {
+    Token,
+    /// `(` would make it a functor, and a digit would join a minus sign.
+    Prefix(Atom),
+    /// An infix operator that had a space before it.
+    SpacedInfix,
+}
+
+struct Writer<'a> {
+    heap: &'a Heap,
+    syntax: &'a Syntax,
+    options: &'a WriteOptions,
+    out: String,
+    pending: Vec<Piece>,
+    after: After,
+}
+
+impl Writer<'_> {
+    fn piece(&mut self, piece: Piece) {
+        match piece {
+            Piece::Term(term, place) => self.term(term, place),
+            Piece::Tail(tail, depth) => self.tail(tail, depth),
+            Piece::Infix(atoms::COMMA) | Piece::Comma => self.separator(","),
+            Piece::Infix(atoms::BAR) => self.separator("|"),
+            Piece::Infix(name) => {
+                if self.atom(name) {
+                    self.after = After::SpacedInfix;
+                }
+            }
+            Piece::Postfix(name) => _ = self.atom(name),
+            Piece::Punctuation(text) => _ = self.token(text),
+        }
+    }
+
+    fn separator(&mut self, text: &str) {
+        self.token(text);
+        if self.options.spaced {
+            self.out.push(' ');
+        }
+    }
+
+    /// Writes a token, and tells whether a space was needed before it.
+    fn token(&mut self, text: &str) -> bool {
+        let (Some(last), Some(next)) = (self.out.chars().next_back(), text.chars().next()) else {
+            self.out.push_str(text);
+            return false;
+        };
+        let needs_space = match std::mem::replace(&mut self.after, After::Token) {
+            After::SpacedInfix => true,
+            After::Prefix(_) if next == '(' => true,
+            After::Prefix(atoms::MINUS) if next.is_ascii_digit() => true,
+            _ => {
+                is_alphanumeric(last) && (is_alphanumeric(next) || next == '(')
+                    || is_symbol(last) && is_symbol(next)
+                    || next == '\''
+                        && self.options.quoted
+                        && (last == '\'' || last.is_ascii_digit())
+            }
+        };
+        if needs_space {
+            self.out.push(' ');
+        }
+        self.out.push_str(text);
+        needs_space
+    }
+
+    fn atom(&mut self, atom: Atom) -> bool {
+        let text = if self.options.quoted { quoted_atom(atom) } else { Cow::Borrowed(atom.text()) };
+        self.token(&text)
+    }
+
+    fn is_too_deep(&self, depth: usize) -> bool {
+        self.options.max_depth != 0 && depth > self.options.max_depth
+    }
+
+    fn term(&mut self, term: Cell, place: Place) {
+        if self.is_too_deep(place.depth) {
+            self.token("...");
+        } else if let Some(atom) = term.as_atom() {
+            self.bracket_if(place.is_operand && self.syntax.operators.is_operator(atom));
+            self.atom(atom);
+        } else if let Some(functor) = self.heap.functor(term) {
+            self.compound(term, functor, place);
+        } else if let Some(number) = self.heap.as_number(term) {
+            self.token(&number_text(&number));
+        } else if let Some(text) = self.heap.as_string(term) {
+            self.token(&if self.options.quoted { in_quotes(&text, '"') } else { text });
+        } else if let Some(name) = self.options.variable_names.get(&term) {
+            self.token(name);
+        } else {
+            self.token(&format!("_{}", term.address()));
+        }
+    }
+
+    /// Opens a bracket that closes after whatever is written or scheduled next.
+    fn bracket_if(&mut self, condition: bool) {
+        if condition {
+            self.token("(");
+            self.pending.push(Piece::Punctuation(")"));
+        }
+    }
+
+    fn argument(&mut self, term: Cell, depth: usize) {
+        let place = Place { limit: ARGUMENT_PRIORITY, depth, is_operand: false };
+        self.pending.push(Piece::Term(term, place));
+    }
+
+    fn compound(&mut self, term: Cell, functor: Functor, place: Place) {
+        let depth = place.depth + 1;
+        let keeps_brackets = !(self.options.ignore_ops && self.syntax.dialect.checks_strictly());
+        if let Some((head, tail)) = self.heap.as_cons(term).filter(|_| keeps_brackets) {
+            self.token("[");
+            self.pending.extend([Piece::Punctuation("]"), Piece::Tail(tail, depth)]);
+            self.argument(head, depth);
+        } else if let Some(name) = self.variable_name(term) {
+            self.token(&name);
+        } else if let Some([inner]) = self.heap.unwrap(term, atoms::CURLY)
+            && !self.options.ignore_ops
+        {
+            self.token("{");
+            let place = Place { limit: 1200, depth, is_operand: false };
+            self.pending.extend([Piece::Punctuation("}"), Piece::Term(inner, place)]);
+        } else if let Some(operator) = self.operator(term) {
+            self.bracket_if(operator.priority > place.limit);
+            self.operation(term, functor.name(), operator, depth);
+        } else {
+            self.atom(functor.name());
+            self.out.push('(');
+            self.pending.push(Piece::Punctuation(")"));
+            for (index, argument) in self.heap.arguments(term).enumerate().rev() {
+                self.argument(argument, depth);
+                self.pending.extend((index > 0).then_some(Piece::Comma));
+            }
+        }
+    }
+
+    fn tail(&mut self, tail: Cell, depth: usize) {
+        match self.heap.as_cons(tail) {
+            _ if tail == Cell::NIL => {}
+            Some(_) if self.is_too_deep(depth + 1) => self.out.push_str("|..."),
+            Some((head, rest)) => {
+                self.separator(",");
+                self.pending.push(Piece::Tail(rest, depth + 1));
+                self.argument(head, depth + 1);
+            }
+            None => {
+                self.token("|");
+                self.argument(tail, depth);
+            }
+        }
+    }
+
+    fn variable_name(&self, term: Cell) -> Option<String> {
+        let [label] = self.heap.unwrap(term, atoms::NUMBERED_VARIABLE)?;
+        let number = usize::try_from(label.as_small().filter(|_| self.options.numbervars)?).ok()?;
+        let letter = char::from(b'A' + (number % 26) as u8);
+        Some(if number < 26 { letter.into() } else { format!("{letter}{}", number / 26) })
+    }
+
+    /// The operator that the term is written with, if any.
+    fn operator(&self, term: Cell) -> Option<Operator> {
+        let functor = self.heap.functor(term).filter(|_| !self.options.ignore_ops)?;
+        let get = |fixity| self.syntax.operators.get(functor.name(), fixity);
+        match functor.arity() {
+            _ if self.heap.as_cons(term).is_some() || self.variable_name(term).is_some() => None,
+            1 => get(Fixity::Prefix).or(get(Fixity::Postfix)),
+            2 => get(Fixity::Infix),
+            _ => None,
+        }
+    }
+
+    fn operation(&mut self, term: Cell, name: Atom, operator: Operator, depth: usize) {
+        let operand = |term, limit| Piece::Term(term, Place { limit, depth, is_operand: true });
+        let first = self.heap.argument(term, 0);
+        match operator.specifier.fixity() {
+            Fixity::Prefix => {
+                self.atom(name);
+                self.after = After::Prefix(name);
+                self.bracket_if(name == atoms::MINUS && self.would_read_as_number(first));
+                self.pending.push(operand(first, operator.right()));
+                return;
+            }
+            Fixity::Infix => {
+                let second = operand(self.heap.argument(term, 1), operator.right());
+                self.pending.extend([second, Piece::Infix(name)]);
+            }
+            Fixity::Postfix => self.pending.push(Piece::Postfix(name)),
+        }
+        // In `(fy 1)yf` the priorities allow no brackets, but the reader would group to the right.
+        let captures = self.operator(first).is_some_and(|inner| {
+            inner.specifier.fixity() != Fixity::Postfix && inner.right() >= operator.priority
+        });
+        self.pending.push(operand(first, if captures { 0 } else { operator.left() }));
+    }
+
+    /// Whether the standard needs brackets around this operand of a minus sign.
+    fn would_read_as_number(&self, operand: Cell) -> bool {
+        let is_unsigned = || {
+            self.heap.as_number(operand).is_some_and(|number| number.to_float().is_sign_positive())
+        };
+        self.syntax.dialect.joins_minus_across_layout()
+            && match self.heap.kind(operand) {
+                Kind::Compound => self.operator(operand).is_some_and(|inner| {
+                    inner.specifier.fixity() != Fixity::Prefix && inner.priority <= 200
+                }),
+                _ => is_unsigned(),
+            }
+    }
+}

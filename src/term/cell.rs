@@ -1,0 +1,220 @@
+//! The 64-bit word that every term is made of.
+
+use super::Atom;
+
+/// The low three bits of a cell. Tags from `Boxed` up hold a heap address.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Tag {
+    /// Zero, so that small integers add and compare as they are.
+    Int = 0,
+    Atom = 1,
+    /// The first cell of a structure or a box; never a term.
+    Header = 2,
+    /// A float, big integer or string. It is laid out like a structure whose
+    /// arguments are small integers, so copying and collecting need no special case.
+    Boxed = 3,
+    /// Two cells, head and tail, with no header.
+    List = 4,
+    Structure = 5,
+    /// A reference. An unbound variable refers to itself.
+    Variable = 6,
+    /// Like `Variable`; the next cell holds its attributes.
+    Attributed = 7,
+}
+
+/// What a term is, as a user sees it.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Kind {
+    Variable,
+    Integer,
+    Float,
+    String,
+    Atom,
+    Compound,
+}
+
+/// A term, or a pointer to one. It is valid until the next collection or backtrack.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Cell(u64);
+
+const TAG_BITS: u32 = 3;
+const TAG_MASK: u64 = 7;
+const FORWARD_MARK: u64 = 8 | Tag::Atom as u64;
+
+impl Cell {
+    pub const NIL: Cell = Cell::atom(super::atoms::NIL);
+    pub const ZERO: Cell = Cell(0);
+    /// Equal to no term and to no header.
+    pub const NONE: Cell = Cell(16 | Tag::Atom as u64);
+
+    #[inline(always)]
+    pub fn tag(self) -> Tag {
+        match self.0 & TAG_MASK {
+            0 => Tag::Int,
+            1 => Tag::Atom,
+            2 => Tag::Header,
+            3 => Tag::Boxed,
+            4 => Tag::List,
+            5 => Tag::Structure,
+            6 => Tag::Variable,
+            _ => Tag::Attributed,
+        }
+    }
+
+    pub const fn atom(atom: Atom) -> Cell {
+        Cell((atom.0 as u64) << 32 | Tag::Atom as u64)
+    }
+
+    /// The atom with this text.
+    pub fn named(text: &str) -> Cell {
+        Cell::atom(Atom::new(text))
+    }
+
+    /// A length, position or other count, which always fits a small integer.
+    #[inline(always)]
+    pub const fn count(value: usize) -> Cell {
+        Cell((value as u64) << TAG_BITS)
+    }
+
+    /// The integer, if it fits in a cell's 61 bits.
+    #[inline(always)]
+    pub fn small(value: i64) -> Option<Cell> {
+        value.checked_mul(1 << TAG_BITS).map(|bits| Cell(bits as u64))
+    }
+
+    #[inline(always)]
+    pub const fn pointer(tag: Tag, address: usize) -> Cell {
+        Cell((address as u64) << TAG_BITS | tag as u64)
+    }
+
+    #[inline(always)]
+    pub const fn variable(address: usize) -> Cell {
+        Cell::pointer(Tag::Variable, address)
+    }
+
+    /// Where a pointer points, or the value of a [`Cell::count`].
+    #[inline(always)]
+    pub fn address(self) -> usize {
+        (self.0 >> TAG_BITS) as usize
+    }
+
+    #[inline(always)]
+    pub fn is_variable(self) -> bool {
+        self.0 & TAG_MASK >= Tag::Variable as u64
+    }
+
+    #[inline(always)]
+    pub fn is_pointer(self) -> bool {
+        self.0 & TAG_MASK >= Tag::Boxed as u64
+    }
+
+    #[inline(always)]
+    pub fn is_compound(self) -> bool {
+        matches!(self.tag(), Tag::List | Tag::Structure)
+    }
+
+    #[inline(always)]
+    pub fn as_small(self) -> Option<i64> {
+        (self.tag() == Tag::Int).then_some(self.0 as i64 >> TAG_BITS)
+    }
+
+    #[inline(always)]
+    pub fn as_atom(self) -> Option<Atom> {
+        (self.tag() == Tag::Atom).then_some(Atom((self.0 >> 32) as u32))
+    }
+
+    /// The raw word. For small integers it is eight times the value.
+    #[inline(always)]
+    pub fn bits(self) -> i64 {
+        self.0 as i64
+    }
+
+    #[inline(always)]
+    pub fn from_bits(bits: i64) -> Cell {
+        Cell(bits as u64)
+    }
+
+    /// The same cell after its block has moved up by `distance` cells.
+    #[inline(always)]
+    pub fn moved(self, distance: usize) -> Cell {
+        let shift = if self.is_pointer() { distance as u64 } else { 0 };
+        Cell(self.0 + (shift << TAG_BITS))
+    }
+
+    /// Stands in a variable's place while it is copied, and says where the copy is.
+    pub(super) fn forward(index: usize) -> Cell {
+        Cell((index as u64) << 32 | FORWARD_MARK)
+    }
+
+    pub(super) fn as_forward(self) -> Option<usize> {
+        (self.0 & 15 == FORWARD_MARK).then_some((self.0 >> 32) as usize)
+    }
+
+    /// Reads a cell tagged [`Tag::Header`].
+    #[inline(always)]
+    pub fn as_header(self) -> Functor {
+        Functor(self.0)
+    }
+}
+
+/// What a box holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Content {
+    Float = 1,
+    BigInteger = 2,
+    String = 3,
+}
+
+/// A name and an arity, packed as a header cell: 32 bits of name, 27 of arity, 2 of
+/// [`Content`] and the tag. A box keeps other data in place of the name.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Functor(u64);
+
+impl Functor {
+    pub const MAX_ARITY: usize = (1 << 27) - 1;
+
+    #[inline(always)]
+    pub const fn new(name: Atom, arity: usize) -> Functor {
+        Functor((name.0 as u64) << 32 | (arity as u64) << 5 | Tag::Header as u64)
+    }
+
+    pub fn named(name: &str, arity: usize) -> Functor {
+        Functor::new(Atom::new(name), arity)
+    }
+
+    pub(super) fn of_box(content: Content, data: u32, length: usize) -> Functor {
+        Functor(Functor::new(Atom(data), length).0 | (content as u64) << TAG_BITS)
+    }
+
+    #[inline(always)]
+    pub fn name(self) -> Atom {
+        Atom((self.0 >> 32) as u32)
+    }
+
+    #[inline(always)]
+    pub fn arity(self) -> usize {
+        (self.0 as u32 >> 5) as usize
+    }
+
+    #[inline(always)]
+    pub fn cell(self) -> Cell {
+        Cell(self.0)
+    }
+
+    /// A pointer to this header, placed at `address`.
+    #[inline(always)]
+    pub fn at(self, address: usize) -> Cell {
+        let tag = if self.content().is_some() { Tag::Boxed } else { Tag::Structure };
+        Cell::pointer(tag, address)
+    }
+
+    #[inline(always)]
+    pub(super) fn content(self) -> Option<Content> {
+        match self.0 >> TAG_BITS & 3 {
+            0 => None,
+            1 => Some(Content::Float),
+            2 => Some(Content::BigInteger),
+            _ => Some(Content::String),
+        }
+    }
+}

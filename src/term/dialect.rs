@@ -1,0 +1,59 @@
+//! Every point on which `--iso` departs from SWI-Prolog. The rest of the code asks here.
+
+use super::{Atom, atoms};
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub enum Dialect {
+    #[default]
+    Swi,
+    Iso,
+}
+
+impl Dialect {
+    /// The name of a list cell.
+    pub fn list_name(self) -> Atom {
+        match self {
+            Dialect::Swi => atoms::CONS,
+            Dialect::Iso => atoms::DOT,
+        }
+    }
+
+    /// The first value of the flag `double_quotes`.
+    pub fn double_quotes(self) -> &'static str {
+        match self {
+            Dialect::Swi => "string",
+            Dialect::Iso => "codes",
+        }
+    }
+
+    /// `4/2` is `2` and `2**3` is `8`, not `2.0` and `8.0`; `2^ -1` is `0.5`, not an error.
+    pub fn keeps_integers_exact(self) -> bool {
+        self == Dialect::Swi
+    }
+
+    /// Tokens beyond the standard's: `\e`, `\u20AC`, `1e9`, `1_000`, `0''`, back quotes, and
+    /// line breaks and tabs inside quotes.
+    pub fn has_extra_tokens(self) -> bool {
+        self == Dialect::Swi
+    }
+
+    /// Terms beyond the standard's: `f(a:-b)`, `- = x` and `foo()`.
+    pub fn has_loose_terms(self) -> bool {
+        self == Dialect::Swi
+    }
+
+    /// `- 1` is a number, so `-(1)` must be written `- (1)`.
+    pub fn joins_minus_across_layout(self) -> bool {
+        self == Dialect::Iso
+    }
+
+    /// `dynamic` and the other operators that the standard lacks are defined.
+    pub fn has_extra_operators(self) -> bool {
+        self == Dialect::Swi
+    }
+
+    /// Built-ins raise the standard's errors where SWI-Prolog converts or fails.
+    pub fn checks_strictly(self) -> bool {
+        self == Dialect::Iso
+    }
+}

@@ -1,0 +1,34 @@
+//! The ways in which a step can go wrong. The machine turns these into `error/2` terms.
+
+use super::{Cell, Functor};
+
+pub type Fallible<T> = Result<T, Error>;
+
+#[derive(Debug)]
+pub enum Error {
+    Instantiation,
+    /// The expected type, and the culprit.
+    Type(&'static str, Cell),
+    Domain(&'static str, Cell),
+    Existence(&'static str, Cell),
+    /// The action, the kind of object, and the culprit.
+    Permission(&'static str, &'static str, Cell),
+    Representation(&'static str),
+    Evaluation(&'static str),
+    Resource(&'static str),
+    UnknownProcedure(Functor),
+    /// Any other first argument of `error/2`.
+    Formal(Cell),
+    /// A whole ball, thrown as it is.
+    Ball(Cell),
+    Stop(Stop),
+}
+
+/// Ends a query in a way that `catch/3` does not see.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Stop {
+    Halt(i32),
+    Abort,
+    Interrupt,
+    TimeLimit,
+}

@@ -1,0 +1,335 @@
+//! The heap: building terms and taking them apart.
+//!
+//! Methods that take a term expect it dereferenced, and those that return one dereference it.
+
+use std::ops::Range;
+
+use dashu_int::IBig;
+
+use super::cell::Content;
+use super::{Atom, Cell, Dialect, Functor, Kind, Number, Tag};
+
+/// How many bytes of a box fit in one small integer.
+const BYTES_PER_CELL: usize = 7;
+
+/// A heap cell that backtracking must restore, and what it held.
+#[derive(Clone, Copy)]
+pub struct Trailed {
+    pub address: usize,
+    pub old: Cell,
+}
+
+pub struct Heap {
+    pub cells: Vec<Cell>,
+    pub trail: Vec<Trailed>,
+    /// The heap's size at the newest choice point. Only changes below it are trailed.
+    pub boundary: usize,
+    /// The attributes and new values of attributed variables whose goals have yet to run.
+    pub woken: Vec<(Cell, Cell)>,
+    pub dialect: Dialect,
+    /// Scratch space for walks over two terms at once.
+    pub(super) pairs: Vec<(Cell, Cell)>,
+}
+
+impl Heap {
+    pub fn new(dialect: Dialect) -> Heap {
+        Heap {
+            // No term lives at address 0, so that it can mean "nowhere".
+            cells: vec![Cell::NIL],
+            trail: Vec::new(),
+            boundary: 0,
+            woken: Vec::new(),
+            dialect,
+            pairs: Vec::new(),
+        }
+    }
+
+    /// The address of the next cell to be made.
+    #[inline(always)]
+    pub fn top(&self) -> usize {
+        self.cells.len()
+    }
+
+    #[inline(always)]
+    pub fn deref(&self, cell: Cell) -> Cell {
+        deref_in(&self.cells, cell)
+    }
+
+    #[inline(always)]
+    pub fn new_variable(&mut self) -> Cell {
+        let variable = Cell::variable(self.top());
+        self.cells.push(variable);
+        variable
+    }
+
+    #[inline(always)]
+    pub fn cons(&mut self, head: Cell, tail: Cell) -> Cell {
+        let list = Cell::pointer(Tag::List, self.top());
+        self.cells.extend_from_slice(&[head, tail]);
+        list
+    }
+
+    /// Builds `name(arguments)`, as a list cell if that is what the name says.
+    pub fn compound(&mut self, name: Atom, arguments: &[Cell]) -> Cell {
+        if let [head, tail] = *arguments
+            && name == self.dialect.list_name()
+        {
+            return self.cons(head, tail);
+        }
+        let structure = Cell::pointer(Tag::Structure, self.top());
+        self.cells.push(Functor::new(name, arguments.len()).cell());
+        self.cells.extend_from_slice(arguments);
+        structure
+    }
+
+    /// Builds `name(arguments)`, or just the atom if there are none.
+    pub fn term(&mut self, name: &str, arguments: &[Cell]) -> Cell {
+        match arguments {
+            [] => Cell::named(name),
+            _ => self.compound(Atom::new(name), arguments),
+        }
+    }
+
+    /// Builds a compound term whose arguments are all new variables.
+    pub fn skeleton(&mut self, functor: Functor) -> Cell {
+        let term = if functor == Functor::new(self.dialect.list_name(), 2) {
+            Cell::pointer(Tag::List, self.top())
+        } else {
+            self.cells.push(functor.cell());
+            Cell::pointer(Tag::Structure, self.top() - 1)
+        };
+        let first = self.top();
+        self.cells.extend((first..first + functor.arity()).map(Cell::variable));
+        term
+    }
+
+    /// Builds `Name/Arity`.
+    pub fn indicator(&mut self, functor: Functor) -> Cell {
+        let parts = [Cell::atom(functor.name()), Cell::count(functor.arity())];
+        self.compound(super::atoms::SLASH, &parts)
+    }
+
+    pub fn list(&mut self, items: impl IntoIterator<Item = Cell>) -> Cell {
+        self.list_with_tail(items, Cell::NIL)
+    }
+
+    pub fn list_with_tail(&mut self, items: impl IntoIterator<Item = Cell>, tail: Cell) -> Cell {
+        let first = self.top();
+        for item in items {
+            let next = Cell::pointer(Tag::List, self.top() + 2);
+            self.cells.extend_from_slice(&[item, next]);
+        }
+        match self.cells[first..].last_mut() {
+            Some(last) => *last = tail,
+            None => return tail,
+        }
+        Cell::pointer(Tag::List, first)
+    }
+
+    pub fn codes(&mut self, text: &str) -> Cell {
+        self.list(text.chars().map(|character| Cell::count(character as usize)))
+    }
+
+    pub fn chars(&mut self, text: &str) -> Cell {
+        self.list(text.chars().map(|character| Cell::atom(Atom::from_char(character))))
+    }
+
+    pub fn integer(&mut self, value: i64) -> Cell {
+        Cell::small(value).unwrap_or_else(|| self.big_integer(&IBig::from(value)))
+    }
+
+    pub fn float(&mut self, value: f64) -> Cell {
+        let bits = value.to_bits();
+        let header = Functor::of_box(Content::Float, (bits >> 32) as u32, 1);
+        self.cells.extend_from_slice(&[header.cell(), Cell::count(bits as u32 as usize)]);
+        header.at(self.top() - 2)
+    }
+
+    pub fn number(&mut self, number: &Number) -> Cell {
+        match number {
+            Number::Int(value) => self.integer(*value),
+            Number::Big(value) => self.big_integer(value),
+            Number::Float(value) => self.float(*value),
+        }
+    }
+
+    pub fn string(&mut self, text: &str) -> Cell {
+        self.pack(Content::String, text.as_bytes())
+    }
+
+    fn big_integer(&mut self, value: &IBig) -> Cell {
+        self.pack(Content::BigInteger, &value.to_le_bytes())
+    }
+
+    fn pack(&mut self, content: Content, bytes: &[u8]) -> Cell {
+        let length = bytes.len().div_ceil(BYTES_PER_CELL);
+        let header = Functor::of_box(content, bytes.len() as u32, length);
+        let boxed = header.at(self.top());
+        self.cells.push(header.cell());
+        self.cells.extend(bytes.chunks(BYTES_PER_CELL).map(|chunk| {
+            let mut word = [0; 8];
+            word[..chunk.len()].copy_from_slice(chunk);
+            Cell::count(u64::from_le_bytes(word) as usize)
+        }));
+        boxed
+    }
+
+    fn unpack(&self, boxed: Cell) -> Vec<u8> {
+        let payload = &self.cells[self.slots(boxed)];
+        let mut bytes = Vec::with_capacity(payload.len() * BYTES_PER_CELL);
+        for cell in payload {
+            bytes.extend_from_slice(&(cell.address() as u64).to_le_bytes()[..BYTES_PER_CELL]);
+        }
+        bytes.truncate(self.header(boxed).name().0 as usize);
+        bytes
+    }
+
+    /// The header of a structure or a box.
+    #[inline(always)]
+    pub fn header(&self, term: Cell) -> Functor {
+        self.cells[term.address()].as_header()
+    }
+
+    #[inline]
+    pub fn kind(&self, term: Cell) -> Kind {
+        match term.tag() {
+            Tag::Variable | Tag::Attributed => Kind::Variable,
+            Tag::Int => Kind::Integer,
+            Tag::Atom | Tag::Header => Kind::Atom,
+            Tag::List | Tag::Structure => Kind::Compound,
+            Tag::Boxed => match self.header(term).content() {
+                Some(Content::Float) => Kind::Float,
+                Some(Content::BigInteger) => Kind::Integer,
+                _ => Kind::String,
+            },
+        }
+    }
+
+    pub fn as_number(&self, term: Cell) -> Option<Number> {
+        if term.tag() != Tag::Boxed {
+            return term.as_small().map(Number::Int);
+        }
+        let header = self.header(term);
+        match header.content()? {
+            Content::Float => {
+                let low = self.cells[term.address() + 1].address() as u64;
+                Some(Number::Float(f64::from_bits(u64::from(header.name().0) << 32 | low)))
+            }
+            Content::BigInteger => Some(Number::from(IBig::from_le_bytes(&self.unpack(term)))),
+            Content::String => None,
+        }
+    }
+
+    pub fn as_string(&self, term: Cell) -> Option<String> {
+        (self.kind(term) == Kind::String).then(|| String::from_utf8(self.unpack(term)).ok())?
+    }
+
+    /// The name and arity of an atom or a compound term.
+    #[inline]
+    pub fn functor(&self, term: Cell) -> Option<Functor> {
+        match term.tag() {
+            Tag::Structure => Some(self.header(term)),
+            Tag::List => Some(Functor::new(self.dialect.list_name(), 2)),
+            _ => term.as_atom().map(|atom| Functor::new(atom, 0)),
+        }
+    }
+
+    /// The addresses of a term's arguments, or of a box's payload.
+    #[inline(always)]
+    pub fn slots(&self, term: Cell) -> Range<usize> {
+        slots_in(&self.cells, term)
+    }
+
+    /// The term held at an address.
+    #[inline(always)]
+    pub fn at(&self, address: usize) -> Cell {
+        self.deref(self.cells[address])
+    }
+
+    /// An argument of a compound term, counted from 0.
+    #[inline]
+    pub fn argument(&self, term: Cell, index: usize) -> Cell {
+        self.at(term.address() + usize::from(term.tag() != Tag::List) + index)
+    }
+
+    /// The arguments of a compound term; none for any other term.
+    pub fn arguments(
+        &self,
+        term: Cell,
+    ) -> impl DoubleEndedIterator<Item = Cell> + ExactSizeIterator + '_ {
+        let slots = if term.is_compound() { self.slots(term) } else { 0..0 };
+        slots.map(|address| self.at(address))
+    }
+
+    /// The arguments of `term`, if it is a structure with this name and arity `N`.
+    #[inline]
+    pub fn unwrap<const N: usize>(&self, term: Cell, name: Atom) -> Option<[Cell; N]> {
+        (term.tag() == Tag::Structure && self.header(term) == Functor::new(name, N))
+            .then(|| std::array::from_fn(|index| self.at(term.address() + 1 + index)))
+    }
+
+    #[inline]
+    pub fn as_cons(&self, term: Cell) -> Option<(Cell, Cell)> {
+        (term.tag() == Tag::List).then(|| (self.at(term.address()), self.at(term.address() + 1)))
+    }
+
+    /// A list's length and what ends it: `[]` if it is proper, a list cell if it is cyclic.
+    pub fn skip_list(&self, mut list: Cell) -> (usize, Cell) {
+        let mut length = 0;
+        while list.tag() == Tag::List && length < self.top() {
+            list = self.at(list.address() + 1);
+            length += 1;
+        }
+        (length, list)
+    }
+
+    /// A list's elements, and what ends it as in [`Heap::skip_list`].
+    pub fn list_items(&self, mut list: Cell) -> (Vec<Cell>, Cell) {
+        let mut items = Vec::new();
+        while let Some((head, tail)) = self.as_cons(list)
+            && items.len() < self.top()
+        {
+            items.push(head);
+            list = tail;
+        }
+        (items, list)
+    }
+
+    /// Removes any `Module:` prefixes. The innermost one wins over `module`.
+    #[inline]
+    pub fn strip_module(&self, mut module: Atom, mut term: Cell) -> (Atom, Cell) {
+        // Bounded, because `X = m:X` never ends.
+        for _ in 0..self.top() {
+            let Some([prefix, inner]) = self.unwrap(term, super::atoms::COLON) else { break };
+            let Some(name) = prefix.as_atom() else { break };
+            (module, term) = (name, inner);
+        }
+        (module, term)
+    }
+}
+
+/// Follows references within the heap's cells, or a record's.
+#[inline(always)]
+pub fn deref_in(cells: &[Cell], mut cell: Cell) -> Cell {
+    while cell.is_variable() {
+        let next = cells[cell.address()];
+        if next == cell {
+            break;
+        }
+        cell = next;
+    }
+    cell
+}
+
+/// [`Heap::slots`], within the heap's cells or a record's.
+#[inline(always)]
+pub fn slots_in(cells: &[Cell], term: Cell) -> Range<usize> {
+    let address = term.address();
+    match term.tag() {
+        Tag::List => address..address + 2,
+        Tag::Structure | Tag::Boxed => {
+            address + 1..address + 1 + cells[address].as_header().arity()
+        }
+        _ => 0..0,
+    }
+}

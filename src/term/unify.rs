@@ -1,0 +1,136 @@
+//! Binding, unification and undoing them.
+
+use super::cycles::Revisits;
+use super::{Cell, Heap, Tag, Trailed};
+
+impl Heap {
+    /// Binds an unbound variable.
+    #[inline(always)]
+    pub fn bind(&mut self, variable: Cell, value: Cell) {
+        let address = variable.address();
+        self.cells[address] = value;
+        if address < self.boundary {
+            self.trail.push(Trailed { address, old: variable });
+        }
+        if variable.tag() == Tag::Attributed {
+            self.wake(address, value);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn wake(&mut self, address: usize, value: Cell) {
+        self.woken.push((self.cells[address + 1], value));
+    }
+
+    /// Overwrites any cell until backtracking restores it.
+    pub fn assign(&mut self, address: usize, value: Cell) {
+        let old = std::mem::replace(&mut self.cells[address], value);
+        if address < self.boundary {
+            self.trail.push(Trailed { address, old });
+        }
+    }
+
+    /// Undoes changes until the trail has this length.
+    #[inline(always)]
+    pub fn undo_to(&mut self, length: usize) {
+        while self.trail.len() > length {
+            if let Some(Trailed { address, old }) = self.trail.pop() {
+                self.cells[address] = old;
+            }
+        }
+    }
+
+    /// Runs `action`, then undoes its bindings and forgets the goals that they woke.
+    pub fn tentatively<T>(&mut self, action: impl FnOnce(&mut Heap) -> T) -> T {
+        let (trail, woken) = (self.trail.len(), self.woken.len());
+        let boundary = std::mem::replace(&mut self.boundary, usize::MAX);
+        let result = action(self);
+        self.undo_to(trail);
+        self.woken.truncate(woken);
+        self.boundary = boundary;
+        result
+    }
+
+    /// Unifies two terms, which need not be dereferenced. Failure can leave bindings behind.
+    #[inline]
+    pub fn unify(&mut self, left: Cell, right: Cell) -> bool {
+        let (left, right) = (self.deref(left), self.deref(right));
+        self.unify_shallow(left, right).unwrap_or_else(|| self.unify_inside(left, right))
+    }
+
+    /// Settles every case but two compound terms or two boxes.
+    #[inline(always)]
+    fn unify_shallow(&mut self, left: Cell, right: Cell) -> Option<bool> {
+        if left == right {
+            Some(true)
+        } else if left.is_variable() {
+            // A plain variable gives way to an attributed one, and a newer to an older.
+            let rank = |cell: Cell| (cell.tag() == Tag::Variable, cell.address());
+            if right.is_variable() && rank(right) > rank(left) {
+                self.bind(right, left);
+            } else {
+                self.bind(left, right);
+            }
+            Some(true)
+        } else if right.is_variable() {
+            self.bind(right, left);
+            Some(true)
+        } else if left.tag() != right.tag() || !left.is_pointer() {
+            Some(false)
+        } else {
+            None
+        }
+    }
+
+    #[inline(never)]
+    fn unify_inside(&mut self, mut left: Cell, mut right: Cell) -> bool {
+        let mut revisits = Revisits::after(self.top());
+        self.pairs.clear();
+        loop {
+            if left.tag() != Tag::List && self.header(left) != self.header(right) {
+                return false;
+            }
+            let slots = self.slots(left);
+            let distance = right.address().wrapping_sub(left.address());
+            let mut nested = None;
+            if !revisits.is_repeat(left, right, slots.len()) {
+                for slot in slots {
+                    let (left, right) = (self.at(slot), self.at(slot.wrapping_add(distance)));
+                    match self.unify_shallow(left, right) {
+                        Some(true) => {}
+                        Some(false) => return false,
+                        None if nested.is_none() => nested = Some((left, right)),
+                        None => self.pairs.push((left, right)),
+                    }
+                }
+            }
+            match nested.or_else(|| self.pairs.pop()) {
+                Some(pair) => (left, right) = pair,
+                None => return true,
+            }
+        }
+    }
+
+    /// The attributes of an attributed variable.
+    pub fn attributes(&self, variable: Cell) -> Option<Cell> {
+        (variable.tag() == Tag::Attributed).then(|| self.at(variable.address() + 1))
+    }
+
+    /// Replaces an unbound variable's attributes. With `[]` it becomes plain again.
+    pub fn set_attributes(&mut self, variable: Cell, attributes: Cell) {
+        match (variable.tag() == Tag::Attributed, attributes == Cell::NIL) {
+            (true, false) => self.assign(variable.address() + 1, attributes),
+            (true, true) => {
+                let plain = self.new_variable();
+                self.assign(variable.address(), plain);
+            }
+            (false, false) => {
+                let attributed = Cell::pointer(Tag::Attributed, self.top());
+                self.cells.extend_from_slice(&[attributed, attributes]);
+                self.bind(variable, attributed);
+            }
+            (false, true) => {}
+        }
+    }
+}

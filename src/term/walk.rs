@@ -1,0 +1,50 @@
+//! Walks over the subterms of one term.
+
+use std::ops::ControlFlow;
+
+use rustc_hash::FxHashSet;
+
+use super::cycles::Revisits;
+use super::{Cell, Heap};
+
+impl Heap {
+    /// Visits subterms depth first, from the left. A subterm that is shared or cyclic is
+    /// visited at least once, and the walk always ends.
+    pub fn walk<B>(&self, term: Cell, mut visit: impl FnMut(Cell) -> ControlFlow<B>) -> Option<B> {
+        let mut revisits = Revisits::after(self.top());
+        let mut pending = Vec::new();
+        let mut next = Some(self.deref(term));
+        while let Some(term) = next {
+            if let ControlFlow::Break(result) = visit(term) {
+                return Some(result);
+            }
+            if term.is_compound() && !revisits.is_repeat(term, term, self.slots(term).len()) {
+                pending.extend(self.arguments(term).rev());
+            }
+            next = pending.pop();
+        }
+        None
+    }
+
+    /// Whether some subterm passes the test.
+    pub fn contains(&self, term: Cell, test: impl Fn(Cell) -> bool) -> bool {
+        let visit = |inner| match test(inner) {
+            true => ControlFlow::Break(()),
+            false => ControlFlow::Continue(()),
+        };
+        self.walk(term, visit).is_some()
+    }
+
+    /// The term's variables, each once, in order of appearance.
+    pub fn variables(&self, term: Cell) -> Vec<Cell> {
+        let mut seen = FxHashSet::default();
+        let mut variables = Vec::new();
+        self.walk(term, |inner| {
+            if inner.is_variable() && seen.insert(inner) {
+                variables.push(inner);
+            }
+            ControlFlow::<()>::Continue(())
+        });
+        variables
+    }
+}

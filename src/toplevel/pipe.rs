@@ -1,0 +1,37 @@
+//! The console for input that is not a terminal.
+
+use std::io::{self, BufRead, BufWriter, Stdout, Write};
+
+use crate::machine::Console;
+
+pub struct Pipe {
+    output: BufWriter<Stdout>,
+}
+
+impl Default for Pipe {
+    fn default() -> Pipe {
+        Pipe { output: BufWriter::new(io::stdout()) }
+    }
+}
+
+impl Console for Pipe {
+    fn write(&mut self, text: &str) -> io::Result<()> {
+        self.output.write_all(text.as_bytes())
+    }
+
+    fn write_error(&mut self, text: &str) {
+        _ = self.output.flush();
+        _ = io::stderr().write_all(text.as_bytes());
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.output.flush()
+    }
+
+    fn read_line(&mut self, _prompt: &str) -> io::Result<Option<String>> {
+        self.output.flush()?;
+        let mut line = Vec::new();
+        let length = io::stdin().lock().read_until(b'\n', &mut line)?;
+        Ok((length > 0).then(|| String::from_utf8_lossy(&line).into_owned()))
+    }
+}

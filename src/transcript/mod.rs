@@ -1,0 +1,1 @@
+//! Finds, replays, records and marks transcripts.
