@@ -1,0 +1,88 @@
+//! Start-up, memory, and how time grows with size.
+
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::systems::{Run, System, best_of, installed, print_heading};
+
+const WORKLOADS: &str = "benches/peers/workloads.pl";
+
+/// Written piece by piece: a child's peak memory counts what its parent held when it started.
+fn generated(path: PathBuf, count: usize, piece: impl Fn(usize) -> String) -> PathBuf {
+    let mut file = BufWriter::new(File::create(&path).unwrap());
+    (1..=count).for_each(|index| file.write_all(piece(index).as_bytes()).unwrap());
+    path
+}
+
+fn facts(folder: &Path, count: usize) -> PathBuf {
+    let fact = |index| format!("fact(name{index}, {}, colour{}).\n", 7 * index, index % 100);
+    generated(folder.join(format!("facts{count}.pl")), count, fact)
+}
+
+fn long_line(folder: &Path, count: usize) -> PathBuf {
+    let piece = |index| match index {
+        1 => "row([1".to_string(),
+        _ if index == count => "]).".to_string(),
+        _ => format!(", f({index})"),
+    };
+    generated(folder.join(format!("line{count}.pl")), count, piece)
+}
+
+fn cell(run: &Option<Run>) -> String {
+    run.as_ref().map_or("-".into(), |run| format!("{:.4} s, {:.0} MB", run.seconds, run.megabytes))
+}
+
+pub fn compare() {
+    let scratch = tempfile::tempdir().unwrap();
+    let mut systems = installed();
+    systems.retain(|system| matches!(system, System::Tarologic | System::Swi));
+    print_heading(
+        &["Work"].into_iter().chain(systems.iter().map(|system| system.name())).collect::<Vec<_>>(),
+    );
+    let (workloads, facts) = (Path::new(WORKLOADS), facts(scratch.path(), 200_000));
+    let rows: [(&str, &[&Path], &str, usize); 5] = [
+        ("Start-up, games included", &[], "true", 30),
+        ("Consult 200,000 facts, 100,000 look-ups", &[workloads, &facts], "look_ups(100000)", 3),
+        ("50 million steps that make garbage", &[workloads], "garbage(50000000)", 1),
+        ("5 million updates of a counter", &[workloads], "count_up(5000000)", 1),
+        ("5 million atoms", &[workloads], "atoms(5000000)", 1),
+    ];
+    for (name, files, goal, rounds) in rows {
+        let command = |system: &System| system.command(files, goal, scratch.path());
+        let runs = best_of(rounds, &mut systems.iter().map(command).collect::<Vec<Command>>());
+        println!("| {name} | {} |", runs.iter().map(cell).collect::<Vec<_>>().join(" | "));
+    }
+}
+
+pub fn growth() {
+    let scratch = tempfile::tempdir().unwrap();
+    print_heading(&["Work", "N", "At N", "At 10 N", "Time grows by"]);
+    let row = |name: &str, size: usize, work: &dyn Fn(usize) -> (PathBuf, String)| {
+        let command = |(file, goal): (PathBuf, String)| {
+            System::Tarologic.command(&[&file], &goal, scratch.path())
+        };
+        let runs = best_of(3, &mut [size, 10 * size].map(work).map(command));
+        let seconds = |index: usize| runs[index].as_ref().expect(name).seconds;
+        let factor = seconds(1) / seconds(0);
+        println!("| {name} | {size} | {} | {} | {factor:.1} |", cell(&runs[0]), cell(&runs[1]));
+    };
+    row("Consulting facts", 100_000, &|size| (facts(scratch.path(), size), "true".into()));
+    row("Consulting one long line", 100_000, &|size| {
+        (long_line(scratch.path(), size), "true".into())
+    });
+    let goals = [
+        ("findall/3", "scattered", ", _"),
+        ("findall/3 and sort/2", "sorting", ""),
+        ("assertz/1", "asserting", ""),
+        ("atom_codes/2", "spelling", ""),
+        ("New atoms", "atoms", ""),
+        ("Retract and assert a counter", "count_up", ""),
+        ("Retract and assert a queue", "queue", ""),
+    ];
+    for (name, goal, more) in goals {
+        let size = if goal == "asserting" { 200_000 } else { 500_000 };
+        row(name, size, &|size| (WORKLOADS.into(), format!("{goal}({size}{more})")));
+    }
+}
