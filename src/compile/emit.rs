@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::goals::{Action, Goal};
 use super::registers::{Registers, Set, Variable, parallel_moves};
-use super::{Address, BUILTIN_ARGUMENTS, Compiled, FAIL, FRAME_REGISTERS, Instruction, LINK};
+use super::{Address, BUILTIN_ARGUMENTS, Compiled, FAIL, FRAME_REGISTERS, Instruction};
 use super::{PredicateId, Register, SCRATCH_REGISTER, Site};
 use crate::term::{Cell, Heap};
 
@@ -251,11 +251,7 @@ impl Emitter<'_> {
         let newest_frame = self.code.len().saturating_sub(1);
         self.code.extend(parallel_moves(moves));
         self.code.extend(constants);
-        self.code.push(Instruction::Execute {
-            arity: arguments.len() as u8,
-            predicate,
-            target: LINK,
-        });
+        self.code.push(Instruction::execute(arguments.len() as u8, predicate));
         if let Some(frames) = frames {
             self.patch(newest_frame);
             self.pop_frames(&frames, rest)?;

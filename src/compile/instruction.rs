@@ -96,8 +96,9 @@ pub enum Instruction {
     PushFrame { count: u8, saved: [Register; FRAME_REGISTERS], resume: Address },
     /// Restores the newest frame's values into registers, and drops it.
     PopFrame { count: u8, saved: [Register; FRAME_REGISTERS] },
-    /// Goes to a predicate. The only place where the collector runs and limits are checked.
-    Execute { arity: u8, predicate: PredicateId, target: Address },
+    /// Goes to a predicate, or past its first switch if the first argument is a list.
+    /// It is the only place where the collector runs and limits are checked.
+    Execute { arity: u8, predicate: PredicateId, target: Address, on_list: Address },
     /// Resumes where the newest frame says.
     Proceed,
     /// Runs a built-in written in Rust.
@@ -176,6 +177,11 @@ pub enum Service {
 }
 
 impl Instruction {
+    /// A call that is not linked yet.
+    pub fn execute(arity: u8, predicate: PredicateId) -> Instruction {
+        Instruction::Execute { arity, predicate, target: LINK, on_list: LINK }
+    }
+
     /// The place within the same clause that the instruction refers to.
     pub fn label(&mut self) -> Option<&mut Address> {
         match self {

@@ -51,10 +51,11 @@ pub struct Code {
 
 impl Code {
     pub fn new(database: &mut Database) -> Code {
-        let mut execute = |module, name, arity| Instruction::Execute {
-            arity,
-            predicate: database.predicate_id(module, Functor::named(name, arity.into())),
-            target: LINK,
+        let mut execute = |module, name, arity: u8| {
+            Instruction::execute(
+                arity,
+                database.predicate_id(module, Functor::named(name, arity.into())),
+            )
         };
         let drop_choice = Instruction::Trust { arity: 0, target: FAIL };
         let site = |offset, live: &[_]| Site { offset, goal: None, variables: live.into() };
@@ -141,8 +142,8 @@ impl Code {
 
     pub fn unlink_calls(&mut self) {
         for instruction in &mut self.instructions {
-            if let Instruction::Execute { target, .. } = instruction {
-                *target = LINK;
+            if let Instruction::Execute { target, on_list, .. } = instruction {
+                (*target, *on_list) = (LINK, LINK);
             }
         }
     }

@@ -24,6 +24,8 @@ pub struct Limits {
     pub memory: usize,
     /// When the running query stops with [`Stop::TimeLimit`].
     pub deadline: Option<Instant>,
+    /// When to throw `time_limit_exceeded`, which a program can catch.
+    pub alarm: Option<Instant>,
     /// Set from anywhere, a signal handler included, to stop the query with [`Stop::Interrupt`].
     pub interrupt: Arc<AtomicBool>,
     /// Collect after this many calls, however little garbage there is. It tests the collector.
@@ -43,6 +45,7 @@ impl Default for Limits {
         Limits {
             memory: 1 << 30,
             deadline: None,
+            alarm: None,
             interrupt: Arc::default(),
             forced_collection: forced.and_then(|calls| calls.parse().ok()),
             collect_at: MIN_GROWTH_CELLS,
@@ -78,6 +81,12 @@ impl Machine {
     /// Makes the next call check the limits.
     pub fn check_limits_soon(&mut self) {
         self.refuel(1);
+    }
+
+    /// Makes the next call collect the heap's garbage.
+    pub fn collect_soon(&mut self) {
+        self.limits.collect_at = 0;
+        self.check_limits_soon();
     }
 
     fn refuel(&mut self, fuel: u32) {
@@ -129,6 +138,9 @@ impl Machine {
             self.limits.deadline = Some(Instant::now() + GRACE);
             return Err(Error::Stop(Stop::TimeLimit));
         }
+        if self.limits.alarm.take_if(|alarm| Instant::now() > *alarm).is_some() {
+            return Err(Error::Ball(Cell::named("time_limit_exceeded")));
+        }
         if self.code.installed > MIN_CODE_GROWTH + self.code.block_count() + self.stack_top() {
             self.reclaim_code();
         }
@@ -170,6 +182,7 @@ impl Machine {
         self.drop_finished_searches();
         self.stack.truncate(self.stack_top());
         self.stack.shrink_to_fit();
+        self.make_room(self.stack_top());
         self.heap.cells.shrink_to_fit();
         self.heap.trail.shrink_to_fit();
         self.choices.shrink_to_fit();

@@ -21,7 +21,11 @@ impl Machine {
         };
         let entry = self.link(predicate)?;
         let target = self.database.predicate(predicate).entry;
-        self.code.instructions[site] = Instruction::Execute { arity, predicate, target };
+        let on_list = match self.code.instructions[target as usize] {
+            Instruction::Switch { from: 0, list, .. } => list,
+            _ => target,
+        };
+        self.code.instructions[site] = Instruction::Execute { arity, predicate, target, on_list };
         Ok(entry)
     }
 

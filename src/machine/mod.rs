@@ -47,7 +47,10 @@ use database::Database;
 use stacks::Choice;
 use streams::Streams;
 
+// Fixed layout, with the registers first, so that the run loop reaches them without an offset.
+#[repr(C)]
 pub struct Machine {
+    registers: [Cell; 256],
     pub heap: Heap,
     pub database: Database,
     pub syntax: Syntax,
@@ -65,7 +68,6 @@ pub struct Machine {
     /// For each global variable, a reference to the heap cell that holds its value.
     pub globals: FxHashMap<Atom, Cell>,
 
-    registers: [Cell; 256],
     /// Frames, and the arguments that choice points have saved. Every cell is a valid term.
     stack: Vec<Cell>,
     /// Just past the newest frame.

@@ -36,6 +36,7 @@ impl Machine {
             self.heap.trail.clear();
         }
         self.frame = 0;
+        self.make_room(self.stack_top());
         self.push_choice_with(&[goal, keep], code::EXHAUSTED);
         Query { base: self.choices.len() - 1, state: State::Fresh }
     }

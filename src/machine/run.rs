@@ -1,7 +1,6 @@
 //! The run loop. It only reads the code; whatever changes code, or is rare, happens in `query`.
 
 use super::Machine;
-use super::stacks::read_header;
 use crate::compile::{Address, Instruction, PredicateId, Register, Service, case_slot};
 use crate::term::arithmetic::Binary;
 use crate::term::{Cell, Error, Tag, atoms};
@@ -35,11 +34,20 @@ impl Machine {
     #[inline(never)]
     pub(super) fn run<const WATCHFUL: bool>(&mut self, code: &[Instruction]) -> Exit {
         use Instruction::*;
-        let mut pc = self.pc as usize;
+        // An iterator is one pointer to step, where an index needs arithmetic and a bounds check.
+        let mut rest = code[self.pc as usize..].iter();
 
+        macro_rules! next_address {
+            () => {
+                (code.len() - rest.len()) as Address
+            };
+        }
         macro_rules! leave {
-            ($exit:expr) => {{
-                self.pc = pc as Address;
+            ($exit:expr) => {
+                leave!($exit, next_address!() - 1)
+            };
+            ($exit:expr, $address:expr) => {{
+                self.pc = $address;
                 return $exit;
             }};
         }
@@ -53,7 +61,7 @@ impl Machine {
         }
         macro_rules! jump {
             ($target:expr) => {{
-                pc = $target as usize;
+                rest = code[$target as usize..].iter();
                 continue;
             }};
         }
@@ -79,8 +87,7 @@ impl Machine {
                 let mark = $mark;
                 if mark < self.cleanup_level {
                     self.cut(mark);
-                    pc += 1;
-                    leave!(Exit::Wake)
+                    leave!(Exit::Wake, next_address!())
                 }
                 self.keep_choices(mark);
             }};
@@ -93,10 +100,10 @@ impl Machine {
         }
 
         loop {
-            if WATCHFUL && !self.heap.woken.is_empty() && self.code.is_site(pc as Address) {
-                leave!(Exit::Wake)
+            if WATCHFUL && !self.heap.woken.is_empty() && self.code.is_site(next_address!()) {
+                leave!(Exit::Wake, next_address!())
             }
-            match code[pc] {
+            match *rest.next().expect("code ends in a jump") {
                 Move { to, from } => self.set(to, self.get(from)),
                 MoveTwo { to, from } => {
                     self.set(to[0], self.get(from[0]));
@@ -118,7 +125,7 @@ impl Machine {
 
                 GetConstant { from, value } => require!(self.get_constant(from, value)),
                 GetValue { from, other } => {
-                    require!(self.heap.unify(self.get(from), self.get(other)))
+                    require!(self.heap.unify_inline(self.get(from), self.get(other)))
                 }
                 SplitList { from, head, tail } => require!(self.get_list(from, 0b11, head, tail)),
                 ExtendList { from, head, tail } => require!(self.get_list(from, 0b10, head, tail)),
@@ -168,21 +175,23 @@ impl Machine {
 
                 PushFrame { count, ref saved, resume } => self.push_frame(count, saved, resume),
                 PopFrame { count, ref saved } => self.pop_frame(count, saved),
-                Execute { arity, target, .. } => {
-                    self.call_site = pc as Address;
+                Execute { arity, target, on_list, .. } => {
+                    self.call_site = next_address!() - 1;
                     self.entry_mark = self.choices.len();
                     self.fuel -= 1;
                     if self.fuel == 0 {
                         leave!(Exit::CheckLimits(arity))
                     }
+                    if self.get(0).tag() == Tag::List {
+                        jump!(on_list)
+                    }
                     jump!(target)
                 }
-                Proceed => jump!(read_header(self.stack[self.frame - 1]).1),
+                Proceed => jump!(self.newest_header().1),
                 Builtin { count, index, module, ref arguments } => {
                     require!(attempt!(self.call_builtin(index, module, count, arguments)));
                     if !WATCHFUL && self.must_watch() {
-                        pc += 1;
-                        leave!(Exit::Wake)
+                        leave!(Exit::Wake, next_address!())
                     }
                 }
                 Jump { target } => jump!(target),
@@ -197,16 +206,16 @@ impl Machine {
                 NeckCut => self.keep_choices(self.entry_mark),
 
                 Switch { from, mask, unbound, list } => {
-                    jump!(self.switch(from, unbound, list, mask, &code[pc + 1..]))
+                    jump!(self.switch(from, unbound, list, mask, rest.as_slice()))
                 }
                 Case { .. } => unreachable!("a switch jumps over its table"),
                 Try { arity, target } => {
-                    self.push_choice(arity, pc as Address + 1);
+                    self.push_choice(arity, next_address!());
                     jump!(target)
                 }
                 Retry { arity, target } => {
                     self.restore_arguments(arity);
-                    self.choices[self.entry_mark].alternative = pc as Address + 1;
+                    self.choices[self.entry_mark].alternative = next_address!();
                     jump!(target)
                 }
                 Trust { arity, target } => {
@@ -227,10 +236,9 @@ impl Machine {
                         self.set(argument, qualified);
                     }
                 }
-                Intercept { predicate } => jump!(self.intercept(predicate, pc as Address + 1)),
+                Intercept { predicate } => jump!(self.intercept(predicate, next_address!())),
                 Leave(service) => leave!(Exit::Service(service)),
             }
-            pc += 1;
         }
     }
 
@@ -238,7 +246,7 @@ impl Machine {
     fn branch(&mut self, frames: u8, alternative: Address) {
         self.push_choice_at(self.frame, alternative);
         for _ in 0..frames {
-            self.frame = read_header(self.stack[self.frame - 1]).0;
+            self.frame = self.newest_header().0;
         }
     }
 
@@ -251,14 +259,20 @@ impl Machine {
         mask: u16,
         cases: &[Instruction],
     ) -> Address {
-        let term = self.term(from);
-        self.set(from, term);
-        let wanted = match term.tag() {
-            Tag::List => return list,
-            Tag::Variable | Tag::Attributed => return unbound,
-            Tag::Structure | Tag::Boxed => self.heap.header(term).cell(),
-            Tag::Int | Tag::Atom | Tag::Header => term,
-        };
+        let mut wanted = self.get(from);
+        if wanted.is_variable() {
+            wanted = self.term(from);
+            if wanted.is_variable() {
+                return unbound;
+            }
+            self.set(from, wanted);
+        }
+        if wanted.is_pointer() {
+            if wanted.tag() == Tag::List {
+                return list;
+            }
+            wanted = self.heap.header(wanted).cell();
+        }
         let mut slot = case_slot(wanted);
         loop {
             match cases[slot & usize::from(mask)] {

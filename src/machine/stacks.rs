@@ -34,24 +34,37 @@ pub(super) fn read_header(header: Cell) -> (usize, Address) {
     (header.address() >> ADDRESS_BITS, header.address() as Address & ((1 << ADDRESS_BITS) - 1))
 }
 
+/// The stack from `start` up. It always has this much room above its top.
 #[inline(always)]
-fn window(stack: &mut Vec<Cell>, start: usize) -> &mut [Cell; WINDOW] {
-    if start + WINDOW > stack.len() {
-        grow(stack, start);
-    }
-    stack[start..].first_chunk_mut().expect("the stack has just grown")
-}
-
-#[cold]
-#[inline(never)]
-fn grow(stack: &mut Vec<Cell>, start: usize) {
-    stack.resize(start + 16 * WINDOW, Cell::ZERO);
+fn window(stack: &mut [Cell], start: usize) -> &mut [Cell; WINDOW] {
+    // Positions fit in 32 bits, and saying so leaves a single bounds check.
+    let start = start as u32 as usize;
+    (&mut stack[start..start + WINDOW]).try_into().expect("the slice is one window long")
 }
 
 impl Machine {
     #[inline(always)]
     pub(super) fn stack_top(&self) -> usize {
         self.frame.max(self.protected)
+    }
+
+    /// Leaves a window's room above a new top.
+    #[inline(always)]
+    pub(super) fn make_room(&mut self, top: usize) {
+        if top + WINDOW > self.stack.len() {
+            self.grow_stack(top);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn grow_stack(&mut self, top: usize) {
+        self.stack.resize(top + 16 * WINDOW, Cell::ZERO);
+    }
+
+    #[inline(always)]
+    pub(super) fn newest_header(&self) -> (usize, Address) {
+        read_header(self.stack[self.frame - 1])
     }
 
     #[inline(always)]
@@ -63,26 +76,17 @@ impl Machine {
     ) {
         let (top, count) = (self.stack_top(), usize::from(count));
         let slots = window(&mut self.stack, top);
-        for index in 0..FRAME_REGISTERS {
-            if index % EAGER == 0 && index >= count {
-                break;
-            }
-            slots[index] = self.registers[usize::from(saved[index])];
-        }
+        each_slot(count, |index| slots[index] = self.registers[usize::from(saved[index])]);
         slots[count] = frame_header(self.frame, resume);
         self.frame = top + count + 1;
+        self.make_room(self.frame);
     }
 
     #[inline(always)]
     pub(super) fn pop_frame(&mut self, count: u8, saved: &[Register; FRAME_REGISTERS]) {
         let count = usize::from(count);
         let slots = window(&mut self.stack, self.frame - 1 - count);
-        for index in 0..FRAME_REGISTERS {
-            if index % EAGER == 0 && index >= count {
-                break;
-            }
-            self.registers[usize::from(saved[index])] = slots[index];
-        }
+        each_slot(count, |index| self.registers[usize::from(saved[index])] = slots[index]);
         self.frame = read_header(slots[count]).0;
     }
 
@@ -93,6 +97,7 @@ impl Machine {
         slots[..terms.len()].copy_from_slice(terms);
         slots[terms.len()] = frame_header(self.frame, resume);
         self.frame = top + terms.len() + 1;
+        self.make_room(self.frame);
     }
 
     /// Makes a choice point that saves the first `arity` registers.
@@ -111,6 +116,7 @@ impl Machine {
         self.choices.push(Choice { alternative, frame, stack_top, heap_top, trail_top });
         self.protected = stack_top;
         self.heap.boundary = heap_top;
+        self.make_room(stack_top);
     }
 
     /// Makes a choice point that saves some terms instead of registers.
@@ -164,6 +170,19 @@ impl Machine {
         self.choices.iter_mut().for_each(|choice| choice.heap_top = top);
         self.heap.boundary = top;
         copy
+    }
+}
+
+/// Visits the first `count` slots of a frame, and perhaps a few more: unused ones name the
+/// scratch register.
+#[inline(always)]
+fn each_slot(count: usize, mut visit: impl FnMut(usize)) {
+    (0..3).for_each(&mut visit);
+    if count > 3 {
+        (3..6).for_each(&mut visit);
+        if count > 6 {
+            (6..FRAME_REGISTERS).for_each(visit);
+        }
     }
 }
 

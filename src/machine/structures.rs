@@ -16,6 +16,12 @@ impl Machine {
         self.heap.deref(self.get(register))
     }
 
+    /// As [`Machine::term`], but quicker if the register already has this tag.
+    #[inline(always)]
+    fn expecting(&self, tag: Tag, register: Register) -> Cell {
+        if self.get(register).tag() == tag { self.get(register) } else { self.term(register) }
+    }
+
     #[inline(always)]
     pub(super) fn set(&mut self, register: Register, value: Cell) {
         self.registers[usize::from(register)] = value;
@@ -37,7 +43,7 @@ impl Machine {
             self.set(register, cell);
             return true;
         }
-        self.heap.unify(self.get(register), cell)
+        self.heap.unify_inline(self.get(register), cell)
     }
 
     #[inline(always)]
@@ -66,7 +72,7 @@ impl Machine {
         head: Register,
         tail: Register,
     ) -> bool {
-        let term = self.term(from);
+        let term = self.expecting(Tag::List, from);
         if term.tag() == Tag::List {
             let address = term.address();
             let (second, first) = (self.heap.cells[address + 1], self.heap.cells[address]);
@@ -111,7 +117,7 @@ impl Machine {
         fresh: u8,
         arguments: &[Register; FIRST_ARGUMENTS],
     ) -> bool {
-        let term = self.term(from);
+        let term = self.expecting(Tag::Structure, from);
         if term.tag() == Tag::Structure {
             let count = header.arity().min(FIRST_ARGUMENTS);
             self.heap.header(term) == header

@@ -3,6 +3,9 @@
 use super::cycles::Revisits;
 use super::{Cell, Heap, Tag, Trailed};
 
+/// How many levels of a term are unified by recursion, which is quickest for small terms.
+const QUICK_DEPTH: u32 = 4;
+
 impl Heap {
     /// Binds an unbound variable.
     #[inline(always)]
@@ -53,10 +56,17 @@ impl Heap {
     }
 
     /// Unifies two terms, which need not be dereferenced. Failure can leave bindings behind.
-    #[inline]
+    #[inline(never)]
     pub fn unify(&mut self, left: Cell, right: Cell) -> bool {
+        self.unify_inline(left, right)
+    }
+
+    /// [`Heap::unify`] for the run loop, which should not pay for a call.
+    #[inline(always)]
+    pub fn unify_inline(&mut self, left: Cell, right: Cell) -> bool {
         let (left, right) = (self.deref(left), self.deref(right));
-        self.unify_shallow(left, right).unwrap_or_else(|| self.unify_inside(left, right))
+        self.unify_shallow(left, right)
+            .unwrap_or_else(|| self.unify_inside(left, right, QUICK_DEPTH))
     }
 
     /// Settles every case but two compound terms or two boxes.
@@ -84,7 +94,35 @@ impl Heap {
     }
 
     #[inline(never)]
-    fn unify_inside(&mut self, mut left: Cell, mut right: Cell) -> bool {
+    fn unify_inside(&mut self, left: Cell, right: Cell, depth: u32) -> bool {
+        let (mut slot, mut other) = (left.address(), right.address());
+        let mut end = slot + 2;
+        if left.tag() != Tag::List {
+            let header = self.header(left);
+            if header != self.header(right) {
+                return false;
+            }
+            (slot, other, end) = (slot + 1, other + 1, slot + 1 + header.arity());
+        }
+        if depth == 0 {
+            return self.unify_deep(left, right);
+        }
+        while slot < end {
+            let (left, right) = (self.at(slot), self.at(other));
+            if !self
+                .unify_shallow(left, right)
+                .unwrap_or_else(|| self.unify_inside(left, right, depth - 1))
+            {
+                return false;
+            }
+            (slot, other) = (slot + 1, other + 1);
+        }
+        true
+    }
+
+    /// Needs no native stack, and ends on cyclic terms.
+    #[inline(never)]
+    fn unify_deep(&mut self, mut left: Cell, mut right: Cell) -> bool {
         let mut revisits = Revisits::after(self.top());
         self.pairs.clear();
         loop {
