@@ -19,6 +19,7 @@ impl Reporter for ConsoleReporter {
             }
             Event::Message(term) => machine.show(term, &WriteOptions::quoted()),
         };
+        machine.state::<Session>().errors += 1;
         machine.streams.console.borrow_mut().write_error(&format!("error: {text}\n"));
     }
 }
@@ -32,4 +33,26 @@ pub fn uncaught(machine: &mut Machine, ball: &Record, _query: Option<&str>) -> S
 /// The message for a query that cannot be read.
 pub fn unreadable_query(_: &mut Machine, query: &str, error: crate::syntax::SyntaxError) -> String {
     format!("error: {:?} in {query}\n", error.problem)
+}
+
+#[derive(Default)]
+struct Session {
+    colour: bool,
+    errors: usize,
+}
+
+/// Messages are plain until this is called.
+pub fn use_colour(machine: &mut Machine) {
+    machine.state::<Session>().colour = true;
+}
+
+/// How many errors loading has reported so far.
+pub fn load_errors(machine: &mut Machine) -> usize {
+    machine.state::<Session>().errors
+}
+
+/// A note for a query that has just said `false`, if a learner would be misled.
+/// `answers` is how many it gave before that.
+pub fn note_on_failure(_: &mut Machine, _query: &str, _answers: usize) -> Option<String> {
+    None
 }
