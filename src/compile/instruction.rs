@@ -40,7 +40,9 @@ pub enum Instruction {
     PutVariable { to: Register },
     /// Builds a list cell.
     PutList { to: Register, fresh: u8, head: Register, tail: Register },
-    /// Builds a structure or a box.
+    /// Builds a structure of two arguments.
+    PutPair { to: Register, fresh: u8, left: Register, right: Register, header: Functor },
+    /// Builds any structure, or a box.
     PutStructure {
         to: Register,
         fresh: u8,
@@ -58,7 +60,9 @@ pub enum Instruction {
     ExtendList { from: Register, head: Register, tail: Register },
     /// Unifies a register with any list cell.
     GetList { from: Register, fresh: u8, head: Register, tail: Register },
-    /// Unifies a register with a structure, taking it apart or building it.
+    /// Unifies a register with a structure of two arguments, the commonest size.
+    GetPair { from: Register, fresh: u8, left: Register, right: Register, header: Functor },
+    /// Unifies a register with any structure, taking it apart or building it.
     GetStructure {
         from: Register,
         fresh: u8,

@@ -14,7 +14,7 @@ mod terms;
 
 pub use body::{is_control, prepare_body};
 pub use instruction::*;
-pub use select::{Candidate, case_slot, selection_code};
+pub use select::{Candidate, case_slot, commits_on_first_key, selection_code};
 
 use crate::term::{Atom, Cell, Functor, Heap, Record, atoms};
 

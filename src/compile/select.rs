@@ -15,9 +15,25 @@ const MAX_POSITION: usize = 8;
 
 pub struct Candidate {
     pub code: Address,
+    /// See [`commits_on_first_key`].
+    pub commits: bool,
     /// For each argument: an atom, a small integer, a header, a list pointer to address 0,
     /// or `None` for a variable.
     pub keys: Vec<Option<Cell>>,
+}
+
+/// Whether a clause is sure to reach its cut once its first argument's key is known to match,
+/// as `solve((A, B)) :- !, ...` is. The clauses after it then need no choice point.
+pub fn commits_on_first_key(code: &[Instruction]) -> bool {
+    let matches_key = match code[0] {
+        Instruction::GetConstant { from: 0, .. } | Instruction::SplitList { from: 0, .. } => true,
+        Instruction::GetPair { from: 0, fresh, .. } => fresh == 0b11,
+        Instruction::GetStructure { from: 0, fresh, header, .. } => {
+            fresh.count_ones() as usize == header.arity()
+        }
+        _ => false,
+    };
+    matches_key && code[1] == Instruction::NeckCut
 }
 
 /// Where a switch's table starts looking for a key.
@@ -93,11 +109,10 @@ impl Builder<'_> {
             let clauses = self.clauses;
             let matches =
                 |member: &usize| clauses[*member].keys[position].is_none_or(|own| own == key);
-            self.select(
-                members.iter().copied().filter(matches).collect(),
-                position + 1,
-                switches - 1,
-            )
+            let mut chosen: Vec<usize> = members.iter().copied().filter(matches).collect();
+            let last = chosen.iter().position(|&member| position == 0 && clauses[member].commits);
+            chosen.truncate(last.map_or(usize::MAX, |last| last + 1));
+            self.select(chosen, position + 1, switches - 1)
         };
         let size = (2 * keys.len()).next_power_of_two();
         let empty = Instruction::Case { target: code_for(Cell::NONE), key: Cell::NONE };

@@ -133,6 +133,13 @@ impl Emitter<'_> {
         let (to, [head, tail, ..]) = (result.register, registers);
         self.code.push(match term.tag() {
             Tag::List => Instruction::PutList { to, fresh, head, tail },
+            Tag::Structure if first.len() == 2 => Instruction::PutPair {
+                to,
+                fresh,
+                left: head,
+                right: tail,
+                header: self.heap.header(term),
+            },
             _ => {
                 let arguments = std::array::from_fn(|index| registers[index]);
                 Instruction::PutStructure { to, fresh, arguments, header: self.heap.header(term) }
@@ -153,6 +160,13 @@ impl Emitter<'_> {
             (Tag::List, 0b11) => Instruction::SplitList { from, head, tail },
             (Tag::List, 0b10) => Instruction::ExtendList { from, head, tail },
             (Tag::List, _) => Instruction::GetList { from, fresh, head, tail },
+            _ if first.len() == 2 => Instruction::GetPair {
+                from,
+                fresh,
+                left: head,
+                right: tail,
+                header: self.heap.header(term),
+            },
             _ => {
                 let arguments = std::array::from_fn(|index| registers[index]);
                 Instruction::GetStructure { from, fresh, arguments, header: self.heap.header(term) }

@@ -23,6 +23,16 @@ fn are_small(left: Cell, right: Cell) -> bool {
     Cell::from_bits(left.bits() | right.bits()).tag() == Tag::Int
 }
 
+fn function_of_floats(function: Binary, x: f64, y: f64) -> Option<f64> {
+    match function {
+        Binary::Add => Some(x + y),
+        Binary::Subtract => Some(x - y),
+        Binary::Multiply => Some(x * y),
+        Binary::Divide => Some(x / y),
+        _ => None,
+    }
+}
+
 impl Machine {
     /// Dereferences both cells, unless they are small integers already.
     #[inline(always)]
@@ -34,6 +44,14 @@ impl Machine {
         are_small(left, right).then_some((left, right))
     }
 
+    /// The values of two floats, or of a float and a small integer.
+    #[inline(always)]
+    fn float_pair(&self, left: Cell, right: Cell) -> Option<(f64, f64)> {
+        let (left, right) = (self.heap.deref(left), self.heap.deref(right));
+        let value = |term: Cell| self.heap.as_float(term).or_else(|| Some(term.as_small()? as f64));
+        value(left).zip(value(right)).filter(|_| !are_small(left, right))
+    }
+
     #[inline(always)]
     pub(super) fn apply_binary(
         &mut self,
@@ -41,11 +59,15 @@ impl Machine {
         left: Cell,
         right: Cell,
     ) -> Fallible<Cell> {
-        let quick = self.small_pair(left, right).and_then(|(x, y)| match function {
+        let Some((x, y)) = self.small_pair(left, right) else {
+            return self.apply_generally(function, left, right);
+        };
+        let quick = match function {
             Binary::Add => x.bits().checked_add(y.bits()).map(Cell::from_bits),
             Binary::Subtract => x.bits().checked_sub(y.bits()).map(Cell::from_bits),
+            Binary::Multiply => x.bits().checked_mul(y.bits() >> 3).map(Cell::from_bits),
             _ => function.apply_small(x.bits() >> 3, y.bits() >> 3).and_then(Cell::small),
-        });
+        };
         match quick {
             Some(value) => Ok(value),
             None => self.apply_generally(function, left, right),
@@ -54,6 +76,12 @@ impl Machine {
 
     #[inline(never)]
     fn apply_generally(&mut self, function: Binary, left: Cell, right: Cell) -> Fallible<Cell> {
+        if let Some((x, y)) = self.float_pair(left, right)
+            && let Some(value) =
+                function_of_floats(function, x, y).filter(|value| value.is_finite())
+        {
+            return Ok(self.heap.float(value));
+        }
         let (x, y) = (self.evaluate(left)?, self.evaluate(right)?);
         let value = function.apply(x, y, self.heap.dialect);
         self.store(value)

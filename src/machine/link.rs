@@ -6,7 +6,7 @@ use super::builtin::Action;
 use super::database::{Clause, Definition};
 use super::{Machine, code};
 use crate::compile::{Address, Candidate, FAIL, Instruction, LINK, PredicateId};
-use crate::compile::{compile_clause, selection_code};
+use crate::compile::{commits_on_first_key, compile_clause, selection_code};
 use crate::term::{Error, Fallible};
 
 /// A static predicate with more clauses is searched through hash indexes, like a dynamic one.
@@ -87,7 +87,10 @@ impl Machine {
             for clause in &clauses {
                 let code = self.clause_code(clause);
                 self.code.pin(code);
-                candidates.push(Candidate { code, keys: clause.switch_keys() });
+                let keys = clause.switch_keys();
+                let commits = keys.first().is_some_and(Option::is_some)
+                    && commits_on_first_key(&self.code.instructions[code as usize..]);
+                candidates.push(Candidate { code, commits, keys });
             }
             selection_code(&candidates, arity, &mut |stub| self.code.install_stub(stub))
         };

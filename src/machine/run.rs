@@ -118,6 +118,10 @@ impl Machine {
                     let list = self.put_list(fresh, head, tail);
                     self.set(to, list);
                 }
+                PutPair { to, fresh, left, right, header } => {
+                    let pair = self.put_pair(header, fresh, left, right);
+                    self.set(to, pair);
+                }
                 PutStructure { to, fresh, ref arguments, header } => {
                     let address = self.put_structure(header, fresh, arguments);
                     self.set(to, header.at(address));
@@ -131,6 +135,9 @@ impl Machine {
                 ExtendList { from, head, tail } => require!(self.get_list(from, 0b10, head, tail)),
                 GetList { from, fresh, head, tail } => {
                     require!(self.get_list(from, fresh, head, tail))
+                }
+                GetPair { from, fresh, left, right, header } => {
+                    require!(self.get_pair(from, header, fresh, left, right))
                 }
                 GetStructure { from, fresh, ref arguments, header } => {
                     require!(self.get_structure(from, header, fresh, arguments));

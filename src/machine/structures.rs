@@ -74,12 +74,53 @@ impl Machine {
     ) -> bool {
         let term = self.expecting(Tag::List, from);
         if term.tag() == Tag::List {
-            let address = term.address();
-            let (second, first) = (self.heap.cells[address + 1], self.heap.cells[address]);
-            self.read(head, fresh & 1 != 0, first) && self.read(tail, fresh & 2 != 0, second)
+            self.read_two(term.address(), fresh, head, tail)
         } else if term.is_variable() {
             let list = self.put_list(fresh, head, tail);
             self.heap.bind(term, list);
+            true
+        } else {
+            false
+        }
+    }
+
+    #[inline(always)]
+    fn read_two(&mut self, address: usize, fresh: u8, left: Register, right: Register) -> bool {
+        let (second, first) = (self.heap.cells[address + 1], self.heap.cells[address]);
+        self.read(left, fresh & 1 != 0, first) && self.read(right, fresh & 2 != 0, second)
+    }
+
+    #[inline(always)]
+    pub(super) fn put_pair(
+        &mut self,
+        header: Functor,
+        fresh: u8,
+        left: Register,
+        right: Register,
+    ) -> Cell {
+        let top = self.heap.top();
+        let left = self.written(left, fresh & 1 != 0, top + 1);
+        let right = self.written(right, fresh & 2 != 0, top + 2);
+        self.heap.cells.extend_from_slice(&[header.cell(), left, right]);
+        Cell::pointer(Tag::Structure, top)
+    }
+
+    #[inline(always)]
+    pub(super) fn get_pair(
+        &mut self,
+        from: Register,
+        header: Functor,
+        fresh: u8,
+        left: Register,
+        right: Register,
+    ) -> bool {
+        let term = self.expecting(Tag::Structure, from);
+        if term.tag() == Tag::Structure {
+            self.heap.header(term) == header
+                && self.read_two(term.address() + 1, fresh, left, right)
+        } else if term.is_variable() {
+            let pair = self.put_pair(header, fresh, left, right);
+            self.heap.bind(term, pair);
             true
         } else {
             false

@@ -205,18 +205,22 @@ impl Heap {
         }
     }
 
+    #[inline]
+    pub fn as_float(&self, term: Cell) -> Option<f64> {
+        let header = (term.tag() == Tag::Boxed).then(|| self.header(term))?;
+        let bits =
+            || u64::from(header.name().0) << 32 | self.cells[term.address() + 1].address() as u64;
+        (header.content() == Some(Content::Float)).then(|| f64::from_bits(bits()))
+    }
+
+    #[inline]
     pub fn as_number(&self, term: Cell) -> Option<Number> {
         if term.tag() != Tag::Boxed {
             return term.as_small().map(Number::Int);
         }
-        let header = self.header(term);
-        match header.content()? {
-            Content::Float => {
-                let low = self.cells[term.address() + 1].address() as u64;
-                Some(Number::Float(f64::from_bits(u64::from(header.name().0) << 32 | low)))
-            }
+        match self.header(term).content()? {
             Content::BigInteger => Some(Number::from(IBig::from_le_bytes(&self.unpack(term)))),
-            Content::String => None,
+            Content::Float | Content::String => self.as_float(term).map(Number::Float),
         }
     }
 
