@@ -1,0 +1,1 @@
+:- set_prolog_flag(optimise_unify, false).
