@@ -4,7 +4,6 @@ use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till, take_until, take_while, take_while1};
 use nom::character::complete::{char, one_of, satisfy};
 use nom::combinator::{eof, peek, recognize, value};
-use nom::multi::many0_count;
 use nom::{IResult, Parser};
 
 use super::characters::{is_alphanumeric, is_layout, is_symbol, starts_name, starts_variable};
@@ -79,7 +78,7 @@ impl Iterator for Lexer<'_> {
     type Item = Token;
 
     fn next(&mut self) -> Option<Token> {
-        let (input, _) = layout(self.text.get(self.offset..)?).ok()?;
+        let input = skip_layout(self.text.get(self.offset..)?);
         let first = input.chars().next()?;
         let (rest, kind) = token(input, first, self.dialect)
             .unwrap_or((&input[first.len_utf8()..], TokenKind::Bad(Problem::IllegalCharacter)));
@@ -88,11 +87,21 @@ impl Iterator for Lexer<'_> {
     }
 }
 
-/// White space and comments.
-pub(super) fn layout(input: &str) -> Lexed<'_, usize> {
+/// What follows the white space and comments that start a text.
+pub fn skip_layout(mut input: &str) -> &str {
+    loop {
+        input = input.trim_start_matches(is_layout);
+        match input.starts_with(['%', '/']).then(|| comment(input)) {
+            Some(Ok((rest, _))) => input = rest,
+            _ => return input,
+        }
+    }
+}
+
+fn comment(input: &str) -> Lexed<'_, &str> {
     let line_comment = recognize((char('%'), take_till(|character| character == '\n')));
     let block_comment = recognize((tag("/*"), take_until("*/"), tag("*/")));
-    many0_count(alt((take_while1(is_layout), line_comment, block_comment))).parse(input)
+    alt((line_comment, block_comment)).parse(input)
 }
 
 fn token(input: &str, first: char, dialect: Dialect) -> Lexed<'_, TokenKind> {

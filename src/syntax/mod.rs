@@ -11,9 +11,9 @@ mod spelling;
 mod tree;
 mod writer;
 
-pub use characters::{is_alphanumeric, is_layout, is_symbol};
+pub use characters::{is_alphanumeric, is_layout, is_symbol, starts_name, starts_variable};
 pub use error::{Problem, SyntaxError};
-pub use lexer::{Lexer, Quote, Span, Token, TokenKind};
+pub use lexer::{Lexer, Quote, Span, Token, TokenKind, skip_layout};
 pub use numbers::parse_number;
 pub use operators::{Fixity, Operator, Operators, Specifier};
 pub use parser::{Ending, Read, read_term};

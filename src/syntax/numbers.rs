@@ -7,15 +7,15 @@ use nom::bytes::complete::{tag, take_while1};
 use nom::character::complete::{char, digit1, one_of};
 use nom::combinator::{opt, recognize, value};
 use nom::multi::many0_count;
-use nom::sequence::{preceded, terminated};
+use nom::sequence::terminated;
 
-use super::lexer::{Lexed, layout};
+use super::lexer::Lexed;
 use super::{Problem, TokenKind, quoted};
 use crate::term::{Dialect, Number};
 
 /// Reads a whole text as a number, with an optional sign, as `number_codes/2` does.
 pub fn parse_number(text: &str, dialect: Dialect) -> Option<Number> {
-    let (text, sign) = preceded(layout, opt(one_of("+-"))).parse(text).ok()?;
+    let (text, sign) = opt(one_of::<_, _, ()>("+-")).parse(text).ok()?;
     match number(text, dialect).ok()? {
         ("", TokenKind::Number(number)) if sign == Some('-') => Some(number.negated()),
         ("", TokenKind::Number(number)) => Some(number),

@@ -84,8 +84,13 @@ impl Operators {
         self.0.get(&name)?[fixity as usize]
     }
 
+    /// The operators that have this name.
+    pub fn named(&self, name: Atom) -> impl Iterator<Item = Operator> {
+        self.0.get(&name).into_iter().flatten().flatten().copied()
+    }
+
     pub fn is_operator(&self, name: Atom) -> bool {
-        self.0.get(&name).is_some_and(|slots| slots.iter().any(Option::is_some))
+        self.named(name).next().is_some()
     }
 
     /// Every operator, highest priority first, then by name.

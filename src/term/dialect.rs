@@ -47,6 +47,11 @@ impl Dialect {
         self == Dialect::Iso
     }
 
+    /// `number_codes/2` skips a comment before the number.
+    pub fn has_comments_in_numbers(self) -> bool {
+        self == Dialect::Iso
+    }
+
     /// `dynamic` and the other operators that the standard lacks are defined.
     pub fn has_extra_operators(self) -> bool {
         self == Dialect::Swi

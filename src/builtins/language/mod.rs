@@ -2,11 +2,18 @@
 
 mod compare;
 mod control;
+mod settings;
 mod sorting;
 mod terms;
 mod types;
 
 use crate::machine::Builtin;
 
-pub const TABLES: &[&[Builtin]] =
-    &[compare::BUILTINS, control::BUILTINS, sorting::BUILTINS, terms::BUILTINS, types::BUILTINS];
+pub const TABLES: &[&[Builtin]] = &[
+    compare::BUILTINS,
+    control::BUILTINS,
+    settings::BUILTINS,
+    sorting::BUILTINS,
+    terms::BUILTINS,
+    types::BUILTINS,
+];

@@ -1,0 +1,122 @@
+% Flags and operators: what a program can ask and change about the system.
+
+:- dynamic(changed/2).
+:- dynamic(created/2).
+
+%!  current_op(?Priority, ?Type, ?Name) is nondet.
+%
+%   Name is an operator of this Priority and Type.
+current_op(Priority, Type, Name) :-
+    '$operators'(Priority, Type, Name, Operators),
+    ( nonvar(Name), Name = _:Plain -> true ; Plain = Name ),
+    member(op(Priority, Type, Plain), Operators).
+
+% flag(Name, Allowed, Default): Allowed lists the values that can be honoured, or names their
+% type, or is `fixed`. A flag with no default takes its value from the machine.
+flag(bounded, fixed, false).
+flag(max_integer, fixed, 9223372036854775807).
+flag(min_integer, fixed, -9223372036854775808).
+flag(integer_rounding_function, fixed, toward_zero).
+flag(max_arity, fixed, _).
+flag(max_procedure_arity, fixed, _).
+flag(unix, fixed, _).
+flag(windows, fixed, _).
+flag(dialect, fixed, swi).
+flag(double_quotes, [codes, chars, atom, string], _).
+flag(unknown, [error, fail, warning], error).
+flag(stack_limit, integer, _).
+flag(argv, list, [tarologic]).
+flag(answer_write_options, list, [quoted(true), portray(true), spacing(next_argument)]).
+flag(toplevel_print_options, list, [quoted(true), portray(true), spacing(next_argument)]).
+flag(debugger_write_options, list, [quoted(true), portray(true), max_depth(10), spacing(next_argument)]).
+flag(print_write_options, list, [portray(true), numbervars(true), quoted(true)]).
+% Any other value would change answers, and is refused.
+flag(iso, [Strict], Strict) :- ( '$checks_strictly' -> Strict = true ; Strict = false ).
+flag(occurs_check, [false], false).
+flag(prefer_rationals, [false], false).
+flag(back_quotes, [codes], codes).
+flag(character_escapes, [true], true).
+flag(float_overflow, [error], error).
+flag(float_zero_div, [error], error).
+flag(float_undefined, [error], error).
+flag(char_conversion, [Off], Off) :- switch(Off, _).
+% These change no answer.
+flag(debug, [Off, On], Off) :- switch(Off, On).
+flag(encoding, atom, utf8).
+flag(verbose, [normal, silent], silent).
+flag(verbose_load, atom, silent).
+flag(autoload, atom, true).
+flag(optimise, [true, false], false).
+flag(gc, [true, false], true).
+flag(last_call_optimisation, [true, false], true).
+flag(generate_debug_info, [true, false], true).
+
+switch(Off, On) :- ( '$checks_strictly' -> Off = off, On = on ; Off = false, On = true ).
+
+known(Flag, Allowed, Default) :-
+    (   var(Flag) -> ( flag(Flag, Allowed, Default) ; created(Flag, Allowed) )
+    ;   flag(Flag, Allowed, Default) -> true
+    ;   created(Flag, Allowed)
+    ).
+
+%!  current_prolog_flag(?Flag, ?Value) is nondet.
+%
+%   The flag has this value.
+current_prolog_flag(Flag, Value) :-
+    ( var(Flag) -> true ; check_name(Flag) ),
+    known(Flag, _, Default),
+    (   '$setting'(Flag, Current) -> true
+    ;   changed(Flag, Current) -> true
+    ;   nonvar(Default), Current = Default
+    ),
+    Value = Current.
+
+check_name(Flag) :-
+    (   var(Flag) -> throw(error(instantiation_error, _))
+    ;   \+ atom(Flag) -> throw(error(type_error(atom, Flag), _))
+    ;   '$checks_strictly', \+ known(Flag, _, _) -> throw(error(domain_error(prolog_flag, Flag), _))
+    ;   true
+    ).
+
+%!  set_prolog_flag(+Flag, +Value) is det.
+%
+%   Changes a flag, such as `double_quotes`, `unknown` or `stack_limit`, or makes a new one.
+set_prolog_flag(Qualified, Value) :-
+    ( nonvar(Qualified), Qualified = _:Flag -> true ; Flag = Qualified ),
+    check_name(Flag),
+    ( var(Value) -> throw(error(instantiation_error, _)) ; true ),
+    (   known(Flag, Allowed, _)
+    ->  check_value(Allowed, Flag, Value), store(Flag, Value)
+    ;   create_prolog_flag(Flag, Value, [])
+    ).
+
+check_value(Allowed, Flag, Value) :-
+    (   Allowed == fixed -> throw(error(permission_error(modify, flag, Flag), _))
+    ;   allows(Allowed, Value) -> true
+    ;   throw(error(domain_error(flag_value, Flag+Value), _))
+    ).
+
+allows([First|Others], Value) :- memberchk(Value, [First|Others]).
+allows(atom, Value) :- atom(Value).
+allows(integer, Value) :- integer(Value), Value > 0.
+allows(list, Value) :- is_list(Value).
+allows(term, _).
+
+store(Flag, Value) :-
+    ignore('$change_setting'(Flag, Value)),
+    retractall(changed(Flag, _)),
+    assertz(changed(Flag, Value)).
+
+%!  create_prolog_flag(+Flag, +Value, +Options) is det.
+%
+%   Makes a flag. The options are `access(read_only)`, and `keep(true)` to leave a flag that
+%   exists as it is.
+create_prolog_flag(Flag, Value, Options) :-
+    must_be(atom, Flag),
+    must_be(list, Options),
+    (   known(Flag, _, _)
+    ->  ( memberchk(keep(true), Options) -> true ; set_prolog_flag(Flag, Value) )
+    ;   ( memberchk(access(read_only), Options) -> Allowed = fixed ; Allowed = term ),
+        assertz(created(Flag, Allowed)),
+        store(Flag, Value)
+    ).

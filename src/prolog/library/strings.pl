@@ -1,0 +1,59 @@
+% The relations on strings that can have several solutions, or that write.
+
+%!  string_concat(?Start, ?End, ?Whole) is nondet.
+%
+%   The string Whole is Start followed by End. Given only Whole, gives each way to split it.
+string_concat(Start, End, Whole) :-
+    (   var(Start), var(End)
+    ->  sub_string(Whole, 0, Length, _, Start), sub_string(Whole, Length, _, 0, End)
+    ;   '$string_concat'(Start, End, Whole)
+    ).
+
+%!  sub_string(+Text, ?Before, ?Length, ?After, ?Part) is nondet.
+%
+%   As sub_atom/5, and Part is a string.
+sub_string(Text, Before, Length, After, Part) :-
+    '$sub_text'(string, Text, Before, Length, After, Part).
+
+%!  string_code(?Index, +Text, ?Code) is nondet.
+%
+%   Code is the character code at Index in Text, counted from 1.
+string_code(Index, Text, Code) :-
+    (   var(Index)
+    ->  string_codes(Text, Codes), nth1(Index, Codes, Code)
+    ;   '$text_code'(Index, Text, Code)
+    ).
+
+%!  text_concat(?Start, ?End, ?Whole) is nondet.
+%
+%   As atom_concat/3, for any text. A result is a string or a list if an argument is one.
+text_concat(Start, End, Whole) :-
+    Texts = [Start, End, Whole],
+    (   member(Text, Texts), string(Text) -> Convert = (=)
+    ;   member(Text, Texts), nonvar(Text), Text = [First|_]
+    ->  ( integer(First) -> Convert = string_codes ; Convert = string_chars )
+    ;   Convert = string_to_atom
+    ),
+    strings(Texts, [A, B, C]),
+    string_concat(A, B, C),
+    results(Texts, [A, B, C], Convert).
+
+strings([], []).
+strings([Text|Texts], [String|Strings]) :-
+    ( var(Text) -> true ; atom_string(Text, String) ),
+    strings(Texts, Strings).
+
+results([], [], _).
+results([Text|Texts], [String|Strings], Convert) :-
+    ( var(Text) -> call(Convert, String, Text) ; atom_string(Text, String) ),
+    results(Texts, Strings, Convert).
+
+%!  normalize_space(+Output, +Text) is det.
+%
+%   Writes Text with its words one space apart, to a stream or to `atom(A)`, `string(S)`,
+%   `codes(Cs)` or `chars(Cs)`.
+normalize_space(Output, Text) :-
+    (   compound(Output), Output =.. [Kind, Result], memberchk(Kind, [atom, string, codes, chars])
+    ->  '$normalize_space'(Text, Kind, Result)
+    ;   '$normalize_space'(Text, string, String), format(Output, '~w', [String])
+    ).

@@ -1,0 +1,110 @@
+//! Operators, and the flags whose values the machine itself keeps.
+
+use crate::machine::{Arguments, Builtin, Machine, det};
+use crate::syntax::{Fixity, Operator, Specifier, TextAs};
+use crate::term::{Atom, Cell, Error, Fallible, atoms};
+
+#[rustfmt::skip]
+pub const BUILTINS: &[Builtin] = &[
+    det("op(+Priority, +Type, +Names)", "Makes a name, or each of a list, an operator of a type such as `xfy`. Priority 0 removes it.", op),
+    det("$operators(?Priority, ?Type, ?Name, -List)", "Lists the operators that match, as op(Priority, Type, Name).", operators),
+    det("$setting(+Flag, ?Value)", "Reads one of the machine's flags.", setting),
+    det("$change_setting(+Flag, +Value)", "Changes one of the machine's flags. Fails for any other.", change_setting),
+];
+
+fn priority(machine: &Machine, term: Cell) -> Fallible<u16> {
+    match machine.integer(term)? {
+        priority @ 0..=1200 => Ok(priority as u16),
+        _ => Err(Error::Domain("operator_priority", term)),
+    }
+}
+
+fn specifier(machine: &Machine, term: Cell) -> Fallible<Specifier> {
+    Specifier::named(machine.atom(term)?.text()).ok_or(Error::Domain("operator_specifier", term))
+}
+
+fn op(machine: &mut Machine, &[level, kind, names, ..]: &Arguments) -> Fallible<bool> {
+    let operator =
+        Operator { priority: priority(machine, level)?, specifier: specifier(machine, kind)? };
+    // There is one table, so a module's name makes no difference.
+    let names = machine.in_module(names).1;
+    let names = match names.as_atom() {
+        Some(name) if name != atoms::NIL => vec![names],
+        _ => machine.list(names)?,
+    };
+    let names = names.into_iter().map(|name| allowed_name(machine, name, operator));
+    for name in names.collect::<Fallible<Vec<Atom>>>()? {
+        machine.syntax.operators.define(name, operator);
+    }
+    Ok(true)
+}
+
+fn allowed_name(machine: &Machine, term: Cell, operator: Operator) -> Fallible<Atom> {
+    let name = machine.atom(machine.in_module(term).1)?;
+    let fixity = operator.specifier.fixity();
+    let is_taken =
+        |rival| operator.priority > 0 && machine.syntax.operators.get(name, rival).is_some();
+    let is_refused = match (name, fixity) {
+        (atoms::COMMA, _) => return Err(Error::Permission("modify", "operator", term)),
+        (atoms::BAR, _) => fixity != Fixity::Infix || (1..=1000).contains(&operator.priority),
+        _ if !machine.heap.dialect.checks_strictly() => false,
+        (atoms::NIL | atoms::CURLY, _) => true,
+        (_, Fixity::Infix) => is_taken(Fixity::Postfix),
+        (_, Fixity::Postfix) => is_taken(Fixity::Infix),
+        (_, Fixity::Prefix) => false,
+    };
+    if is_refused { Err(Error::Permission("create", "operator", term)) } else { Ok(name) }
+}
+
+fn operators(machine: &mut Machine, &[level, kind, name, list, ..]: &Arguments) -> Fallible<bool> {
+    let known = |term: Cell| (!term.is_variable()).then_some(term);
+    let is_strict = machine.heap.dialect.checks_strictly();
+    let in_domain =
+        |domain, term| move |error| if is_strict { Error::Domain(domain, term) } else { error };
+    let level = (known(level).map(|term| priority(machine, term)).transpose())
+        .map_err(in_domain("operator_priority", level))?;
+    let kind = (known(kind).map(|term| specifier(machine, term)).transpose())
+        .map_err(in_domain("operator_specifier", kind))?;
+    let name = known(machine.in_module(name).1).map(|term| machine.atom(term)).transpose()?;
+    let candidates = match name {
+        Some(name) => machine.syntax.operators.named(name).map(|found| (name, found)).collect(),
+        None => machine.syntax.operators.all(),
+    };
+    let mut found = Vec::new();
+    for (name, Operator { priority, specifier }) in candidates {
+        if level.is_none_or(|level| level == priority) && kind.is_none_or(|kind| kind == specifier)
+        {
+            let parts =
+                [Cell::count(priority.into()), Cell::named(specifier.name()), Cell::atom(name)];
+            found.push(machine.heap.term("op", &parts));
+        }
+    }
+    let found = machine.heap.list(found);
+    machine.unify(list, found)
+}
+
+fn setting(machine: &mut Machine, &[flag, value, ..]: &Arguments) -> Fallible<bool> {
+    let current = match machine.atom(flag)?.text() {
+        "double_quotes" => Cell::named(machine.syntax.double_quotes.name()),
+        "stack_limit" => machine.heap.integer(machine.limits.memory.try_into().unwrap_or(i64::MAX)),
+        "max_arity" => Cell::count(crate::term::Functor::MAX_ARITY),
+        "max_procedure_arity" => Cell::count(crate::compile::MAX_PREDICATE_ARITY),
+        "unix" if cfg!(unix) => Cell::atom(atoms::TRUE),
+        "windows" if cfg!(windows) => Cell::atom(atoms::TRUE),
+        _ => return Ok(false),
+    };
+    machine.unify(value, current)
+}
+
+fn change_setting(machine: &mut Machine, &[flag, value, ..]: &Arguments) -> Fallible<bool> {
+    match machine.atom(flag)?.text() {
+        "double_quotes" => {
+            let kind = TextAs::named(machine.atom(value)?.text());
+            machine.syntax.double_quotes = kind.ok_or(Error::Domain("double_quotes", value))?;
+        }
+        "unknown" => machine.unknown_fails = machine.atom(value)?.text() != "error",
+        "stack_limit" => machine.limits.memory = machine.natural(value)?,
+        _ => return Ok(false),
+    }
+    Ok(true)
+}
