@@ -4,7 +4,17 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 const TOP_TO_BOTTOM: [&str; 11] = [
-    "cli", "api", "transcript", "toplevel", "explain", "builtins", "machine", "compile", "syntax", "term", "prolog",
+    "cli",
+    "api",
+    "transcript",
+    "toplevel",
+    "explain",
+    "builtins",
+    "machine",
+    "compile",
+    "syntax",
+    "term",
+    "prolog",
 ];
 
 fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
@@ -12,7 +22,8 @@ fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 }
 
 fn rust_files(folder: &Path) -> Vec<PathBuf> {
-    let found = entries(folder).flat_map(|path| if path.is_dir() { rust_files(&path) } else { vec![path] });
+    let found =
+        entries(folder).flat_map(|path| if path.is_dir() { rust_files(&path) } else { vec![path] });
     found.filter(|path| path.extension().is_some_and(|extension| extension == "rs")).collect()
 }
 
@@ -23,7 +34,8 @@ fn rank(folder: &str) -> Option<usize> {
 #[test]
 fn folders_import_only_downwards() {
     for folder in entries(Path::new("src")).filter(|path| path.is_dir()) {
-        let own = rank(folder.file_name().unwrap().to_str().unwrap()).expect("a folder with no rank");
+        let own =
+            rank(folder.file_name().unwrap().to_str().unwrap()).expect("a folder with no rank");
         for file in rust_files(&folder) {
             let text = fs::read_to_string(&file).unwrap();
             let depth = file.components().count() - 1 - usize::from(file.ends_with("mod.rs"));

@@ -10,9 +10,9 @@ use crate::term::Record;
 pub struct ConsoleReporter;
 
 impl Reporter for ConsoleReporter {
-    fn report(&self, machine: &mut Machine, event: Event) {
+    fn report(&self, machine: &mut Machine, event: Event) -> Option<usize> {
         let text = match event {
-            Event::ClauseRead { .. } => return,
+            Event::ClauseRead { .. } | Event::Opened { .. } => return None,
             Event::SyntaxError { file, error, .. } => {
                 let file = &machine.files[file as usize];
                 format!("{}:{}: {:?}", file.name, file.line_at(error.span.start), error.problem)
@@ -21,6 +21,7 @@ impl Reporter for ConsoleReporter {
         };
         machine.state::<Session>().errors += 1;
         machine.streams.console.borrow_mut().write_error(&format!("error: {text}\n"));
+        None
     }
 }
 

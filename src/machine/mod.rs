@@ -38,7 +38,7 @@ pub use console::{Console, SharedConsole};
 pub use limits::Limits;
 pub use query::{Query, Unfinished};
 pub use report::{Event, Reporter};
-pub use sources::{FileId, Source, SourceFile};
+pub use sources::*;
 
 use crate::compile::Address;
 use crate::syntax::{Syntax, WriteOptions, write_term};
@@ -167,7 +167,7 @@ impl Machine {
         write_term(&mut self.heap, term, &self.syntax, options)
     }
 
-    pub fn report(&mut self, event: Event) {
-        Rc::clone(&self.reporter).report(self, event);
+    pub fn report(&mut self, event: Event) -> Option<usize> {
+        Rc::clone(&self.reporter).report(self, event)
     }
 }

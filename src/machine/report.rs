@@ -5,6 +5,8 @@ use crate::syntax::{Span, SyntaxError, Tree};
 use crate::term::Cell;
 
 pub enum Event<'a> {
+    /// A text is about to be read.
+    Opened { file: FileId },
     /// The text at `clause` could not be read, and was skipped.
     SyntaxError { file: FileId, error: SyntaxError, clause: Span },
     /// A clause or directive was read, and is about to be added or run.
@@ -14,5 +16,7 @@ pub enum Event<'a> {
 }
 
 pub trait Reporter {
-    fn report(&self, machine: &mut Machine, event: Event);
+    /// After a syntax error it may return where reading should go on, which must be past the
+    /// clause's start. Otherwise reading goes on at the clause's end.
+    fn report(&self, machine: &mut Machine, event: Event) -> Option<usize>;
 }

@@ -21,8 +21,13 @@ pub fn program(seed: u64) -> Program {
         generator.caller = predicate;
         for _ in 0..generator.random.random_range(1..5) {
             let head = generator.call(predicate);
-            let goals: Vec<String> = (0..generator.random.random_range(0..4)).map(|_| generator.goal(3)).collect();
-            program.clauses.push(if goals.is_empty() { head } else { format!("{head} :- {}", goals.join(", ")) });
+            let goals: Vec<String> =
+                (0..generator.random.random_range(0..4)).map(|_| generator.goal(3)).collect();
+            program.clauses.push(if goals.is_empty() {
+                head
+            } else {
+                format!("{head} :- {}", goals.join(", "))
+            });
         }
         let open: Vec<String> = (0..ARITIES[predicate]).map(|index| format!("A{index}")).collect();
         program.queries.push(format!("p{seed}_{predicate}({})", open.join(", ")));
@@ -56,9 +61,15 @@ impl Generator {
 
     fn term(&mut self, depth: usize) -> String {
         if depth == 0 || self.random.random_bool(0.7) {
-            return self.fill(&["V", "V", "V", "V", "V", "V", "_", "a", "b", "0", "1", "2", "[]", "2.5", "\"s\""], 0);
+            return self.fill(
+                &["V", "V", "V", "V", "V", "V", "_", "a", "b", "0", "1", "2", "[]", "2.5", "\"s\""],
+                0,
+            );
         }
-        self.fill(&["f(T)", "g(T, T)", "[T|T]", "[T, T]", "h(T, T, T)", "w(T, T, T, T, T, T, T)"], depth - 1)
+        self.fill(
+            &["f(T)", "g(T, T)", "[T|T]", "[T, T]", "h(T, T, T)", "w(T, T, T, T, T, T, T)"],
+            depth - 1,
+        )
     }
 
     fn expression(&mut self, depth: usize) -> String {
@@ -75,15 +86,46 @@ impl Generator {
 
     fn goal(&mut self, depth: usize) -> String {
         const SIMPLE: &[&str] = &[
-            "!", "!", "true", "fail", "V = T", "V = T", "V = T", "T = T", "V \\= T", "V == T", "V \\== T",
-            "var(V)", "nonvar(V)", "atom(V)", "V is E", "E < E", "E =\\= E", "member(V, [T, T])",
-            "between(1, 2, V)", "copy_term(T, V)", "show(T)", "( V = b -> throw(T) ; true )",
+            "!",
+            "!",
+            "true",
+            "fail",
+            "V = T",
+            "V = T",
+            "V = T",
+            "T = T",
+            "V \\= T",
+            "V == T",
+            "V \\== T",
+            "var(V)",
+            "nonvar(V)",
+            "atom(V)",
+            "V is E",
+            "E < E",
+            "E =\\= E",
+            "member(V, [T, T])",
+            "between(1, 2, V)",
+            "copy_term(T, V)",
+            "show(T)",
+            "( V = b -> throw(T) ; true )",
             "( integer(N), N < 5 -> V is N * 2 + E ; V = N )",
         ];
         const COMPOUND: &[&str] = &[
-            "(G, G)", "(G, G, G)", "(G ; G)", "(G ; G)", "(G -> G ; G)", "(G -> G ; G)", "(G -> G)",
-            "(G *-> G ; G)", "\\+ (G)", "once(G)", "ignore(G)", "call(G)", "catch(G, T, G)",
-            "findall(T, G, V)", "forall(G, G)",
+            "(G, G)",
+            "(G, G, G)",
+            "(G ; G)",
+            "(G ; G)",
+            "(G -> G ; G)",
+            "(G -> G ; G)",
+            "(G -> G)",
+            "(G *-> G ; G)",
+            "\\+ (G)",
+            "once(G)",
+            "ignore(G)",
+            "call(G)",
+            "catch(G, T, G)",
+            "findall(T, G, V)",
+            "forall(G, G)",
         ];
         match self.random.random_range(0..10) {
             0..4 if depth > 0 => self.fill(COMPOUND, depth - 1),

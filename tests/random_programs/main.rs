@@ -32,14 +32,23 @@ fn answers(prolog: &mut Command, seeds: Range<u64>, form: Form, mode: &str) -> S
     std::fs::write(&file, text + include_str!("driver.pl")).unwrap();
     let run = prolog.args(["-q", "-g", &format!("main({mode})"), "-t", "halt"]).arg(file.path());
     let output = String::from_utf8(run.output().unwrap().stdout).unwrap();
-    assert_eq!(output.lines().count(), programs.iter().map(|(_, program)| program.queries.len()).sum());
+    assert_eq!(
+        output.lines().count(),
+        programs.iter().map(|(_, program)| program.queries.len()).sum()
+    );
     output
 }
 
 fn assert_same(expected: &str, actual: &str) {
     for (expected, actual) in expected.lines().zip(actual.lines()) {
         let program = || generator::program(expected.split(':').next().unwrap().parse().unwrap());
-        assert_eq!(expected, actual, "\n{}.\n{:#?}", program().clauses.join(".\n"), program().queries);
+        assert_eq!(
+            expected,
+            actual,
+            "\n{}.\n{:#?}",
+            program().clauses.join(".\n"),
+            program().queries
+        );
     }
 }
 
@@ -66,7 +75,12 @@ fn traced() {
 #[test]
 fn collected_at_every_call() {
     let mut collecting = Command::new(TAROLOGIC);
-    agrees_with_compiled(collecting.env("TAROLOGIC_COLLECT_EVERY", "1"), 600..700, COMPILED, "plain");
+    agrees_with_compiled(
+        collecting.env("TAROLOGIC_COLLECT_EVERY", "1"),
+        600..700,
+        COMPILED,
+        "plain",
+    );
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use crate::compile::{Instruction, Purpose};
 use crate::machine::database::{End, Origin};
 use crate::machine::{Arguments, Builtin, Machine, det, instruction};
-use crate::term::{Cell, Fallible};
+use crate::term::{Atom, Cell, Error, Fallible, atoms};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -13,7 +13,10 @@ pub const BUILTINS: &[Builtin] = &[
     instruction("clause(:Head, ?Body)", "`Head :- Body` is a clause. A fact has the body `true`.", |module, _| Instruction::Inspect { purpose: Purpose::Clause, module }),
     instruction("retract(:Clause)", "Removes a clause that unifies with Clause, and the next on backtracking.", |module, _| Instruction::Inspect { purpose: Purpose::Retract, module }),
     instruction("$clause(:Head, ?Body, -Origin)", "As clause/2, for any predicate of the user's. Origin is the body's module, `:`, and the source or `none`.", |module, _| Instruction::Inspect { purpose: Purpose::Source, module }),
-    det("dynamic(:Indicator)", "Lets the program change the predicate's clauses.", dynamic),
+    det("retractall(:Head)", "Removes every clause whose head unifies with Head. An unknown predicate becomes dynamic.", retract_all),
+    det("dynamic(:Indicators)", "Lets the program change the clauses of these predicates.", |m, a| declare(m, a[0], Declaration::Dynamic)),
+    det("discontiguous(:Indicators)", "Lets the clauses of these predicates lie apart in a file.", |m, a| declare(m, a[0], Declaration::Discontiguous)),
+    det("multifile(:Indicators)", "Lets several files add clauses to these predicates.", |m, a| declare(m, a[0], Declaration::Multifile)),
 ];
 
 fn assert(machine: &mut Machine, clause: Cell, end: End) -> Fallible<bool> {
@@ -30,8 +33,61 @@ fn assert(machine: &mut Machine, clause: Cell, end: End) -> Fallible<bool> {
     Ok(true)
 }
 
-fn dynamic(machine: &mut Machine, &[indicator, ..]: &Arguments) -> Fallible<bool> {
-    let (module, indicator) = machine.in_module(indicator);
-    let functor = machine.read_indicator(indicator)?;
-    machine.database.make_dynamic(&mut machine.heap, module, functor).map(|_| true)
+fn retract_all(machine: &mut Machine, &[head, ..]: &Arguments) -> Fallible<bool> {
+    let (module, head) = machine.in_module(head);
+    let functor = machine.callable(head)?;
+    machine.drop_finished_searches();
+    let Machine { heap, database, .. } = machine;
+    let id = database.modifiable(heap, module, functor)?;
+    let mut cursor = database.cursor(id, heap, &heap.cells[heap.slots(head)]);
+    let mut matching = Vec::new();
+    while let Some(clause) = cursor.take_next() {
+        let top = heap.top();
+        let [stored, _] = clause.load(heap);
+        if heap.tentatively(|heap| heap.unify(head, stored)) {
+            matching.push(clause);
+        }
+        heap.cells.truncate(top);
+    }
+    // While a cursor holds the list of clauses, it cannot be trimmed in place.
+    drop(cursor);
+    matching.iter().for_each(|clause| database.erase(clause));
+    Ok(true)
+}
+
+#[derive(Clone, Copy)]
+enum Declaration {
+    Dynamic,
+    Discontiguous,
+    Multifile,
+}
+
+/// Takes one indicator, a list or a conjunction, with a module or `as Options` at any level.
+fn declare(machine: &mut Machine, indicators: Cell, declaration: Declaration) -> Fallible<bool> {
+    if machine.heap.is_cyclic(indicators) {
+        return Err(Error::Representation("acyclic_term"));
+    }
+    let mut pending = vec![(machine.context_module, indicators)];
+    while let Some((module, term)) = pending.pop() {
+        let heap = &machine.heap;
+        let (module, term) = heap.strip_module(module, term);
+        if let Some((first, rest)) =
+            heap.as_cons(term).or(heap.unwrap(term, atoms::COMMA).map(Into::into))
+        {
+            pending.extend([(module, rest), (module, first)]);
+        } else if let Some([inner, _]) = heap.unwrap(term, Atom::new("as")) {
+            pending.push((module, inner));
+        } else if term != Cell::NIL {
+            let functor = machine.read_indicator(term)?;
+            let Machine { heap, database, .. } = machine;
+            let id = match declaration {
+                Declaration::Dynamic => database.make_dynamic(heap, module, functor)?,
+                _ => database.declare(heap, module, functor)?,
+            };
+            let predicate = database.predicate_mut(id);
+            predicate.is_discontiguous |= matches!(declaration, Declaration::Discontiguous);
+            predicate.is_multifile |= matches!(declaration, Declaration::Multifile);
+        }
+    }
+    Ok(true)
 }

@@ -43,7 +43,11 @@ fn read_clause(machine: &mut Machine, &[file, term, source, ..]: &Arguments) -> 
         offset = read.span.end;
         machine.state::<Progress>().0.insert(file, offset);
         match read.result {
-            Err(error) => machine.report(Event::SyntaxError { file, error, clause: read.span }),
+            Err(error) => {
+                offset = machine
+                    .report(Event::SyntaxError { file, error, clause: read.span })
+                    .unwrap_or(offset)
+            }
             Ok(tree) => {
                 machine.report(Event::ClauseRead { file, tree: &tree });
                 let clause = tree.build(&mut machine.heap).0;
