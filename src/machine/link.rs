@@ -3,14 +3,26 @@
 use std::rc::Rc;
 
 use super::builtin::Action;
-use super::database::{Clause, Definition};
+use super::database::{Clause, Definition, Predicate};
 use super::{Machine, code};
 use crate::compile::{Address, Candidate, FAIL, Instruction, LINK, PredicateId};
 use crate::compile::{commits_on_first_key, compile_clause, selection_code};
-use crate::term::{Error, Fallible};
+use crate::term::{Cell, Error, Fallible};
 
 /// A static predicate with more clauses is searched through hash indexes, like a dynamic one.
 const MAX_SELECTED_CLAUSES: usize = 128;
+
+/// So is one in which more clauses than this differ only inside their first argument.
+const MAX_LOOK_ALIKES: usize = 10;
+
+fn needs_search(predicate: &Predicate) -> bool {
+    if predicate.is_dynamic() || predicate.clause_count() > MAX_SELECTED_CLAUSES {
+        return true;
+    }
+    let keys: Vec<Cell> =
+        predicate.clauses().iter().filter_map(|clause| clause.look_alike_key()).collect();
+    keys.iter().any(|key| keys.iter().filter(|other| *other == key).count() > MAX_LOOK_ALIKES)
+}
 
 impl Machine {
     /// Links the call that was just made, so that next time it jumps straight to its code.
@@ -79,7 +91,7 @@ impl Machine {
         let predicate = self.database.predicate(id);
         let code = if predicate.code != LINK {
             predicate.code
-        } else if predicate.is_dynamic() || predicate.clause_count() > MAX_SELECTED_CLAUSES {
+        } else if needs_search(predicate) {
             self.code.install_stub(vec![Instruction::Search { predicate: id }])
         } else {
             let (arity, clauses) = (predicate.functor.arity(), predicate.clauses());

@@ -4,13 +4,8 @@
 
 use std::ops::Range;
 
-use dashu_int::IBig;
-
 use super::cell::Content;
-use super::{Atom, Cell, Dialect, Functor, Kind, Number, Tag};
-
-/// How many bytes of a box fit in one small integer.
-const BYTES_PER_CELL: usize = 7;
+use super::{Atom, Cell, Dialect, Functor, Kind, Tag};
 
 /// A heap cell that backtracking must restore, and what it held.
 #[derive(Clone, Copy)]
@@ -134,56 +129,6 @@ impl Heap {
         self.list(text.chars().map(|character| Cell::atom(Atom::from_char(character))))
     }
 
-    pub fn integer(&mut self, value: i64) -> Cell {
-        Cell::small(value).unwrap_or_else(|| self.big_integer(&IBig::from(value)))
-    }
-
-    pub fn float(&mut self, value: f64) -> Cell {
-        let bits = value.to_bits();
-        let header = Functor::of_box(Content::Float, (bits >> 32) as u32, 1);
-        self.cells.extend_from_slice(&[header.cell(), Cell::count(bits as u32 as usize)]);
-        header.at(self.top() - 2)
-    }
-
-    pub fn number(&mut self, number: &Number) -> Cell {
-        match number {
-            Number::Int(value) => self.integer(*value),
-            Number::Big(value) => self.big_integer(value),
-            Number::Float(value) => self.float(*value),
-        }
-    }
-
-    pub fn string(&mut self, text: &str) -> Cell {
-        self.pack(Content::String, text.as_bytes())
-    }
-
-    fn big_integer(&mut self, value: &IBig) -> Cell {
-        self.pack(Content::BigInteger, &value.to_le_bytes())
-    }
-
-    fn pack(&mut self, content: Content, bytes: &[u8]) -> Cell {
-        let length = bytes.len().div_ceil(BYTES_PER_CELL);
-        let header = Functor::of_box(content, bytes.len() as u32, length);
-        let boxed = header.at(self.top());
-        self.cells.push(header.cell());
-        self.cells.extend(bytes.chunks(BYTES_PER_CELL).map(|chunk| {
-            let mut word = [0; 8];
-            word[..chunk.len()].copy_from_slice(chunk);
-            Cell::count(u64::from_le_bytes(word) as usize)
-        }));
-        boxed
-    }
-
-    fn unpack(&self, boxed: Cell) -> Vec<u8> {
-        let payload = &self.cells[self.slots(boxed)];
-        let mut bytes = Vec::with_capacity(payload.len() * BYTES_PER_CELL);
-        for cell in payload {
-            bytes.extend_from_slice(&(cell.address() as u64).to_le_bytes()[..BYTES_PER_CELL]);
-        }
-        bytes.truncate(self.header(boxed).name().0 as usize);
-        bytes
-    }
-
     /// The header of a structure or a box.
     #[inline(always)]
     pub fn header(&self, term: Cell) -> Functor {
@@ -203,29 +148,6 @@ impl Heap {
                 _ => Kind::String,
             },
         }
-    }
-
-    #[inline]
-    pub fn as_float(&self, term: Cell) -> Option<f64> {
-        let header = (term.tag() == Tag::Boxed).then(|| self.header(term))?;
-        let bits =
-            || u64::from(header.name().0) << 32 | self.cells[term.address() + 1].address() as u64;
-        (header.content() == Some(Content::Float)).then(|| f64::from_bits(bits()))
-    }
-
-    #[inline]
-    pub fn as_number(&self, term: Cell) -> Option<Number> {
-        if term.tag() != Tag::Boxed {
-            return term.as_small().map(Number::Int);
-        }
-        match self.header(term).content()? {
-            Content::BigInteger => Some(Number::from(IBig::from_le_bytes(&self.unpack(term)))),
-            Content::Float | Content::String => self.as_float(term).map(Number::Float),
-        }
-    }
-
-    pub fn as_string(&self, term: Cell) -> Option<String> {
-        (self.kind(term) == Kind::String).then(|| String::from_utf8(self.unpack(term)).ok())?
     }
 
     /// The name and arity of an atom or a compound term.

@@ -2,6 +2,7 @@
 
 pub mod arithmetic;
 mod atom;
+mod boxes;
 mod cell;
 mod cycles;
 mod dialect;

@@ -93,6 +93,12 @@ impl Clause {
         self.arguments().iter().map(|&argument| top_key(self.term.cells(), argument)).collect()
     }
 
+    /// The key of its first argument, if there is more to tell it by inside that argument.
+    pub(in crate::machine) fn look_alike_key(&self) -> Option<Cell> {
+        top_key(self.term.cells(), *self.arguments().first()?)
+            .filter(|_| self.outline.0[1].known != 0)
+    }
+
     pub(super) fn key(&self, keying: Keying) -> Option<Cell> {
         keying.key(self.term.cells(), self.arguments())
     }
@@ -149,29 +155,47 @@ impl Keying {
     }
 }
 
-/// A 16-bit hash of each of the first four arguments. It rules out most clauses in one step.
+/// A 16-bit hash of each of the first four arguments, and of the first four inside the first.
+/// It rules out most clauses in one step.
 #[derive(Clone, Copy)]
-pub(super) struct Outline {
-    hashes: u64,
-    /// Zero bits where an argument is a variable.
+pub(super) struct Outline([Hashes; 2]);
+
+#[derive(Clone, Copy)]
+struct Hashes {
+    bits: u64,
+    /// Zero bits where a term is a variable.
     known: u64,
+}
+
+impl Hashes {
+    #[inline(always)]
+    fn of(cells: &[Cell], terms: &[Cell]) -> Hashes {
+        let mut hashes = Hashes { bits: 0, known: 0 };
+        for (index, &term) in terms.iter().take(4).enumerate() {
+            if let Some(key) = top_key(cells, term) {
+                hashes.bits |= (case_slot(key) as u64) << (16 * index);
+                hashes.known |= 0xffff << (16 * index);
+            }
+        }
+        hashes
+    }
+
+    #[inline(always)]
+    fn clashes(self, other: Hashes) -> u64 {
+        (self.bits ^ other.bits) & self.known & other.known
+    }
 }
 
 impl Outline {
     #[inline(always)]
     pub fn of(cells: &[Cell], arguments: &[Cell]) -> Outline {
-        let mut outline = Outline { hashes: 0, known: 0 };
-        for (index, &argument) in arguments.iter().take(4).enumerate() {
-            if let Some(key) = top_key(cells, argument) {
-                outline.hashes |= (case_slot(key) as u64) << (16 * index);
-                outline.known |= 0xffff << (16 * index);
-            }
-        }
-        outline
+        let inside =
+            arguments.first().map_or(0..0, |&first| slots_in(cells, deref_in(cells, first)));
+        Outline([Hashes::of(cells, arguments), Hashes::of(cells, &cells[inside])])
     }
 
     #[inline(always)]
     pub fn may_match(self, other: Outline) -> bool {
-        (self.hashes ^ other.hashes) & self.known & other.known == 0
+        self.0[0].clashes(other.0[0]) | self.0[1].clashes(other.0[1]) == 0
     }
 }
