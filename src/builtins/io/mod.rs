@@ -1,7 +1,24 @@
 //! Streams, files and the system outside.
 
-mod output;
+mod characters;
+mod clock;
+mod files;
+mod format;
+mod opening;
+mod options;
+mod properties;
+mod reading;
+mod writing;
 
 use crate::machine::Builtin;
 
-pub const TABLES: &[&[Builtin]] = &[output::BUILTINS];
+pub const TABLES: &[&[Builtin]] = &[
+    writing::BUILTINS,
+    format::BUILTINS,
+    reading::BUILTINS,
+    characters::BUILTINS,
+    opening::BUILTINS,
+    properties::BUILTINS,
+    files::BUILTINS,
+    clock::BUILTINS,
+];

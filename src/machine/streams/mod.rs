@@ -1,59 +1,193 @@
-//! The open streams.
+//! The open streams: the console's three, files, and text in memory.
+
+mod access;
+mod input;
+mod pending;
+mod sandbox;
+mod stream;
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::time::SystemTime;
+
+pub use access::Direction;
+pub use input::FileReader;
+pub use pending::Pending;
+pub use sandbox::{Access, Sandbox};
+pub use stream::{AtEnd, Device, Encoding, Position, Stream};
 
 use super::SharedConsole;
-use crate::syntax::{Lexer, Problem, TokenKind};
-use crate::term::{Dialect, Error, Fallible, Stop};
+use crate::term::{Atom, Fallible};
+
+/// Never used twice, so a closed stream's handle stays dead.
+pub type StreamId = usize;
+
+pub const USER_INPUT: StreamId = 0;
+pub const USER_OUTPUT: StreamId = 1;
+pub const USER_ERROR: StreamId = 2;
+const STANDARD_ALIASES: [&str; 3] = ["user_input", "user_output", "user_error"];
+/// The most text that one stream holds in memory: a line, a term, or captured output.
+const MAX_HELD_BYTES: usize = 256 << 20;
 
 pub struct Streams {
     pub console: SharedConsole,
     /// What the console has delivered and nobody has read yet. The top level reads from it too.
-    pub typed: String,
+    pub typed: Pending,
     /// How many characters the console's current output line holds.
     pub column: usize,
-}
-
-impl From<std::io::Error> for Error {
-    fn from(error: std::io::Error) -> Error {
-        match error.kind() {
-            std::io::ErrorKind::Interrupted => Error::Stop(Stop::Interrupt),
-            std::io::ErrorKind::BrokenPipe => Error::Stop(Stop::Halt(0)),
-            _ => Error::Resource("io"),
-        }
-    }
+    pub sandbox: Option<Sandbox>,
+    /// When the machine was made, which `statistics/2` counts from.
+    pub opened_at: SystemTime,
+    pub input: StreamId,
+    pub output: StreamId,
+    pub prompt: Atom,
+    /// Replaces `prompt` for one line.
+    pub next_prompt: Option<Atom>,
+    /// In the order in which they were given.
+    pub aliases: Vec<(Atom, StreamId)>,
+    open: BTreeMap<StreamId, Stream>,
+    next_id: StreamId,
+    /// As in SWI-Prolog, the console's streams share one position, which typing moves too.
+    console_position: Position,
+    /// `column` as it was last set here. Any other value comes from the top level, and wins.
+    known_column: usize,
 }
 
 impl Streams {
     pub fn new(console: SharedConsole) -> Streams {
-        Streams { console, typed: String::new(), column: 0 }
+        let devices = [Device::Keyboard, Device::Screen, Device::Diagnostics];
+        let mut open: BTreeMap<_, _> = devices.map(Stream::new).into_iter().enumerate().collect();
+        open.entry(USER_INPUT).and_modify(|keyboard| keyboard.at_end = AtEnd::Reset);
+        Streams {
+            console,
+            typed: Pending::default(),
+            column: 0,
+            sandbox: None,
+            opened_at: SystemTime::now(),
+            input: USER_INPUT,
+            output: USER_OUTPUT,
+            prompt: Atom::new("|: "),
+            next_prompt: None,
+            aliases: STANDARD_ALIASES.map(Atom::new).into_iter().zip(0..).collect(),
+            next_id: open.len(),
+            open,
+            console_position: Position::default(),
+            known_column: 0,
+        }
+    }
+
+    pub fn add(&mut self, stream: Stream) -> StreamId {
+        self.open.insert(self.next_id, stream);
+        self.next_id += 1;
+        self.next_id - 1
+    }
+
+    /// A stream that is known to be open.
+    pub fn get(&mut self, id: StreamId) -> &mut Stream {
+        self.open.get_mut(&id).expect("handles are checked when they are read")
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = StreamId> + '_ {
+        self.open.keys().copied()
+    }
+
+    pub fn aliased(&self, alias: Atom) -> Option<StreamId> {
+        self.aliases.iter().find(|entry| entry.0 == alias).map(|entry| entry.1)
+    }
+
+    pub fn set_alias(&mut self, alias: Atom, id: StreamId) {
+        match self.aliases.iter_mut().find(|entry| entry.0 == alias) {
+            Some(entry) => entry.1 = id,
+            None => self.aliases.push((alias, id)),
+        }
+    }
+
+    pub fn position(&mut self, id: StreamId) -> &mut Position {
+        if id > USER_ERROR {
+            return &mut self.get(id).position;
+        }
+        if self.column != self.known_column {
+            (self.known_column, self.console_position.column) = (self.column, self.column);
+        }
+        &mut self.console_position
     }
 
     /// Writes to the current output.
     pub fn write(&mut self, text: &str) -> Fallible<()> {
-        self.column = match text.rsplit_once('\n') {
-            Some((_, last_line)) => last_line.chars().count(),
-            None => self.column + text.chars().count(),
-        };
-        Ok(self.console.borrow_mut().write(text)?)
+        Ok(self.put(self.output, text)?)
     }
 
-    /// Takes the current input up to its next full stop, or to its end.
-    pub fn take_clause_text(&mut self, dialect: Dialect) -> Fallible<String> {
-        let mut scanned = 0;
-        loop {
-            for token in Lexer::new(&self.typed, scanned, dialect) {
-                match token.kind {
-                    TokenKind::End => return Ok(self.typed.drain(..token.span.end).collect()),
-                    TokenKind::Bad(Problem::UnclosedQuote | Problem::UnclosedComment) => break,
-                    _ => scanned = token.span.end,
+    fn put(&mut self, id: StreamId, text: &str) -> io::Result<()> {
+        self.position(id).advance(text);
+        let Some(stream) = self.open.get_mut(&id) else { return Ok(()) };
+        match &mut stream.device {
+            Device::Screen => {
+                self.column = match text.rsplit_once('\n') {
+                    Some((_, last_line)) => last_line.chars().count(),
+                    None => self.column + text.chars().count(),
+                };
+                self.known_column = self.column;
+                self.console.borrow_mut().write(text)?;
+            }
+            Device::Diagnostics => self.console.borrow_mut().write_error(text),
+            Device::Writer(file) => {
+                file.write_all(&stream.encoding.encode(text)?)?;
+                if stream.flushes_at_once {
+                    file.flush()?;
                 }
             }
-            match self.console.borrow_mut().read_line("|: ")? {
-                Some(line) => self.typed.push_str(&line),
-                None => return Ok(std::mem::take(&mut self.typed)),
+            Device::Memory(held) if held.len() + text.len() > MAX_HELD_BYTES => {
+                return Err(io::ErrorKind::OutOfMemory.into());
             }
+            Device::Memory(held) => held.push_str(text),
+            Device::Null | Device::Keyboard | Device::Reader(_) | Device::Text => {}
+        }
+        Ok(())
+    }
+
+    fn flush(&mut self, id: StreamId) -> io::Result<()> {
+        match &mut self.get(id).device {
+            Device::Screen => self.console.borrow_mut().flush(),
+            Device::Writer(file) => file.flush(),
+            _ => Ok(()),
         }
     }
 
+    /// Forgets a stream without flushing it. The console's streams stay open.
+    pub fn remove(&mut self, id: StreamId) -> Option<Stream> {
+        if id <= USER_ERROR {
+            return None;
+        }
+        for (standard, entry) in self.aliases[..=USER_ERROR].iter_mut().enumerate() {
+            entry.1 = if entry.1 == id { standard } else { entry.1 };
+        }
+        self.aliases.retain(|entry| entry.1 != id);
+        self.input = if self.input == id { USER_INPUT } else { self.input };
+        self.output = if self.output == id { USER_OUTPUT } else { self.output };
+        self.open.remove(&id)
+    }
+
     /// Makes the console the current input and output again, as after each query.
-    pub fn reset(&mut self) {}
+    pub fn reset(&mut self) {
+        (self.input, self.output) = (USER_INPUT, USER_OUTPUT);
+        self.console_position.column = self.column;
+        self.get(USER_INPUT).forget_end();
+    }
+
+    /// Flushes everything, as the program ends. Reports each stream that lost output, and
+    /// tells whether all was well. A pipe that nobody reads any more is no fault.
+    pub fn finish(&mut self) -> bool {
+        let mut is_saved = true;
+        for id in self.ids().collect::<Vec<_>>() {
+            if let Err(error) = self.flush(id)
+                && error.kind() != io::ErrorKind::BrokenPipe
+            {
+                let name = self.get(id).file_name.map_or("the output", Atom::text);
+                let message = format!("error: cannot write {name}: {}\n", access::cause(&error));
+                self.console.borrow_mut().write_error(&message);
+                is_saved = false;
+            }
+        }
+        is_saved
+    }
 }

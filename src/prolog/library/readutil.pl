@@ -1,0 +1,149 @@
+% Reading whole lines, streams and files, and the old writef/2.
+
+%!  read_line_to_codes(+Stream, -Codes, ?Tail) is det.
+%
+%   Codes is a line with its ending, and then Tail, which is [] at the end of the file.
+read_line_to_codes(Stream, Codes, Tail) :-
+    get_code(Stream, Code),
+    (   Code =:= -1 -> Codes = [], Tail = []
+    ;   Code =:= 10 -> Codes = [Code|Tail]
+    ;   Codes = [Code|More], read_line_to_codes(Stream, More, Tail)
+    ).
+
+%!  read_stream_to_codes(+Stream, -Codes) is det.
+%
+%   Codes are all that is left of Stream.
+read_stream_to_codes(Stream, Codes) :- read_stream_to_codes(Stream, Codes, []).
+
+%!  read_stream_to_codes(+Stream, -Codes, ?Tail) is det.
+%
+%   As read_stream_to_codes/2, with Tail at the end of Codes.
+read_stream_to_codes(Stream, Codes, Tail) :-
+    read_string(Stream, _, Text),
+    '$fill_sink'(codes(Codes, Tail), Text).
+
+%!  read_file_to_string(+File, -String, +Options) is det.
+%
+%   String is all of File. Options are those of open/4.
+read_file_to_string(File, String, Options) :-
+    reading(File, Options, Stream, read_string(Stream, _, String)).
+
+%!  read_file_to_codes(+File, -Codes, +Options) is det.
+%
+%   Codes are all of File.
+read_file_to_codes(File, Codes, Options) :-
+    tail(Options, Tail),
+    reading(File, Options, Stream, read_stream_to_codes(Stream, Codes, Tail)).
+
+%!  read_file_to_terms(+File, -Terms, +Options) is det.
+%
+%   Terms are all the terms in File.
+read_file_to_terms(File, Terms, Options) :-
+    tail(Options, Tail),
+    reading(File, Options, Stream, terms(Stream, Terms, Tail)).
+
+tail(Options, Tail) :- ( memberchk(tail(Given), Options) -> Tail = Given ; Tail = [] ).
+
+reading(File, Options, Stream, Goal) :-
+    ( selectchk(tail(_), Options, Others) -> true ; Others = Options ),
+    setup_call_cleanup(open(File, read, Stream, Others), once(Goal), close(Stream)).
+
+terms(Stream, Terms, Tail) :-
+    read(Stream, Term),
+    ( Term == end_of_file -> Terms = Tail ; Terms = [Term|More], terms(Stream, More, Tail) ).
+
+%!  readln(-Words) is det.
+%
+%   Reads a line as a list of words, numbers and punctuation marks.
+readln(Words) :-
+    read_line_to_codes(current_input, Line),
+    ( Line == end_of_file -> Found = [end_of_file] ; words(Line, Found) ),
+    Words = Found.
+
+words([], []).
+words([Code|Codes], Words) :-
+    (   Code =< 32
+    ->  Words = More, Rest = Codes
+    ;   is_digit(Code)
+    ->  numeral(Codes, Digits, Rest), number_codes(Number, [Code|Digits]), Words = [Number|More]
+    ;   ( is_letter(Code) -> span(is_letter, Codes, Letters, Rest) ; Letters = [], Rest = Codes ),
+        atom_codes(Word, [Code|Letters]), Words = [Word|More]
+    ),
+    words(Rest, More).
+
+numeral(Codes, Numeral, Rest) :-
+    span(is_digit, Codes, Whole, After),
+    (   After = [0'., Digit|Others], is_digit(Digit)
+    ->  span(is_digit, Others, Fraction, Rest), append(Whole, [0'., Digit|Fraction], Numeral)
+    ;   Numeral = Whole, Rest = After
+    ).
+
+span(Test, Codes, Passed, Rest) :-
+    (   Codes = [Code|Others], call(Test, Code)
+    ->  Passed = [Code|More], span(Test, Others, More, Rest)
+    ;   Passed = [], Rest = Codes
+    ).
+
+is_digit(Code) :- Code >= 0'0, Code =< 0'9.
+
+is_letter(Code) :- code_type(Code, csym).
+
+%!  writef(+Format) is det.
+%
+%   Writes Format, in which \n and \l end a line.
+writef(Format) :- writef(Format, []).
+
+%!  writef(+Format, +Arguments) is det.
+%
+%   Writes Format, with %w, %d, %s and columns such as %10l replaced by Arguments.
+writef(Format, Arguments) :- atom_chars(Format, Chars), write_all(Chars, Arguments).
+
+%!  swritef(-String, +Format) is det.
+%
+%   String is what writef/1 would write.
+swritef(String, Format) :- swritef(String, Format, []).
+
+%!  swritef(-String, +Format, +Arguments) is det.
+%
+%   String is what writef/2 would write.
+swritef(String, Format, Arguments) :- with_output_to(string(String), writef(Format, Arguments)).
+
+% A sequence that means nothing, or has no argument left, is written as it stands.
+write_all([], _).
+write_all([Char|Chars], Arguments) :-
+    (   Char == '%', directive(Chars, Rest, Arguments, Left) -> true
+    ;   Char == (\), escape(Chars, Rest, Meant) -> put_char(Meant), Left = Arguments
+    ;   put_char(Char), Rest = Chars, Left = Arguments
+    ),
+    write_all(Rest, Left).
+
+directive([f|Rest], Rest, Left, Left) :- ttyflush.
+directive([w|Rest], Rest, [Term|Left], Left) :- write(Term).
+directive([d|Rest], Rest, [Term|Left], Left) :- print(Term).
+directive([p|Rest], Rest, [Term|Left], Left) :- print(Term).
+directive([q|Rest], Rest, [Term|Left], Left) :- writeq(Term).
+directive([s|Rest], Rest, [Codes|Left], Left) :- is_list(Codes), format('~s', [Codes]).
+directive([n|Rest], Rest, [Code|Left], Left) :- put_code(Code).
+directive([r|Rest], Rest, [Term, Count|Left], Left) :- forall(between(1, Count, _), write(Term)).
+directive(Chars, Rest, [Term|Left], Left) :-
+    leading_number(Chars, Width, [Letter|Rest]),
+    format(atom(Text), '~w', [Term]),
+    atom_length(Text, Length),
+    Padding is max(0, Width - Length),
+    downcase_atom(Letter, Alignment),
+    before(Alignment, Padding, Before),
+    tab(Before), write(Text), tab(Padding - Before).
+
+before(l, _, 0).
+before(r, Padding, Padding).
+before(c, Padding, Before) :- Before is Padding // 2.
+
+escape([Letter|Rest], Rest, Char) :-
+    memberchk(Letter-Char, [n-'\n', l-'\n', r-'\r', t-'\t', '%'-'%', (\)-(\)]).
+escape(Chars, Rest, Char) :- leading_number(Chars, Code, Rest), char_code(Char, Code).
+
+leading_number(Chars, Number, Rest) :-
+    span(is_digit_char, Chars, [Digit|Digits], Rest),
+    number_chars(Number, [Digit|Digits]).
+
+is_digit_char(Char) :- char_code(Char, Code), is_digit(Code).

@@ -1,0 +1,214 @@
+//! Files, folders and the environment. Each step asks the sandbox first.
+
+use std::fs::{self, Metadata};
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use super::clock::unify_float;
+use crate::machine::streams::Access;
+use crate::machine::{Arguments, Builtin, Machine, det};
+use crate::term::{Cell, Error, Fallible};
+
+#[rustfmt::skip]
+pub const BUILTINS: &[Builtin] = &[
+    det("exists_file(+File)", "File exists, and is not a folder.", |m, a| Ok(inspect(m, a[0])?.is_ok_and(|found| found.is_file()))),
+    det("exists_directory(+Folder)", "Folder exists, and is a folder.", |m, a| Ok(inspect(m, a[0])?.is_ok_and(|found| found.is_dir()))),
+    det("access_file(+File, +Mode)", "File allows Mode: read, write, append, exist or none.", access_file),
+    det("size_file(+File, -Bytes)", "File holds this many bytes.", size_file),
+    det("time_file(+File, -Time)", "File was last changed at Time, in seconds since 1970.", time_file),
+    det("delete_file(+File)", "Deletes File.", |m, a| change(m, a[0], "delete", "file", |path| fs::remove_file(path))),
+    det("rename_file(+Old, +New)", "Gives the file Old the name New.", rename_file),
+    det("make_directory(+Folder)", "Makes Folder.", |m, a| change(m, a[0], "create", "directory", |path| fs::create_dir(path))),
+    det("delete_directory(+Folder)", "Deletes Folder, which must be empty.", |m, a| change(m, a[0], "delete", "directory", |path| fs::remove_dir(path))),
+    det("directory_files(+Folder, -Names)", "Names are all that Folder holds, `.` and `..` included.", directory_files),
+    det("working_directory(-Old, +New)", "Changes the folder that relative names start from.", working_directory),
+    det("absolute_file_name(+File, -Absolute)", "Absolute names File from the root.", absolute_file_name),
+    det("is_absolute_file_name(+File)", "File is named from the root.", |m, a| Ok(file_name(m, a[0]).is_ok_and(|name| Path::new(&name).is_absolute()))),
+    det("file_base_name(+Path, -Name)", "Name is the last part of Path.", |m, a| part(m, a, |path| split(path).1)),
+    det("file_directory_name(+Path, -Folder)", "Folder is Path without its last part.", |m, a| part(m, a, |path| split(path).0)),
+    det("file_name_extension(?Base, ?Extension, ?File)", "File is Base with Extension.", file_name_extension),
+    det("tmp_file(+Base, -File)", "File is an unused name in the folder for temporary files.", tmp_file),
+    det("getenv(+Name, -Value)", "The environment variable Name has Value.", getenv),
+];
+
+/// A file's name: any text but a number, or `folder/file` written as a term.
+pub fn file_name(machine: &Machine, term: Cell) -> Fallible<String> {
+    let heap = &machine.heap;
+    if heap.as_number(term).is_some() || heap.is_cyclic(term) {
+        return Err(Error::Type("text", term));
+    }
+    let (mut first, mut parts) = (term, Vec::new());
+    while let Some([folder, name]) = heap.unwrap(first, crate::term::atoms::SLASH) {
+        parts.push(machine.text(name)?);
+        first = folder;
+    }
+    parts.push(machine.text(first)?);
+    parts.reverse();
+    Ok(parts.join("/"))
+}
+
+fn unify_path(machine: &mut Machine, term: Cell, path: impl AsRef<Path>) -> Fallible<bool> {
+    machine.unify(term, Cell::named(&path.as_ref().to_string_lossy()))
+}
+
+fn inspect(machine: &Machine, file: Cell) -> Fallible<io::Result<Metadata>> {
+    let name = file_name(machine, file)?;
+    Ok(machine.streams.permit(&name, Access::Read).and_then(|()| fs::metadata(&name)))
+}
+
+fn metadata(machine: &mut Machine, file: Cell) -> Fallible<Metadata> {
+    inspect(machine, file)?.map_err(|error| machine.file_error("access", "file", file, &error))
+}
+
+fn size_file(machine: &mut Machine, &[file, size, ..]: &Arguments) -> Fallible<bool> {
+    let bytes = metadata(machine, file)?.len();
+    machine.unify(size, Cell::count(bytes as usize))
+}
+
+fn time_file(machine: &mut Machine, &[file, time, ..]: &Arguments) -> Fallible<bool> {
+    let changed = metadata(machine, file)?.modified()?;
+    unify_float(machine, time, super::clock::stamp(changed))
+}
+
+fn access_file(machine: &mut Machine, &[file, mode, ..]: &Arguments) -> Fallible<bool> {
+    let name = file_name(machine, file)?;
+    let found = inspect(machine, file)?;
+    let is_plain = found.as_ref().is_ok_and(Metadata::is_file);
+    Ok(match machine.atom(mode)?.text() {
+        "none" => true,
+        "exist" => found.is_ok(),
+        // Only a plain file is tried, because opening a pipe can wait for ever.
+        "read" if is_plain => fs::File::open(&name).is_ok(),
+        "read" => found.is_ok(),
+        "search" | "execute" => found.is_ok_and(|found| found.is_dir() || is_executable(&found)),
+        "write" | "append" if machine.streams.permit(&name, Access::Write).is_err() => false,
+        "write" | "append" if is_plain => fs::OpenOptions::new().append(true).open(&name).is_ok(),
+        "write" | "append" => (found.or_else(|_| fs::metadata(split(&name).0)))
+            .is_ok_and(|found| !found.permissions().readonly()),
+        _ => return Err(Error::Domain("io_mode", mode)),
+    })
+}
+
+#[cfg(unix)]
+fn is_executable(found: &Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::mode(found) & 0o111 != 0
+}
+
+#[cfg(not(unix))]
+fn is_executable(_: &Metadata) -> bool {
+    true
+}
+
+fn change(
+    machine: &mut Machine,
+    file: Cell,
+    action: &str,
+    kind: &str,
+    apply: impl FnOnce(&str) -> io::Result<()>,
+) -> Fallible<bool> {
+    let name = file_name(machine, file)?;
+    let changed = machine.streams.permit(&name, Access::Write).and_then(|()| apply(&name));
+    changed.map(|()| true).map_err(|error| machine.file_error(action, kind, file, &error))
+}
+
+fn rename_file(machine: &mut Machine, &[old, new, ..]: &Arguments) -> Fallible<bool> {
+    let new = file_name(machine, new)?;
+    change(machine, old, "rename", "file", |old| fs::rename(old, new))
+}
+
+fn directory_files(machine: &mut Machine, &[folder, names, ..]: &Arguments) -> Fallible<bool> {
+    let name = file_name(machine, folder)?;
+    let entries = (machine.streams.permit(&name, Access::Read).and_then(|()| fs::read_dir(&name)))
+        .map_err(|error| machine.file_error("read", "file", folder, &error))?;
+    let mut found = vec![".".to_owned(), "..".to_owned()];
+    found.extend(entries.flatten().map(|entry| entry.file_name().to_string_lossy().into()));
+    found.sort();
+    let list = machine.heap.list(found.iter().map(|name| Cell::named(name)));
+    machine.unify(names, list)
+}
+
+fn working_directory(machine: &mut Machine, &[old, new, ..]: &Arguments) -> Fallible<bool> {
+    // Joining nothing adds the final slash.
+    let current = std::env::current_dir().unwrap_or_default().join("");
+    if !unify_path(machine, old, &current)? {
+        return Ok(false);
+    }
+    let new = machine.heap.deref(new);
+    let name = file_name(machine, new)?;
+    if !name.is_empty() && Path::new(&name) != current {
+        (machine.streams.permit(&name, Access::Read))
+            .and_then(|()| std::env::set_current_dir(&name))
+            .map_err(|error| machine.file_error("chdir", "directory", new, &error))?;
+    }
+    Ok(true)
+}
+
+/// Works on the name alone, and never looks at the disk.
+fn absolute_file_name(machine: &mut Machine, &[file, absolute, ..]: &Arguments) -> Fallible<bool> {
+    let whole = std::env::current_dir().unwrap_or_default().join(file_name(machine, file)?);
+    let mut path = PathBuf::new();
+    for component in whole.components() {
+        match component {
+            Component::ParentDir => _ = path.pop(),
+            _ => path.push(component),
+        }
+    }
+    unify_path(machine, absolute, path)
+}
+
+/// The folder and the last name.
+fn split(path: &str) -> (&str, &str) {
+    let is_separator = std::path::is_separator;
+    match path.trim_end_matches(is_separator) {
+        "" if !path.is_empty() => ("/", "/"),
+        trimmed => match trimmed.rsplit_once(is_separator) {
+            Some(("", name)) => ("/", name),
+            Some(parts) => parts,
+            None => (".", trimmed),
+        },
+    }
+}
+
+fn part(machine: &mut Machine, arguments: &Arguments, pick: fn(&str) -> &str) -> Fallible<bool> {
+    let path = file_name(machine, arguments[0])?;
+    machine.unify_text(arguments[1], pick(&path), crate::syntax::TextAs::Atom)
+}
+
+fn file_name_extension(machine: &mut Machine, arguments: &Arguments) -> Fallible<bool> {
+    let &[base, extension, file, ..] = arguments;
+    if file.is_variable() {
+        let (base, extension) = (machine.text(base)?, machine.text(extension)?);
+        let suffix = format!(".{}", extension.trim_start_matches('.'));
+        let is_complete = suffix == "." || base.ends_with(&suffix);
+        return unify_path(
+            machine,
+            file,
+            format!("{base}{}", if is_complete { "" } else { &suffix }),
+        );
+    }
+    let name = file_name(machine, file)?;
+    let (stem, ending) = (name.rsplit_once('.'))
+        .filter(|(_, ending)| !ending.contains(std::path::is_separator))
+        .unwrap_or((&name, ""));
+    let ending_fits = match extension.is_variable() {
+        true => unify_path(machine, extension, ending)?,
+        false => machine.text(extension)?.trim_start_matches('.') == ending,
+    };
+    let base = machine.heap.deref(base);
+    Ok(ending_fits && machine.unify_text(base, stem, crate::syntax::TextAs::Atom)?)
+}
+
+fn tmp_file(machine: &mut Machine, &[base, file, ..]: &Arguments) -> Fallible<bool> {
+    let name = format!("tarologic_{}_{:016x}", machine.text(base)?, rand::random::<u64>());
+    let path = std::env::temp_dir().join(name);
+    (machine.streams.permit(&path, Access::Write))
+        .map_err(|error| machine.file_error("create", "file", base, &error))?;
+    unify_path(machine, file, path)
+}
+
+fn getenv(machine: &mut Machine, &[name, value, ..]: &Arguments) -> Fallible<bool> {
+    match std::env::var_os(&*machine.text(name)?).filter(|_| machine.streams.sandbox.is_none()) {
+        Some(found) => unify_path(machine, value, found),
+        None => Ok(false),
+    }
+}

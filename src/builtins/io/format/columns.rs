@@ -1,0 +1,68 @@
+//! Column stops: `~t` marks where padding may go, and `~|` or `~+` puts it there.
+
+use crate::machine::streams::Position;
+
+const DEFAULT_WIDTH: usize = 8;
+
+pub struct Page {
+    text: String,
+    position: Position,
+    /// The column of the previous stop.
+    stop: usize,
+    /// Places in `text` since that stop, each with its fill character.
+    fills: Vec<(usize, char)>,
+}
+
+impl Page {
+    pub fn new(column: usize) -> Page {
+        let position = Position { column, ..Position::default() };
+        Page { text: String::new(), position, stop: 0, fills: Vec::new() }
+    }
+
+    pub fn column(&self) -> usize {
+        self.position.column
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.text.len()
+    }
+
+    pub fn push(&mut self, text: &str) {
+        self.text.push_str(text);
+        self.position.advance(text);
+    }
+
+    pub fn lay_out(&mut self, letter: char, count: Option<usize>) {
+        match letter {
+            't' => {
+                let fill = count.and_then(|code| char::from_u32(code as u32));
+                self.fills.push((self.text.len(), fill.unwrap_or(' ')));
+            }
+            '|' => self.pad_to(count.unwrap_or(self.column())),
+            _ => self.pad_to(self.stop + count.unwrap_or(DEFAULT_WIDTH)),
+        }
+    }
+
+    /// The padding is shared evenly, and the last fills take what is left over.
+    fn pad_to(&mut self, column: usize) {
+        let padding = column.saturating_sub(self.column());
+        if self.fills.is_empty() {
+            self.fills.push((self.text.len(), ' '));
+        }
+        let (count, first) = (self.fills.len(), self.fills[0].0);
+        let cell = self.text.split_off(first);
+        let mut copied = 0;
+        for (index, (place, fill)) in self.fills.drain(..).enumerate() {
+            self.text.push_str(&cell[copied..place - first]);
+            self.text.extend(std::iter::repeat_n(fill, (padding + index) / count));
+            copied = place - first;
+        }
+        self.text.push_str(&cell[copied..]);
+        self.position.column += padding;
+        self.stop = self.column();
+    }
+
+    pub fn finish(self) -> String {
+        self.text
+    }
+}

@@ -1,0 +1,226 @@
+//! `format/3`. The goals of `~p` and `~@` are run by `library/format.pl`: a first pass collects
+//! them and writes nothing, and a second is given what they wrote.
+
+mod columns;
+mod numbers;
+
+use std::iter::Peekable;
+use std::str::Chars;
+use std::vec::IntoIter;
+
+use super::characters::char_of_code;
+use super::writing::{canonical, text_output, text_with_options};
+use crate::machine::{Arguments, Builtin, Machine, det};
+use crate::syntax::{TextAs, WriteOptions};
+use crate::term::{Atom, Cell, Error, Fallible, Kind};
+use columns::Page;
+
+#[rustfmt::skip]
+pub const BUILTINS: &[Builtin] = &[
+    det("$format(+Output, +Format, +Arguments, +Written, -Goals)", "Formats, unless there are Goals whose output is not in Written.", format),
+    det("$is_sink(+Output)", "Output is a term such as atom(A), not a stream.", |m, a| Ok(sink(m, a[0])?.is_some())),
+    det("$fill_sink(+Output, +String)", "Binds the argument of a term such as atom(A).", fill_sink),
+];
+
+/// What kind of text a term such as `atom(A)` or `codes(Codes, Tail)` asks for.
+fn sink(machine: &Machine, output: Cell) -> Fallible<Option<TextAs>> {
+    let Some(functor) = machine.heap.functor(output).filter(|_| output.is_compound()) else {
+        return Ok(None);
+    };
+    match (TextAs::named(functor.name().text()), functor.arity()) {
+        (Some(kind), 1) | (Some(kind @ (TextAs::Codes | TextAs::Chars)), 2) => Ok(Some(kind)),
+        _ if functor.name().text() == "$stream" => Ok(None),
+        _ => Err(Error::Type("output", output)),
+    }
+}
+
+fn fill_sink(machine: &mut Machine, &[output, string, ..]: &Arguments) -> Fallible<bool> {
+    let text = machine.text(string)?;
+    deliver(machine, output, &text)
+}
+
+fn deliver(machine: &mut Machine, output: Cell, text: &str) -> Fallible<bool> {
+    let Some(kind) = sink(machine, output)? else { return Ok(false) };
+    let mut built = machine.new_text(text, kind)?;
+    let heap = &mut machine.heap;
+    let tail = heap.arguments(output).nth(1);
+    if let Some(tail) = tail {
+        built = heap.list_with_tail(heap.list_items(built).0, tail);
+    }
+    Ok(heap.unify(heap.argument(output, 0), built))
+}
+
+fn format(machine: &mut Machine, arguments: &Arguments) -> Fallible<bool> {
+    let &[output, template, arguments, written, goals, ..] = arguments;
+    let stream = match sink(machine, output)? {
+        Some(_) => None,
+        None => Some(text_output(machine, Some(output))?),
+    };
+    let template = match machine.heap.kind(template) {
+        Kind::Integer | Kind::Float => return Err(Error::Type("text", template)),
+        _ => machine.text(template)?,
+    };
+    let mut formatter = Formatter {
+        page: Page::new(stream.map_or(0, |id| machine.streams.position(id).column)),
+        arguments: machine.list(arguments).unwrap_or_else(|_| vec![arguments]).into_iter(),
+        written: machine.list(written)?.into_iter(),
+        goals: Vec::new(),
+        machine,
+    };
+    let outcome = formatter.run(template.chars().peekable());
+    let Formatter { page, goals: needed, .. } = formatter;
+    if !needed.is_empty() {
+        let needed = machine.heap.list(needed);
+        return machine.unify(goals, needed);
+    }
+    // What came before a mistake is still written.
+    let text = page.finish();
+    stream.map_or(Ok(()), |id| machine.write_to(id, &text))?;
+    Ok(outcome?
+        && machine.heap.unify(goals, Cell::NIL)
+        && (stream.is_some() || deliver(machine, output, &text)?))
+}
+
+struct Formatter<'a> {
+    machine: &'a mut Machine,
+    page: Page,
+    arguments: IntoIter<Cell>,
+    /// For each goal, a string, or `false` if it failed, or `throw(Ball)`.
+    written: IntoIter<Cell>,
+    goals: Vec<Cell>,
+}
+
+impl Formatter<'_> {
+    fn run(&mut self, mut template: Peekable<Chars>) -> Fallible<bool> {
+        while let Some(character) = template.next() {
+            if character != '~' {
+                self.page.push(character.encode_utf8(&mut [0; 4]));
+                continue;
+            }
+            let count = self.count(&mut template)?;
+            // A colon asks for the locale's digit groups, and the one locale has none.
+            template.next_if_eq(&':');
+            match template.next().unwrap_or('\0') {
+                letter @ ('p' | '@') => {
+                    if !self.call(letter)? {
+                        return Ok(false);
+                    }
+                }
+                letter => self.directive(letter, count)?,
+            }
+        }
+        match self.arguments.next() {
+            Some(_) => Err(self.mistake("too many arguments")),
+            None => Ok(true),
+        }
+    }
+
+    /// The number in `~3f`, `~*c` or `` ~`-t ``.
+    fn count(&mut self, template: &mut Peekable<Chars>) -> Fallible<Option<usize>> {
+        if template.next_if_eq(&'`').is_some() {
+            return Ok(template.next().map(|fill| fill as usize));
+        }
+        let mut count = None;
+        if template.next_if_eq(&'*').is_some() {
+            let given = self.argument()?.as_small().and_then(|count| usize::try_from(count).ok());
+            count =
+                Some(given.ok_or_else(|| self.mistake("no or negative integer for `*' argument"))?);
+        }
+        while let Some(digit) = template.next_if(char::is_ascii_digit) {
+            let tens = count.unwrap_or(0).saturating_mul(10);
+            count = Some(tens.saturating_add(digit as usize - '0' as usize));
+        }
+        // A count is a length of text, whose characters may take four bytes each.
+        self.machine
+            .reserve(count.unwrap_or(0).saturating_mul(4).saturating_add(self.page.bytes()))?;
+        Ok(count)
+    }
+
+    fn directive(&mut self, letter: char, count: Option<usize>) -> Fallible<()> {
+        let text = match letter {
+            '~' => "~".into(),
+            'n' => "\n".repeat(count.unwrap_or(1)),
+            'N' => "\n".repeat(usize::from(self.page.column() > 0)),
+            'i' => return self.argument().map(drop),
+            't' | '|' | '+' => {
+                self.page.lay_out(letter, count);
+                return Ok(());
+            }
+            'W' => {
+                let (term, options) = (self.argument()?, self.argument()?);
+                text_with_options(self.machine, term, options)?
+            }
+            _ if "wqkascdDIrRefgEG".contains(letter) => {
+                let argument = self.argument()?;
+                self.convert(letter, count, argument)?.ok_or_else(|| {
+                    self.error(
+                        "format_argument_type",
+                        &[Cell::atom(Atom::from_char(letter)), argument],
+                    )
+                })?
+            }
+            _ => {
+                return Err(Error::Existence(
+                    "format_character",
+                    Cell::atom(Atom::from_char(letter)),
+                ));
+            }
+        };
+        self.page.push(&text);
+        Ok(())
+    }
+
+    /// The text of one argument, or `None` if it does not suit the directive.
+    fn convert(
+        &mut self,
+        letter: char,
+        count: Option<usize>,
+        term: Cell,
+    ) -> Fallible<Option<String>> {
+        let machine = &mut *self.machine;
+        Ok(match (letter, machine.heap.kind(term)) {
+            ('w', _) => Some(machine.show(term, &WriteOptions::plain())),
+            ('q', _) => Some(machine.show(term, &WriteOptions::quoted())),
+            ('k', _) => Some(machine.show(term, &canonical(machine, term))),
+            ('a', Kind::Compound) | ('s', Kind::Integer | Kind::Float) => None,
+            ('a', _) if term == Cell::NIL => None,
+            ('a' | 's', _) => machine.text(term).ok().map(String::from),
+            ('c', _) => char_of_code(term).map(|code| code.to_string().repeat(count.unwrap_or(1))),
+            ('e' | 'f' | 'g' | 'E' | 'G', _) => {
+                Some(numbers::real(letter, count.unwrap_or(6), &machine.evaluate(term)?))
+            }
+            ('r' | 'R', _) if count.is_some_and(|radix| !(2..=36).contains(&radix)) => {
+                return Err(Error::Domain("radix", Cell::count(count.unwrap_or(0))));
+            }
+            _ => machine
+                .evaluate(term)?
+                .to_big()
+                .map(|value| numbers::integer(letter, count, &value)),
+        })
+    }
+
+    fn call(&mut self, letter: char) -> Fallible<bool> {
+        let argument = self.argument()?;
+        let heap = &mut self.machine.heap;
+        let Some(written) = self.written.next() else {
+            self.goals.push(heap.term(if letter == 'p' { "print" } else { "call" }, &[argument]));
+            return Ok(true);
+        };
+        match heap.unwrap(written, Atom::new("throw")) {
+            Some([ball]) => Err(Error::Ball(ball)),
+            None => Ok(heap.as_string(written).map(|text| self.page.push(&text)).is_some()),
+        }
+    }
+
+    fn argument(&mut self) -> Fallible<Cell> {
+        self.arguments.next().ok_or_else(|| self.mistake("not enough arguments"))
+    }
+
+    fn mistake(&mut self, message: &str) -> Error {
+        self.error("format", &[Cell::named(message)])
+    }
+
+    fn error(&mut self, name: &str, parts: &[Cell]) -> Error {
+        Error::Formal(self.machine.heap.term(name, parts))
+    }
+}

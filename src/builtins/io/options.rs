@@ -1,0 +1,67 @@
+//! Lists of options, such as `[quoted(true)]`.
+
+use crate::machine::Machine;
+use crate::term::{Atom, Cell, Error, Fallible, atoms};
+
+pub struct Setting {
+    pub name: &'static str,
+    pub value: Cell,
+    term: Cell,
+    /// What a domain error calls this family of options.
+    domain: &'static str,
+    is_strict: bool,
+}
+
+pub fn settings(machine: &Machine, list: Cell, domain: &'static str) -> Fallible<Vec<Setting>> {
+    machine.list(list)?.into_iter().map(|term| Setting::read(machine, term, domain)).collect()
+}
+
+impl Setting {
+    pub fn read(machine: &Machine, term: Cell, domain: &'static str) -> Fallible<Setting> {
+        let heap = &machine.heap;
+        let is_strict = heap.dialect.checks_strictly();
+        let (name, value) = match (heap.functor(term), heap.unwrap(term, atoms::EQUALS)) {
+            (Some(functor), _) if functor.arity() == 1 => (functor.name(), heap.argument(term, 0)),
+            (_, Some([name, value])) if !is_strict => (machine.atom(name)?, value),
+            _ if is_strict && !term.is_variable() => return Err(Error::Domain(domain, term)),
+            _ => return Err(Error::expected("option", term)),
+        };
+        Ok(Setting { name: name.text(), value, term, domain, is_strict })
+    }
+
+    pub fn invalid(&self) -> Error {
+        if self.value.is_variable() { Error::Instantiation } else { self.not_in_domain() }
+    }
+
+    pub fn not_in_domain(&self) -> Error {
+        Error::Domain(self.domain, self.term)
+    }
+
+    /// The standard refuses an option that it does not know, and SWI-Prolog ignores it.
+    pub fn unknown(&self) -> Fallible<()> {
+        if self.is_strict { Err(self.not_in_domain()) } else { Ok(()) }
+    }
+
+    /// The error for a bad value: the standard's, or else SWI-Prolog's `lenient` one.
+    pub fn refuse(&self, lenient: Error) -> Error {
+        if self.is_strict || self.value.is_variable() { self.invalid() } else { lenient }
+    }
+
+    /// The value's text, which is empty unless it is an atom.
+    pub fn word(&self) -> &'static str {
+        self.value.as_atom().map_or("", Atom::text)
+    }
+
+    pub fn flag(&self) -> Fallible<bool> {
+        match self.word() {
+            "true" => Ok(true),
+            "false" => Ok(false),
+            _ => Err(self.refuse(Error::Type("bool", self.value))),
+        }
+    }
+
+    /// The error for a value that is not one of this option's words.
+    pub fn bad_word(&self) -> Error {
+        self.refuse(Error::Domain(self.name, self.value))
+    }
+}

@@ -1,0 +1,126 @@
+//! What can be asked about a stream, and moving about in one.
+
+use crate::machine::streams::{AtEnd, Device, Direction, Encoding, Position, StreamId};
+use crate::machine::{Arguments, Builtin, Machine, det};
+use crate::term::{Atom, Cell, Error, Fallible, Heap};
+
+#[rustfmt::skip]
+pub const BUILTINS: &[Builtin] = &[
+    det("is_stream(+Term)", "Term is an open stream, or the alias of one.", |m, a| Ok(m.any_stream(a[0]).is_ok())),
+    det("at_end_of_stream", "The current input has nothing left to read.", |m, _| at_end(m, None)),
+    det("at_end_of_stream(+Stream)", "Stream has nothing left to read.", |m, a| at_end(m, Some(a[0]))),
+    det("line_count(+Stream, -Line)", "Line is the number of the line that Stream has reached.", |m, a| count(m, a, |at| at.line_ends + 1)),
+    det("line_position(+Stream, -Column)", "Column is how far along its line Stream is, from 0.", |m, a| count(m, a, |at| at.column)),
+    det("character_count(+Stream, -Count)", "Count characters have passed through Stream.", |m, a| count(m, a, |at| at.characters)),
+    det("set_stream_position(+Stream, +Position)", "Goes back to a position that stream_property/2 gave.", set_position),
+    det("prompt(-Old, +New)", "Changes the prompt that a terminal shows when the program reads.", prompt),
+    det("prompt1(+Prompt)", "Changes the prompt for the next line only.", prompt1),
+    det("$streams(-Streams)", "Streams are all that are open.", all_streams),
+    det("$stream_properties(+Stream, -Properties)", "Properties are all that Stream has.", properties),
+];
+
+const POSITION: &str = "$stream_position";
+
+fn at_end(machine: &mut Machine, stream: Option<Cell>) -> Fallible<bool> {
+    let id = machine.stream(stream, Direction::Input)?;
+    Ok(machine.peek_char(id)?.is_none())
+}
+
+fn count(
+    machine: &mut Machine,
+    arguments: &Arguments,
+    pick: fn(&Position) -> usize,
+) -> Fallible<bool> {
+    let id = machine.any_stream(arguments[0])?;
+    let count = pick(machine.streams.position(id));
+    machine.unify(arguments[1], Cell::count(count))
+}
+
+pub fn position_term(heap: &mut Heap, at: Position) -> Cell {
+    heap.term(POSITION, &[at.characters, at.line_ends + 1, at.column, at.bytes].map(Cell::count))
+}
+
+fn read_position(heap: &Heap, term: Cell) -> Option<Position> {
+    let counts = heap.unwrap(term, Atom::new(POSITION))?;
+    let [characters, line, column, bytes] =
+        counts.map(|count| usize::try_from(count.as_small()?).ok());
+    let line_ends = line?.checked_sub(1)?;
+    Some(Position { characters: characters?, line_ends, column: column?, bytes: bytes? })
+}
+
+fn set_position(machine: &mut Machine, &[stream, position, ..]: &Arguments) -> Fallible<bool> {
+    if position.is_variable() {
+        return Err(Error::Instantiation);
+    }
+    let id = machine.any_stream(stream)?;
+    let position =
+        read_position(&machine.heap, position).ok_or(Error::Domain("stream_position", position))?;
+    if !machine.streams.get(id).can_reposition {
+        return Err(Error::Permission("reposition", "stream", stream));
+    }
+    machine.reposition(id, position).map(|()| true)
+}
+
+fn prompt(machine: &mut Machine, &[old, new, ..]: &Arguments) -> Fallible<bool> {
+    if !machine.heap.unify(old, Cell::atom(machine.streams.prompt)) {
+        return Ok(false);
+    }
+    machine.streams.prompt = machine.atom(machine.heap.deref(new))?;
+    Ok(true)
+}
+
+fn prompt1(machine: &mut Machine, &[prompt, ..]: &Arguments) -> Fallible<bool> {
+    machine.streams.next_prompt = Some(Atom::new(&machine.text(prompt)?));
+    Ok(true)
+}
+
+fn all_streams(machine: &mut Machine, &[streams, ..]: &Arguments) -> Fallible<bool> {
+    let ids: Vec<StreamId> = machine.streams.ids().collect();
+    let handles: Vec<Cell> = ids.into_iter().map(|id| machine.stream_handle(id)).collect();
+    let list = machine.heap.list(handles);
+    machine.unify(streams, list)
+}
+
+/// `not`, `at` or `past`. Asking never waits for the keyboard.
+fn end_of_stream(machine: &mut Machine, id: StreamId) -> Fallible<&'static str> {
+    let stream = machine.streams.get(id);
+    Ok(match stream.device {
+        Device::Keyboard => "not",
+        _ if stream.ends_read > 0 => "past",
+        _ => machine.peek_char(id)?.map_or("at", |_| "not"),
+    })
+}
+
+fn properties(machine: &mut Machine, &[stream, properties, ..]: &Arguments) -> Fallible<bool> {
+    let id = machine.any_stream(stream)?;
+    let is_input = machine.streams.get(id).direction() == Direction::Input;
+    let end = is_input.then(|| end_of_stream(machine, id)).transpose()?;
+    let position = position_term(&mut machine.heap, *machine.streams.position(id));
+    let aliases = machine.streams.aliases.iter().filter(|entry| entry.1 == id);
+    let aliases: Vec<Atom> = aliases.map(|entry| entry.0).collect();
+    let (stream, heap) = (machine.streams.get(id), &mut machine.heap);
+    let at_end = match stream.at_end {
+        AtEnd::Code => "eof_code",
+        AtEnd::Error => "error",
+        AtEnd::Reset => "reset",
+    };
+    let encoding = match stream.encoding {
+        Encoding::Utf8 => "utf8",
+        Encoding::Latin1 if stream.is_binary => "octet",
+        Encoding::Latin1 => "iso_latin_1",
+    };
+    let mut word = |name, value| heap.term(name, &[Cell::named(value)]);
+    let mut all = Vec::from_iter(stream.file_name.map(|name| word("file_name", name.text())));
+    all.extend([word("mode", stream.mode), Cell::named(stream.direction().name())]);
+    all.extend(aliases.iter().map(|alias| word("alias", alias.text())));
+    all.extend(end.map(|end| word("end_of_stream", end)));
+    all.extend([
+        word("eof_action", at_end),
+        word("reposition", if stream.can_reposition { "true" } else { "false" }),
+        word("type", if stream.is_binary { "binary" } else { "text" }),
+        word("encoding", encoding),
+    ]);
+    all.push(heap.term("position", &[position]));
+    let list = heap.list(all);
+    machine.unify(properties, list)
+}

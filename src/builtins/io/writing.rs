@@ -1,0 +1,151 @@
+//! Writing terms.
+
+use rustc_hash::FxHashMap;
+
+use super::options::{Setting, settings};
+use crate::machine::streams::{Direction, StreamId};
+use crate::machine::{Arguments, Builtin, Machine, det};
+use crate::syntax::{WriteOptions, is_symbol};
+use crate::term::{Cell, Error, Fallible, Number, atoms};
+
+#[rustfmt::skip]
+pub const BUILTINS: &[Builtin] = &[
+    det("write(+Term)", "Writes Term, without quotes.", |m, a| write(m, None, a[0], WriteOptions::plain(), "")),
+    det("write(+Stream, +Term)", "Writes Term to Stream, without quotes.", |m, a| write(m, Some(a[0]), a[1], WriteOptions::plain(), "")),
+    det("writeln(+Term)", "Writes Term and ends the line.", |m, a| write(m, None, a[0], WriteOptions::plain(), "\n")),
+    det("writeln(+Stream, +Term)", "Writes Term to Stream and ends the line.", |m, a| write(m, Some(a[0]), a[1], WriteOptions::plain(), "\n")),
+    det("writeq(+Term)", "Writes Term so that it can be read back.", |m, a| write(m, None, a[0], WriteOptions::quoted(), "")),
+    det("writeq(+Stream, +Term)", "Writes Term to Stream so that it can be read back.", |m, a| write(m, Some(a[0]), a[1], WriteOptions::quoted(), "")),
+    det("write_canonical(+Term)", "Writes Term with quotes and without operators.", |m, a| write(m, None, a[0], canonical(m, a[0]), "")),
+    det("write_canonical(+Stream, +Term)", "Writes Term to Stream with quotes and without operators.", |m, a| write(m, Some(a[0]), a[1], canonical(m, a[1]), "")),
+    det("nl", "Ends the line.", |m, _| repeat(m, None, "\n", 1)),
+    det("nl(+Stream)", "Ends the line on Stream.", |m, a| repeat(m, Some(a[0]), "\n", 1)),
+    det("tab(+Count)", "Writes Count spaces.", |m, a| tab(m, None, a[0])),
+    det("tab(+Stream, +Count)", "Writes Count spaces to Stream.", |m, a| tab(m, Some(a[0]), a[1])),
+    det("$write_term(+Stream, +Term, +Options)", "As write_term/3, leaving out portray/1.", write_term),
+    det("$portrays(+Options)", "The options ask for portray/1 to be tried.", portrays),
+    det("$term_text(+Term, +Options, -String)", "String is what write_term/2 would write.", term_text),
+];
+
+/// An output stream that takes text.
+pub fn text_output(machine: &mut Machine, stream: Option<Cell>) -> Fallible<StreamId> {
+    super::characters::typed_stream(machine, stream, Direction::Output, false)
+}
+
+fn write(
+    machine: &mut Machine,
+    stream: Option<Cell>,
+    term: Cell,
+    options: WriteOptions,
+    ending: &str,
+) -> Fallible<bool> {
+    let id = text_output(machine, stream)?;
+    let text = machine.show(term, &options) + ending;
+    machine.write_to(id, &text).map(|()| true)
+}
+
+fn repeat(machine: &mut Machine, stream: Option<Cell>, text: &str, count: usize) -> Fallible<bool> {
+    let id = text_output(machine, stream)?;
+    machine.reserve(count)?;
+    machine.write_to(id, &text.repeat(count)).map(|()| true)
+}
+
+fn tab(machine: &mut Machine, stream: Option<Cell>, count: Cell) -> Fallible<bool> {
+    match machine.evaluate(count)? {
+        Number::Int(count) => repeat(machine, stream, " ", count.max(0) as usize),
+        _ => Err(Error::Type("integer_expression", count)),
+    }
+}
+
+/// Names each variable with a letter, or with `_` if it appears only once.
+pub fn canonical(machine: &Machine, term: Cell) -> WriteOptions {
+    let heap = &machine.heap;
+    let mut options =
+        WriteOptions { ignore_ops: true, numbervars: false, ..WriteOptions::quoted() };
+    if heap.dialect.checks_strictly() || heap.is_cyclic(term) {
+        return options;
+    }
+    let mut appearances: FxHashMap<Cell, usize> = FxHashMap::default();
+    let mut unvisited = vec![term];
+    while let Some(part) = unvisited.pop() {
+        if part.is_variable() {
+            *appearances.entry(part).or_default() += 1;
+        }
+        unvisited.extend(heap.arguments(part));
+    }
+    let (shared, single): (Vec<Cell>, _) =
+        heap.variables(term).into_iter().partition(|variable| appearances[variable] > 1);
+    let names =
+        (0..).map(|number: usize| match (char::from(b'A' + (number % 26) as u8), number / 26) {
+            (letter, 0) => letter.to_string(),
+            (letter, round) => format!("{letter}{round}"),
+        });
+    options.variable_names.extend(shared.into_iter().zip(names));
+    options.variable_names.extend(single.into_iter().map(|variable| (variable, "_".into())));
+    options
+}
+
+fn write_term(machine: &mut Machine, &[stream, term, options, ..]: &Arguments) -> Fallible<bool> {
+    let id = text_output(machine, Some(stream))?;
+    let text = text_with_options(machine, term, options)?;
+    machine.write_to(id, &text).map(|()| true)
+}
+
+fn term_text(machine: &mut Machine, &[term, options, string, ..]: &Arguments) -> Fallible<bool> {
+    let text = text_with_options(machine, term, options)?;
+    let text = machine.heap.string(&text);
+    machine.unify(string, text)
+}
+
+fn portrays(machine: &mut Machine, &[options, ..]: &Arguments) -> Fallible<bool> {
+    let asks = |setting: &Setting| setting.name == "portray" && setting.word() == "true";
+    Ok(settings(machine, options, "write_option").is_ok_and(|all| all.iter().any(asks)))
+}
+
+pub fn text_with_options(machine: &mut Machine, term: Cell, list: Cell) -> Fallible<String> {
+    let mut options = WriteOptions { numbervars: false, ..WriteOptions::plain() };
+    let (mut ends_clause, mut ends_line) = (false, false);
+    for setting in settings(machine, list, "write_option")? {
+        match setting.name {
+            "quoted" => options.quoted = setting.flag()?,
+            "ignore_ops" => options.ignore_ops = setting.flag()?,
+            "numbervars" => options.numbervars = setting.flag()?,
+            "portray" => options.numbervars |= setting.flag()?,
+            "fullstop" => ends_clause = setting.flag()?,
+            "nl" => ends_line = setting.flag()?,
+            "max_depth" => options.max_depth = machine.integer(setting.value)?.max(0) as usize,
+            "priority" => match machine.integer(setting.value)? {
+                priority @ 0..=1200 => options.priority = priority as u16,
+                _ => return Err(setting.refuse(Error::Domain("operator_priority", setting.value))),
+            },
+            "spacing" => match setting.word() {
+                word @ ("standard" | "next_argument") => options.spaced = word != "standard",
+                _ => return Err(setting.bad_word()),
+            },
+            "variable_names" => add_names(machine, &setting, &mut options)?,
+            _ => setting.unknown()?,
+        }
+    }
+    let mut text = machine.show(term, &options);
+    if ends_clause {
+        text += if text.ends_with(is_symbol) { " ." } else { "." };
+    }
+    if ends_clause || ends_line {
+        text.push(if ends_line { '\n' } else { ' ' });
+    }
+    Ok(text)
+}
+
+fn add_names(machine: &Machine, setting: &Setting, options: &mut WriteOptions) -> Fallible<()> {
+    let refuse = |error| match error {
+        Error::Instantiation => error,
+        _ => setting.refuse(error),
+    };
+    for pair in machine.list(setting.value).map_err(refuse)? {
+        let [name, variable] = (machine.heap.unwrap(pair, atoms::EQUALS))
+            .ok_or_else(|| refuse(Error::expected("variable_assignment", pair)))?;
+        let name = machine.atom(name).map_err(refuse)?;
+        options.variable_names.entry(variable).or_insert_with(|| name.text().into());
+    }
+    Ok(())
+}

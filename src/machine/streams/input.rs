@@ -1,0 +1,234 @@
+//! Reading: characters, lines and the text of terms, and what happens at the end of the input.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+
+use encoding_rs::{Decoder, UTF_8, WINDOWS_1252};
+
+use super::{AtEnd, Device, Encoding, MAX_HELD_BYTES, Pending, Position, StreamId, USER_INPUT};
+use crate::machine::Machine;
+use crate::syntax::{Lexer, Problem, TokenKind};
+use crate::term::{Cell, Error, Fallible, Stop};
+
+const CHUNK_BYTES: usize = 1 << 16;
+/// A program that is given the end of a stream more often than this in a row is stuck.
+const MAX_ENDS_READ: usize = 100;
+/// How often it may then catch the error and try again, before the query is ended.
+const MAX_RETRIES: usize = 10;
+const RAN_OUT: &str = "the input ran out, but the program kept asking for more";
+
+pub struct FileReader {
+    file: File,
+    /// Chosen from the first chunk: UTF-8, UTF-16 with a byte-order mark, or else Windows-1252.
+    decoder: Option<Decoder>,
+}
+
+impl FileReader {
+    pub fn new(file: File) -> FileReader {
+        FileReader { file, decoder: None }
+    }
+
+    fn next_chunk(&mut self, encoding: Encoding) -> io::Result<Option<String>> {
+        let mut bytes = vec![0; CHUNK_BYTES];
+        let length = self.file.read(&mut bytes)?;
+        let bytes = &bytes[..length];
+        if encoding == Encoding::Latin1 || length == 0 {
+            return Ok((length > 0).then(|| encoding_rs::mem::decode_latin1(bytes).into()));
+        }
+        let decoder = self.decoder.get_or_insert_with(|| {
+            let is_legacy = str::from_utf8(bytes).is_err_and(|error| error.error_len().is_some());
+            if is_legacy { WINDOWS_1252 } else { UTF_8 }.new_decoder()
+        });
+        let mut text = String::with_capacity(decoder.max_utf8_buffer_length(length).unwrap_or(0));
+        _ = decoder.decode_to_string(bytes, &mut text, false);
+        Ok(Some(text))
+    }
+}
+
+impl Machine {
+    /// What has arrived on an input stream and is still unread.
+    pub fn pending(&mut self, id: StreamId) -> &mut Pending {
+        if id == USER_INPUT { &mut self.streams.typed } else { &mut self.streams.get(id).pending }
+    }
+
+    /// Waits for more text, and tells whether any came.
+    fn fill(&mut self, id: StreamId) -> Fallible<bool> {
+        if self.pending(id).len() > MAX_HELD_BYTES {
+            return Err(Error::Resource("memory"));
+        }
+        let stream = self.streams.get(id);
+        let more = match &mut stream.device {
+            _ if stream.has_ended => Ok(None),
+            Device::Reader(reader) => reader.next_chunk(stream.encoding),
+            Device::Keyboard => {
+                let prompt = self.streams.next_prompt.take().unwrap_or(self.streams.prompt);
+                self.streams.console.borrow_mut().read_line(prompt.text())
+            }
+            _ => Ok(None),
+        };
+        let more = more.map_err(|error| self.stream_error("read", id, error))?;
+        self.streams.get(id).has_ended = more.is_none();
+        if let Some(text) = &more {
+            self.streams.get(id).ends_read = 0;
+            self.pending(id).push_str(text);
+        }
+        Ok(more.is_some())
+    }
+
+    /// Reads `length` bytes of what is pending.
+    pub fn take_text(&mut self, id: StreamId, length: usize) -> String {
+        let text = self.pending(id).take(length).to_owned();
+        self.streams.position(id).advance(&text);
+        text
+    }
+
+    /// Checks that the stream's `eof_action` allows another read.
+    pub fn check_not_past_end(&mut self, id: StreamId) -> Fallible<()> {
+        let stream = self.streams.get(id);
+        if stream.ends_read > 0 && stream.at_end == AtEnd::Error {
+            return Err(Error::Permission("input", "past_end_of_stream", self.stream_culprit(id)));
+        }
+        Ok(())
+    }
+
+    /// Notes that a read is about to report the end. The next one asks the device again, since
+    /// a terminal goes on after Ctrl-D.
+    pub fn pass_end(&mut self, id: StreamId) -> Fallible<()> {
+        self.check_not_past_end(id)?;
+        let stream = self.streams.get(id);
+        stream.has_ended = false;
+        stream.ends_read += 1;
+        match stream.ends_read.saturating_sub(MAX_ENDS_READ) {
+            0 => Ok(()),
+            1..=MAX_RETRIES => {
+                let stream = self.stream_culprit(id);
+                let parts = [Cell::named("input"), Cell::named("past_end_of_stream"), stream];
+                Err(self.error_because("permission_error", &parts, RAN_OUT))
+            }
+            _ => {
+                self.streams.console.borrow_mut().write_error(&format!("error: {RAN_OUT}\n"));
+                Err(Error::Stop(Stop::Abort))
+            }
+        }
+    }
+
+    pub fn peek_char(&mut self, id: StreamId) -> Fallible<Option<char>> {
+        while self.pending(id).is_empty() && self.fill(id)? {}
+        Ok(self.pending(id).chars().next())
+    }
+
+    pub fn get_char(&mut self, id: StreamId) -> Fallible<Option<char>> {
+        let next = self.peek_char(id)?;
+        match next {
+            Some(character) => {
+                self.pending(id).take(character.len_utf8());
+                self.streams.position(id).advance(character.encode_utf8(&mut [0; 4]));
+            }
+            None => self.pass_end(id)?,
+        }
+        Ok(next)
+    }
+
+    /// How many bytes there are up to and including the first character that passes the test,
+    /// or else to the end.
+    pub fn look_ahead(
+        &mut self,
+        id: StreamId,
+        mut is_last: impl FnMut(char) -> bool,
+    ) -> Fallible<usize> {
+        let mut scanned = 0;
+        loop {
+            for character in self.pending(id)[scanned..].chars() {
+                scanned += character.len_utf8();
+                if is_last(character) {
+                    return Ok(scanned);
+                }
+            }
+            if !self.fill(id)? {
+                return Ok(scanned);
+            }
+        }
+    }
+
+    /// Reads as far as [`Machine::look_ahead`] looks. The text is empty only at the end.
+    pub fn take_through(
+        &mut self,
+        id: StreamId,
+        is_last: impl FnMut(char) -> bool,
+    ) -> Fallible<String> {
+        let length = self.look_ahead(id, is_last)?;
+        if length == 0 {
+            self.pass_end(id)?;
+        }
+        Ok(self.take_text(id, length))
+    }
+
+    /// Reads up to the next full stop, or to the end.
+    pub fn take_clause_text(&mut self, id: StreamId) -> Fallible<String> {
+        let dialect = self.heap.dialect;
+        let (mut scanned, mut has_ended) = (0, false);
+        loop {
+            let text: &str = self.pending(id);
+            // What must arrive before it is worth looking again.
+            let mut awaited = ".";
+            let mut settled = scanned;
+            for token in Lexer::new(text, scanned, dialect) {
+                match token.kind {
+                    // The next chunk may carry on the last token.
+                    TokenKind::End if token.span.end < text.len() || has_ended => {
+                        return Ok(self.take_text(id, token.span.end));
+                    }
+                    TokenKind::Bad(Problem::UnclosedComment) => awaited = "/",
+                    TokenKind::Bad(Problem::UnclosedQuote) if token.span.end == text.len() => {
+                        let opening = token.span.of(text);
+                        awaited = ["'", "\"", "`"]
+                            .into_iter()
+                            .find(|quote| opening.starts_with(quote))
+                            .unwrap_or("");
+                    }
+                    TokenKind::End => awaited = "",
+                    _ if text.ends_with('\n') => settled = token.span.end,
+                    _ => {}
+                }
+            }
+            let mut seen = text.len();
+            scanned = if awaited == "." && text.ends_with('\n') { seen } else { settled };
+            if has_ended {
+                return Ok(self.take_text(id, seen));
+            }
+            let mut has_arrived = false;
+            while !(has_ended || has_arrived && self.pending(id).ends_with('\n')) {
+                has_ended = !self.fill(id)?;
+                has_arrived |= self.pending(id)[seen..].contains(awaited);
+                seen = self.pending(id).len();
+            }
+        }
+    }
+
+    pub fn reposition(&mut self, id: StreamId, position: Position) -> Fallible<()> {
+        let stream = self.streams.get(id);
+        let is_bytewise = stream.encoding == Encoding::Latin1;
+        let offset = if is_bytewise { position.characters } else { position.bytes };
+        // Where a character starts in a text file depends on the decoder, so that is run again.
+        let mut unread = 0;
+        let moved = match &mut stream.device {
+            Device::Writer(file) => file.seek(SeekFrom::Start(offset as u64)),
+            Device::Reader(reader) => {
+                reader.decoder = None;
+                unread = if is_bytewise { 0 } else { position.characters };
+                reader.file.seek(SeekFrom::Start(if is_bytewise { offset as u64 } else { 0 }))
+            }
+            _ => Err(io::ErrorKind::NotSeekable.into()),
+        };
+        stream.pending.clear();
+        stream.forget_end();
+        moved.map_err(|error| self.stream_error("seek", id, error))?;
+        while unread > 0 && self.peek_char(id)?.is_some() {
+            let skipped = self.pending(id).chars().take(unread);
+            let length = skipped.inspect(|_| unread -= 1).map(char::len_utf8).sum();
+            self.pending(id).take(length);
+        }
+        *self.streams.position(id) = position;
+        Ok(())
+    }
+}

@@ -1,0 +1,61 @@
+//! What a program that is being marked may do outside the machine.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::Streams;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    /// Reading a file, or learning anything about it.
+    Read,
+    /// Writing, making, renaming or deleting one.
+    Write,
+}
+
+/// Nothing can be changed, the environment is empty, and only some files can be read.
+pub struct Sandbox {
+    readable: Vec<PathBuf>,
+}
+
+impl Sandbox {
+    /// Each path is a file, or a folder with all that it holds. A path that is itself a link
+    /// stands for its target.
+    pub fn new(readable: impl IntoIterator<Item = impl AsRef<Path>>) -> Sandbox {
+        let resolved = readable.into_iter().filter_map(|path| path.as_ref().canonicalize().ok());
+        Sandbox { readable: resolved.collect() }
+    }
+
+    fn can_read(&self, path: &Path) -> bool {
+        let Ok(path) = std::path::absolute(path) else { return false };
+        let is_inside = |real: &Path| self.readable.iter().any(|root| real.starts_with(root));
+        // Each step is resolved, so that neither a link nor `..` can visit a folder outside and
+        // so tell whether it exists. Only the folders that lead to a root may be passed through.
+        let mut real = PathBuf::new();
+        for component in path.components() {
+            real.push(component);
+            match real.canonicalize() {
+                Ok(resolved) => real = resolved,
+                Err(_) => return !real.is_symlink() && real.parent().is_some_and(is_inside),
+            }
+            if !is_inside(&real) && !self.readable.iter().any(|root| root.starts_with(&real)) {
+                return false;
+            }
+        }
+        is_inside(&real)
+    }
+}
+
+impl Streams {
+    /// Everything that touches a file asks here first.
+    pub fn permit(&self, path: impl AsRef<Path>, access: Access) -> io::Result<()> {
+        let reason = match &self.sandbox {
+            Some(_) if access == Access::Write => "A program that is being marked cannot write",
+            Some(sandbox) if !sandbox.can_read(path.as_ref()) => {
+                "A program that is being marked can read only its own files"
+            }
+            _ => return Ok(()),
+        };
+        Err(io::Error::new(io::ErrorKind::PermissionDenied, reason))
+    }
+}
