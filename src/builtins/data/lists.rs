@@ -2,6 +2,7 @@
 
 use dashu_int::IBig;
 
+use super::integers::any_integer;
 use crate::machine::{Arguments, Builtin, Machine, det};
 use crate::term::{Cell, Error, Fallible, Heap, Number, Tag};
 
@@ -92,12 +93,6 @@ fn numlist(machine: &mut Machine, &[low, high, list, ..]: &Arguments) -> Fallibl
         machine.heap.list(integers)
     };
     machine.unify(list, integers)
-}
-
-/// An integer of any size.
-pub(super) fn any_integer(machine: &Machine, term: Cell) -> Fallible<IBig> {
-    let integer = machine.heap.as_number(term).and_then(|number| number.to_big());
-    integer.ok_or_else(|| Error::expected("integer", term))
 }
 
 fn nth(machine: &mut Machine, &[base, index, list, element, ..]: &Arguments) -> Fallible<bool> {

@@ -1,8 +1,19 @@
 //! Global variables, attributes, random numbers and what else the library needs from Rust.
 
+mod attributes;
+mod globals;
+mod integers;
 mod lists;
+mod ordered;
 mod random;
 
 use crate::machine::Builtin;
 
-pub const TABLES: &[&[Builtin]] = &[lists::BUILTINS, random::BUILTINS];
+pub const TABLES: &[&[Builtin]] = &[
+    attributes::BUILTINS,
+    globals::BUILTINS,
+    integers::BUILTINS,
+    lists::BUILTINS,
+    ordered::BUILTINS,
+    random::BUILTINS,
+];

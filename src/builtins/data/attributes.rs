@@ -1,0 +1,119 @@
+//! Attributed variables. A variable's attributes are a chain: `att(Module, Value, More)` or `[]`.
+
+use std::ops::ControlFlow;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::machine::{Arguments, Builtin, Machine, det};
+use crate::term::{Cell, Error, Fallible, Heap, Tag, atoms};
+
+#[rustfmt::skip]
+pub const BUILTINS: &[Builtin] = &[
+    det("attvar(@Term)", "Term is a variable with attributes.", |_, a| Ok(a[0].tag() == Tag::Attributed)),
+    det("put_attr(-Variable, +Module, +Value)", "Sets an attribute. Binding Variable then calls `Module:attr_unify_hook(Value, Other)`.", put_attr),
+    det("get_attr(@Variable, +Module, -Value)", "Variable has this attribute.", get_attr),
+    det("del_attr(@Variable, +Module)", "Removes an attribute, if Variable has it.", del_attr),
+    det("get_attrs(@Variable, -Attributes)", "Attributes are all those of Variable, as `att(Module, Value, More)`.", get_attrs),
+    det("del_attrs(@Variable)", "Removes any attributes that Variable has.", del_attrs),
+    det("term_attvars(@Term, -Variables)", "Variables lists the attributed variables in Term and in their attributes.", term_attvars),
+    det("unifiable(@A, @B, -Bindings)", "A and B would unify by making these `Variable = Value` bindings.", unifiable),
+];
+
+/// Each link of a variable's chain. Bounded, because `setarg/3` can tie a chain in a loop.
+fn links(heap: &Heap, variable: Cell) -> impl Iterator<Item = Cell> + '_ {
+    let is_link = |link: &Cell| heap.arguments(*link).len() == 3;
+    let first = heap.attributes(variable).filter(is_link);
+    std::iter::successors(first, move |&link| Some(heap.argument(link, 2)).filter(is_link))
+        .take(heap.top())
+}
+
+fn find(machine: &Machine, variable: Cell, module: Cell) -> Fallible<Option<Cell>> {
+    machine.atom(module)?;
+    Ok(links(&machine.heap, variable).find(|&link| machine.heap.argument(link, 0) == module))
+}
+
+/// Gives a variable a new chain: its own without `removed`, and then `end`.
+fn relink(machine: &mut Machine, variable: Cell, removed: Option<Cell>, end: Cell) {
+    let heap = &mut machine.heap;
+    let kept: Vec<Cell> = links(heap, variable).filter(|&link| Some(link) != removed).collect();
+    let chain = kept.into_iter().rfold(end, |more, link| {
+        heap.term("att", &[heap.argument(link, 0), heap.argument(link, 1), more])
+    });
+    machine.put_attributes(variable, chain);
+}
+
+fn put_attr(machine: &mut Machine, &[variable, module, value, ..]: &Arguments) -> Fallible<bool> {
+    if !variable.is_variable() {
+        return Err(Error::Formal(machine.heap.term("uninstantiation_error", &[variable])));
+    }
+    if let Some(link) = find(machine, variable, module)? {
+        machine.heap.assign(machine.heap.slots(link).start + 1, value);
+    } else {
+        let link = machine.heap.term("att", &[module, value, Cell::NIL]);
+        relink(machine, variable, None, link);
+    }
+    Ok(true)
+}
+
+fn get_attr(machine: &mut Machine, &[variable, module, value, ..]: &Arguments) -> Fallible<bool> {
+    Ok(find(machine, variable, module)?
+        .is_some_and(|link| machine.heap.unify(value, machine.heap.argument(link, 1))))
+}
+
+fn del_attr(machine: &mut Machine, &[variable, module, ..]: &Arguments) -> Fallible<bool> {
+    if let link @ Some(_) = find(machine, variable, module)? {
+        relink(machine, variable, link, Cell::NIL);
+    }
+    Ok(true)
+}
+
+fn get_attrs(machine: &mut Machine, &[variable, attributes, ..]: &Arguments) -> Fallible<bool> {
+    Ok(machine.heap.attributes(variable).is_some_and(|own| machine.heap.unify(attributes, own)))
+}
+
+fn del_attrs(machine: &mut Machine, &[variable, ..]: &Arguments) -> Fallible<bool> {
+    if variable.tag() == Tag::Attributed {
+        machine.put_attributes(variable, Cell::NIL);
+    }
+    Ok(true)
+}
+
+fn term_attvars(machine: &mut Machine, &[term, list, ..]: &Arguments) -> Fallible<bool> {
+    let heap = &mut machine.heap;
+    let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
+    let (mut next, mut searched) = (Some(term), 0);
+    while let Some(term) = next {
+        heap.walk(term, |inner| {
+            if inner.tag() == Tag::Attributed && seen.insert(inner) {
+                found.push(inner);
+            }
+            ControlFlow::<()>::Continue(())
+        });
+        next = found.get(searched).and_then(|&variable| heap.attributes(variable));
+        searched += 1;
+    }
+    let found = heap.list(found);
+    machine.unify(list, found)
+}
+
+/// The bindings come in the reverse order of their variables' first appearance.
+fn unifiable(machine: &mut Machine, &[left, right, list, ..]: &Arguments) -> Fallible<bool> {
+    let heap = &mut machine.heap;
+    let start = heap.trail.len();
+    let bindings = heap.tentatively(|heap| {
+        heap.unify(left, right).then(|| {
+            let made = heap.trail[start..].iter();
+            made.map(|entry| (entry.old, heap.cells[entry.address])).collect::<FxHashMap<_, _>>()
+        })
+    });
+    let Some(bindings) = bindings else { return Ok(false) };
+    let both = heap.cons(left, right);
+    let mut equations = Cell::NIL;
+    for variable in heap.variables(both) {
+        if let Some(&value) = bindings.get(&variable) {
+            let equation = heap.compound(atoms::EQUALS, &[variable, value]);
+            equations = heap.cons(equation, equations);
+        }
+    }
+    machine.unify(list, equations)
+}

@@ -1,0 +1,146 @@
+//! Values that outlive backtracking: global variables, flags and counters.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::machine::{Arguments, Builtin, Machine, det};
+use crate::term::{Attributes, Cell, Error, Fallible, Kind, Record, Tag};
+
+#[rustfmt::skip]
+pub const BUILTINS: &[Builtin] = &[
+    det("nb_setval(+Name, +Value)", "Gives the global variable a copy of Value, for good.", nb_setval),
+    det("b_setval(+Name, +Value)", "Gives the global variable this Value, until backtracking.", b_setval),
+    det("nb_getval(+Name, -Value)", "Value is the value of the global variable.", getval),
+    det("b_getval(+Name, -Value)", "The same as nb_getval/2.", getval),
+    det("nb_delete(+Name)", "Removes the global variable.", nb_delete),
+    det("$global_names(-Names)", "Names lists the global variables that have a value.", global_names),
+    det("get_flag(+Key, -Value)", "Value is what flag/3 holds under Key, which is 0 at first.", get_flag),
+    det("set_flag(+Key, +Value)", "Sets what flag/3 holds under Key to a number or an atom.", set_flag),
+    det("$flag_keys(-Keys)", "Keys lists the flags that have been set.", flag_keys),
+    det("$key(+Term, -Key)", "Key is what counts of Term as a key: its name and arity.", key_of),
+    det("$count(+Counter, -Count)", "Adds one to `count(N)`, for good.", count),
+    det("$unique_number(-Number)", "Number has not been given before.", unique_number),
+    det("$variant_hash(@Term, -Hash)", "Hash is the same for all variants of Term.", variant_hash),
+];
+
+/// The address of the cell that holds a global variable's value, or [`Cell::NONE`].
+fn slot(machine: &mut Machine, name: Cell) -> Fallible<usize> {
+    let name = machine.atom(name)?;
+    if let Some(&holder) = machine.globals.get(&name) {
+        return Ok(holder.address());
+    }
+    let template = machine.heap.cons(Cell::NIL, Cell::NIL);
+    let holder = machine.lasting_copy(template);
+    machine.heap.cells[holder.address()] = Cell::NONE;
+    machine.globals.insert(name, holder);
+    Ok(holder.address())
+}
+
+fn nb_setval(machine: &mut Machine, &[name, value, ..]: &Arguments) -> Fallible<bool> {
+    let slot = slot(machine, name)?;
+    machine.heap.cells[slot] = machine.lasting_copy(value);
+    Ok(true)
+}
+
+fn b_setval(machine: &mut Machine, &[name, value, ..]: &Arguments) -> Fallible<bool> {
+    let slot = slot(machine, name)?;
+    machine.heap.assign(slot, value);
+    Ok(true)
+}
+
+fn getval(machine: &mut Machine, &[name, value, ..]: &Arguments) -> Fallible<bool> {
+    let holder = machine.globals.get(&machine.atom(name)?);
+    match holder.map_or(Cell::NONE, |holder| machine.heap.at(holder.address())) {
+        Cell::NONE => Err(Error::Existence("variable", name)),
+        held => machine.unify(value, held),
+    }
+}
+
+fn nb_delete(machine: &mut Machine, &[name, ..]: &Arguments) -> Fallible<bool> {
+    machine.globals.remove(&machine.atom(name)?);
+    Ok(true)
+}
+
+fn global_names(machine: &mut Machine, &[list, ..]: &Arguments) -> Fallible<bool> {
+    let names: Vec<Cell> = (machine.globals.iter())
+        .filter(|(_, holder)| machine.heap.at(holder.address()) != Cell::NONE)
+        .map(|(&name, _)| Cell::atom(name))
+        .collect();
+    let names = machine.heap.list(names);
+    machine.unify(list, names)
+}
+
+/// The values of `flag/3`, by [`key`].
+#[derive(Default)]
+struct Flags(FxHashMap<Cell, Record>);
+
+/// An atom, a small integer, or the header of a compound term.
+fn key(machine: &Machine, term: Cell) -> Fallible<Cell> {
+    match (term.tag(), machine.heap.functor(term)) {
+        (Tag::Int | Tag::Atom, _) => Ok(term),
+        (_, Some(functor)) => Ok(functor.cell()),
+        _ => Err(Error::expected("key", term)),
+    }
+}
+
+fn key_term(machine: &mut Machine, key: Cell) -> Cell {
+    if key.tag() == Tag::Header { machine.heap.skeleton(key.as_header()) } else { key }
+}
+
+fn key_of(machine: &mut Machine, &[term, result, ..]: &Arguments) -> Fallible<bool> {
+    let general = key_term(machine, key(machine, term)?);
+    machine.unify(result, general)
+}
+
+fn get_flag(machine: &mut Machine, &[name, value, ..]: &Arguments) -> Fallible<bool> {
+    let key = key(machine, name)?;
+    let stored = machine.state::<Flags>().0.get(&key).cloned();
+    let held = stored.map_or(Cell::ZERO, |record| machine.heap.load(&record));
+    machine.unify(value, held)
+}
+
+fn set_flag(machine: &mut Machine, &[name, value, ..]: &Arguments) -> Fallible<bool> {
+    let key = key(machine, name)?;
+    if !matches!(machine.heap.kind(value), Kind::Atom | Kind::Integer | Kind::Float) {
+        return Err(Error::expected("flag_value", value));
+    }
+    let record = machine.heap.record(value, Attributes::Drop);
+    let flags = &mut machine.state::<Flags>().0;
+    let is_new = flags.insert(key, record).is_none();
+    let bytes = 2 * flags.capacity() * size_of::<(Cell, Record)>();
+    if is_new {
+        machine.reserve(bytes)?;
+    }
+    Ok(true)
+}
+
+fn flag_keys(machine: &mut Machine, &[list, ..]: &Arguments) -> Fallible<bool> {
+    let keys: Vec<Cell> = machine.state::<Flags>().0.keys().copied().collect();
+    let terms: Vec<Cell> = keys.into_iter().map(|key| key_term(machine, key)).collect();
+    let terms = machine.heap.list(terms);
+    machine.unify(list, terms)
+}
+
+fn count(machine: &mut Machine, &[counter, count, ..]: &Arguments) -> Fallible<bool> {
+    let slot = machine.heap.slots(counter).next().ok_or(Error::Type("compound", counter))?;
+    let next = Cell::count(machine.natural(machine.heap.at(slot))? + 1);
+    machine.heap.cells[slot] = next;
+    machine.unify(count, next)
+}
+
+#[derive(Default)]
+struct NumbersGiven(usize);
+
+fn unique_number(machine: &mut Machine, &[number, ..]: &Arguments) -> Fallible<bool> {
+    let NumbersGiven(given) = machine.state();
+    *given += 1;
+    let next = Cell::count(*given);
+    machine.unify(number, next)
+}
+
+/// A record numbers its variables by where they first occur, so variants have the same cells.
+fn variant_hash(machine: &mut Machine, &[term, hash, ..]: &Arguments) -> Fallible<bool> {
+    let record = machine.heap.record(term, Attributes::Drop);
+    machine.unify(hash, Cell::count(FxBuildHasher.hash_one(record.cells()) as u32 as usize))
+}
