@@ -101,6 +101,10 @@ impl Relocation {
 impl Machine {
     /// Collects at a call, when only its `arity` arguments are in the registers.
     pub(super) fn collect_garbage(&mut self, arity: usize) {
+        let lasting_top = std::mem::take(&mut self.lasting_top);
+        self.choices
+            .iter_mut()
+            .for_each(|choice| choice.heap_top = choice.heap_top.max(lasting_top));
         // A cut leaves entries for cells that backtracking will discard anyway.
         self.filter_trail(|address, heap_top| address < heap_top);
         let mut marks = Marks { words: vec![0; self.heap.top() / 64 + 1], pending: Vec::new() };

@@ -75,6 +75,8 @@ pub struct Machine {
     /// The stack below this belongs to choice points.
     protected: usize,
     choices: Vec<Choice>,
+    /// Backtracking keeps the heap below this. A choice point learns so when it becomes the newest.
+    lasting_top: usize,
     /// How many choice points there were when the current predicate was called.
     entry_mark: usize,
     /// One more than the index of the newest clean-up's choice point, or 0.
@@ -125,6 +127,7 @@ impl Machine {
             frame: 0,
             protected: 0,
             choices: Vec::new(),
+            lasting_top: 0,
             entry_mark: 0,
             cleanup_level: 0,
             next_argument: 0,

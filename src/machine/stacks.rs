@@ -144,8 +144,11 @@ impl Machine {
     #[inline(always)]
     pub(super) fn keep_choices(&mut self, count: usize) {
         self.choices.truncate(count);
-        (self.protected, self.heap.boundary) = match self.choices.last() {
-            Some(choice) => (choice.stack_top, choice.heap_top),
+        (self.protected, self.heap.boundary) = match self.choices.last_mut() {
+            Some(choice) => {
+                choice.heap_top = choice.heap_top.max(self.lasting_top);
+                (choice.stack_top, choice.heap_top)
+            }
             None => (0, 0),
         };
     }
@@ -166,9 +169,8 @@ impl Machine {
             return term;
         }
         let copy = self.heap.copy(term, Attributes::Drop);
-        let top = self.heap.top();
-        self.choices.iter_mut().for_each(|choice| choice.heap_top = top);
-        self.heap.boundary = top;
+        self.lasting_top = self.heap.top();
+        self.keep_choices(self.choices.len());
         copy
     }
 }

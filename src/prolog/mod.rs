@@ -30,6 +30,7 @@ pub const LIBRARY: &[LibraryFile] = library![
     "flags",
     "format",
     "globals",
+    "heaps",
     "help",
     "integers",
     "listing",
@@ -37,6 +38,7 @@ pub const LIBRARY: &[LibraryFile] = library![
     "loading",
     "messages",
     "modules",
+    "option",
     "ordsets",
     "pairs",
     "random",
@@ -48,6 +50,7 @@ pub const LIBRARY: &[LibraryFile] = library![
     "terms",
     "toplevel",
     "tracer",
+    "ugraphs",
     "why",
     "yall",
 ];
