@@ -1,68 +1,107 @@
 //! Arguments and exit status.
 
-use std::cell::RefCell;
+mod check;
+mod mark;
+mod replay;
+mod session;
+
+use std::io::{self, Write};
 use std::process::ExitCode;
-use std::rc::Rc;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::explain;
-use crate::machine::{Machine, Unfinished};
-use crate::syntax::{Ending, read_term};
-use crate::term::{Cell, Dialect, Stop};
-use crate::toplevel::{Pipe, new_machine};
+const SUCCESS: i32 = 0;
+/// A failed goal, an error while loading, a transcript that differs or a `check` error.
+const FAILURE: i32 = 1;
+/// Also an uncaught exception or a missing file.
+const WRONG_USAGE: i32 = 2;
+/// What shells report after Ctrl-C.
+const INTERRUPTED: i32 = 130;
+
+const EXAMPLES: &str = "\
+Examples:
+  tarologic                              Ask queries, with the two games loaded
+  tarologic family.pl                    Load a program, then ask queries
+  tarologic -g main -t halt script.pl    Run main/0 and leave
+  tarologic --seed 7 -g 'game(ann,bob)'  Play a game that can be repeated
+  tarologic check family.pl              Find mistakes without running it
+  tarologic replay family.pl             Check the examples in its comments
+  tarologic mark key.txt class/*.pl      Mark a class against a transcript
+
+Exit status: 0 for success; 1 for a failed goal, an error while loading, a transcript that
+differs or a check error; 2 for an uncaught exception, wrong usage or a missing file.";
 
 #[derive(Parser)]
-#[command(version, about)]
-struct Options {
-    files: Vec<String>,
-    #[arg(short = 'g')]
-    goals: Vec<String>,
-    #[arg(short = 't')]
-    toplevel: Option<String>,
-    #[arg(short = 'q')]
-    quiet: bool,
-    #[arg(long)]
-    iso: bool,
+#[command(version, about, after_help = EXAMPLES)]
+#[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    session: session::Options,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check that transcripts, and the examples in comments, still come out the same
+    Replay(replay::Arguments),
+    /// Report mistakes in programs without running them
+    Check(check::Arguments),
+    /// Replay a teacher's transcript against each submission
+    Mark(mark::Arguments),
+    /// Print the script that makes a shell complete these options
+    Completions { shell: clap_complete::Shell },
 }
 
 pub fn main() -> ExitCode {
-    let options = Options::parse();
-    let dialect = if options.iso { Dialect::Iso } else { Dialect::Swi };
-    let mut machine = new_machine(Rc::new(RefCell::new(Pipe::default())), dialect);
-    let status = run(&mut machine, &options).err().unwrap_or(0);
-    _ = machine.streams.console.borrow_mut().flush();
-    std::process::exit(status)
+    let CommandLine { command, session } = CommandLine::parse();
+    std::process::exit(match command {
+        None => session::run(&session),
+        Some(Command::Replay(arguments)) => replay::run(arguments),
+        Some(Command::Check(arguments)) => check::run(arguments),
+        Some(Command::Mark(arguments)) => mark::run(arguments),
+        Some(Command::Completions { shell }) => print_completions(shell),
+    })
 }
 
-fn run(machine: &mut Machine, options: &Options) -> Result<(), i32> {
-    for file in &options.files {
-        let goal = machine.heap.term("consult", &[Cell::named(file)]);
-        run_goal(machine, goal)?;
-    }
-    for text in options.goals.iter().chain(&options.toplevel) {
-        let read = read_term(text, 0, &machine.syntax, Ending::Optional).ok_or(2)?;
-        let tree = read.result.map_err(|error| {
-            eprint!("{}", explain::unreadable_query(machine, text, error));
-            2
-        })?;
-        let goal = tree.build(&mut machine.heap).0;
-        run_goal(machine, goal)?;
-    }
-    Ok(())
+fn print_completions(shell: clap_complete::Shell) -> i32 {
+    // The generator panics if it cannot write, so it writes to memory.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut CommandLine::command(), "tarologic", &mut script);
+    io::stdout().write_all(&script).map_or_else(|error| console_failed(&error), |()| SUCCESS)
 }
 
-fn run_goal(machine: &mut Machine, goal: Cell) -> Result<(), i32> {
-    match machine.once(goal) {
-        Ok(true) => Ok(()),
-        Ok(false) | Err(Unfinished::Stopped(Stop::Abort | Stop::Interrupt | Stop::TimeLimit)) => {
-            Err(1)
+/// Reports that standard input or output broke, and returns the exit status.
+fn console_failed(error: &io::Error) -> i32 {
+    match error.kind() {
+        io::ErrorKind::BrokenPipe => SUCCESS,
+        io::ErrorKind::Interrupted => INTERRUPTED,
+        _ => {
+            _ = writeln!(io::stderr(), "error: cannot use standard input or output: {error}");
+            FAILURE
         }
-        Err(Unfinished::Stopped(Stop::Halt(status))) => Err(status),
-        Err(Unfinished::Exception(ball)) => {
-            let message = explain::uncaught(machine, &ball, None);
-            machine.streams.console.borrow_mut().write_error(&message);
-            Err(2)
-        }
+    }
+}
+
+/// Whether a stream should be coloured.
+fn wants_colour(stream: &impl io::IsTerminal) -> bool {
+    stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+/// Reads a number of bytes, such as `512m` or `2G`.
+fn parse_size(text: &str) -> Result<usize, String> {
+    let digits = text.trim_end_matches(char::is_alphabetic);
+    let shift = match text[digits.len()..].to_lowercase().as_str() {
+        "" | "b" => Some(0),
+        "k" | "kb" | "kib" => Some(10),
+        "m" | "mb" | "mib" => Some(20),
+        "g" | "gb" | "gib" => Some(30),
+        _ => None,
+    };
+    let size = shift.zip(digits.parse::<usize>().ok());
+    match size.and_then(|(shift, count)| count.checked_mul(1 << shift)) {
+        None => Err("expected a size such as 512m or 2g".into()),
+        Some(bytes) if bytes < 1 << 20 => Err("the least is 1m".into()),
+        Some(bytes) => Ok(bytes),
     }
 }

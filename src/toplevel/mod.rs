@@ -1,17 +1,37 @@
 //! The query loop, its answers, and the consoles that it runs on.
 
+mod answer;
+mod dialogue;
+mod input;
 mod pipe;
+mod query;
+mod setup;
 
-use std::rc::Rc;
+use std::io;
 
+pub use answer::Answer;
+pub use dialogue::converse;
 pub use pipe::Pipe;
+pub use query::{Outcome, run_query};
+pub use setup::{Games, Settings, consult, load_games, new_machine, run_goal};
 
-use crate::explain::ConsoleReporter;
-use crate::machine::{Machine, SharedConsole};
-use crate::term::Dialect;
+use crate::machine::streams::Pending;
+use crate::machine::{Console, Machine};
 
-/// A machine with every built-in, whose messages go to the console.
-pub fn new_machine(console: SharedConsole, dialect: Dialect) -> Machine {
-    let tables = [&crate::builtins::tables(), crate::explain::debug::TABLES].concat();
-    Machine::new(&tables, console, Rc::new(ConsoleReporter), dialect)
+/// A console that queries are typed on. What the top level prints goes through [`Console::write`].
+pub trait Frontend: Console {
+    /// The next line or lines of a query, ending in `\n`, or `None` at the end of the input.
+    /// `unfinished` is what has been typed of the query so far.
+    fn read_query_line(
+        &mut self,
+        machine: &Machine,
+        prompt: &str,
+        unfinished: &str,
+    ) -> io::Result<Option<String>>;
+
+    /// Whether to look for another answer. Input that turns out not to be the reply goes to `typed`.
+    fn wants_more(&mut self, typed: &mut Pending) -> io::Result<bool>;
+
+    /// Hears of each whole query, just before it runs.
+    fn begin_query(&mut self, _query: &str) {}
 }

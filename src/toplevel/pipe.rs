@@ -2,7 +2,10 @@
 
 use std::io::{self, BufRead, BufWriter, Stdout, Write};
 
-use crate::machine::Console;
+use super::Frontend;
+use super::input::take_request_for_more;
+use crate::machine::streams::Pending;
+use crate::machine::{Console, Machine};
 
 pub struct Pipe {
     output: BufWriter<Stdout>,
@@ -33,5 +36,18 @@ impl Console for Pipe {
         let mut line = Vec::new();
         let length = io::stdin().lock().read_until(b'\n', &mut line)?;
         Ok((length > 0).then(|| String::from_utf8_lossy(&line).into_owned()))
+    }
+}
+
+impl Frontend for Pipe {
+    fn read_query_line(&mut self, _: &Machine, _: &str, _: &str) -> io::Result<Option<String>> {
+        self.read_line("")
+    }
+
+    fn wants_more(&mut self, typed: &mut Pending) -> io::Result<bool> {
+        if typed.is_empty() {
+            typed.push_str(&self.read_line("")?.unwrap_or_default());
+        }
+        Ok(take_request_for_more(typed))
     }
 }

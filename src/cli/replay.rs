@@ -1,0 +1,9 @@
+//! Replays transcripts.
+
+#[derive(clap::Args)]
+pub struct Arguments {}
+
+/// Returns the exit status.
+pub fn run(_arguments: Arguments) -> i32 {
+    super::WRONG_USAGE
+}

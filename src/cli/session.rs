@@ -1,0 +1,105 @@
+//! The command with no subcommand: load files, run goals, then answer queries.
+
+use std::cell::RefCell;
+use std::io::{self, IsTerminal};
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::rc::Rc;
+
+use clap::ValueHint;
+
+use super::{FAILURE, INTERRUPTED, SUCCESS, WRONG_USAGE, console_failed, parse_size, wants_colour};
+use crate::explain;
+use crate::machine::Machine;
+use crate::term::{Dialect, Stop};
+use crate::toplevel::{self, Frontend, Games, Outcome, Pipe, Settings};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Programs to load. With none, the two games are loaded
+    #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
+    files: Vec<String>,
+    /// Run GOAL after loading. May be given several times
+    #[arg(short, long = "goal", value_name = "GOAL")]
+    goals: Vec<String>,
+    /// Run GOAL in place of the prompt, then leave
+    #[arg(short, long, value_name = "GOAL")]
+    toplevel: Option<String>,
+    /// Show no banner and no advice
+    #[arg(short, long)]
+    quiet: bool,
+    /// Keep the games loaded beside your own files
+    #[arg(long)]
+    games: bool,
+    /// Make every random choice repeatable
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Follow the ISO standard where SWI-Prolog departs from it
+    #[arg(long)]
+    iso: bool,
+    /// The most memory for stacks, clauses and atoms together [default: 1g]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    stack_limit: Option<usize>,
+}
+
+/// Returns the exit status.
+pub fn run(options: &Options) -> i32 {
+    run_on(Pipe::default(), options)
+}
+
+fn run_on(frontend: impl Frontend + 'static, options: &Options) -> i32 {
+    let frontend = Rc::new(RefCell::new(frontend));
+    let dialect = if options.iso { Dialect::Iso } else { Dialect::Swi };
+    let settings = Settings { dialect, seed: options.seed, stack_limit: options.stack_limit };
+    let mut machine = settings.machine(frontend.clone());
+    if wants_colour(&io::stderr()) {
+        explain::use_colour(&mut machine);
+    }
+    let started = start(&mut machine, options);
+    // Counted now, because nothing typed at the prompt changes the status.
+    let is_loaded = explain::load_errors(&mut machine) == 0;
+    let status = started.break_value().unwrap_or_else(|| {
+        let gives_notes = !options.quiet && io::stderr().is_terminal();
+        let ended = toplevel::converse(&mut machine, &*frontend, gives_notes);
+        ended.unwrap_or_else(|error| console_failed(&error))
+    });
+    let is_saved = machine.streams.finish();
+    // The system frees a large database faster than we can.
+    std::mem::forget(machine);
+    if status == SUCCESS && !(is_loaded && is_saved) { FAILURE } else { status }
+}
+
+/// Does all that comes before the prompt. Breaks with the exit status if there is to be none.
+fn start(machine: &mut Machine, options: &Options) -> ControlFlow<i32> {
+    if options.games || options.files.is_empty() {
+        let games = if options.games { Games::Stay } else { Games::StepAside };
+        let outcome = toplevel::load_games(machine, games);
+        settle(machine, &outcome, None)?;
+    }
+    for file in &options.files {
+        let outcome = toplevel::consult(machine, file);
+        settle(machine, &outcome, None)?;
+    }
+    for goal in options.goals.iter().chain(&options.toplevel) {
+        let outcome = toplevel::run_goal(machine, goal);
+        settle(machine, &outcome, Some(goal))?;
+    }
+    if options.toplevel.is_some() { Break(SUCCESS) } else { Continue(()) }
+}
+
+/// Reports a step that did not succeed, and breaks with its exit status.
+fn settle(machine: &mut Machine, outcome: &Outcome, goal: Option<&str>) -> ControlFlow<i32> {
+    let (status, message) = match outcome {
+        Outcome::Answered => return Continue(()),
+        Outcome::Failed => (FAILURE, goal.map(|goal| format!("error: the goal `{goal}` failed\n"))),
+        Outcome::Stopped(Stop::Halt(status)) => (*status, None),
+        Outcome::Stopped(Stop::Interrupt) => (INTERRUPTED, None),
+        Outcome::Stopped(Stop::Abort | Stop::TimeLimit) => (FAILURE, None),
+        Outcome::Unreadable(_) | Outcome::Exception(_) => {
+            (WRONG_USAGE, outcome.message(machine, goal))
+        }
+    };
+    if let Some(message) = message {
+        machine.streams.console.borrow_mut().write_error(&message);
+    }
+    Break(status)
+}

@@ -1,0 +1,121 @@
+//! Takes whole queries from the input that the top level shares with the program.
+
+use std::cell::RefCell;
+use std::io;
+
+use super::Frontend;
+use super::query::{is_prompt_term, without_prompt};
+use crate::machine::Machine;
+use crate::machine::streams::Pending;
+use crate::syntax::{Lexer, Problem, TokenKind};
+use crate::term::Dialect;
+
+/// How far a query has got.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Progress {
+    /// Only layout and comments.
+    Empty,
+    /// It ends with a full stop at this offset.
+    Ended(usize),
+    /// A quote or comment that opens at this offset is still open.
+    Unclosed(usize),
+    /// The last token is `]`, so it may be a list that needs no full stop.
+    AfterList,
+    Unfinished,
+}
+
+/// Looks for the end of a query that grows, without reading any of it twice.
+pub(super) struct Scanner {
+    offset: usize,
+    progress: Progress,
+}
+
+impl Scanner {
+    pub fn new() -> Scanner {
+        Scanner { offset: 0, progress: Progress::Empty }
+    }
+
+    pub fn scan(&mut self, text: &str, dialect: Dialect) -> Progress {
+        for token in Lexer::new(text, self.offset, dialect) {
+            self.progress = match token.kind {
+                TokenKind::End => return Progress::Ended(token.span.end),
+                TokenKind::Bad(Problem::UnclosedQuote | Problem::UnclosedComment) => {
+                    return Progress::Unclosed(token.span.start);
+                }
+                TokenKind::Punctuation(']') => Progress::AfterList,
+                _ => Progress::Unfinished,
+            };
+            self.offset = token.span.end;
+        }
+        self.progress
+    }
+}
+
+/// The text of the next query, or `None` at the end of the input.
+pub(super) fn next_query(
+    machine: &mut Machine,
+    frontend: &RefCell<dyn Frontend>,
+    prompt: &str,
+) -> io::Result<Option<String>> {
+    let mut scanner = Scanner::new();
+    loop {
+        let progress = scanner.scan(&machine.streams.typed, machine.syntax.dialect);
+        let typed = &mut machine.streams.typed;
+        match progress {
+            Progress::Ended(end) => return Ok(Some(take_query(typed, end))),
+            // A request for another answer, after the last one.
+            _ if progress == Progress::Empty || typed.trim() == ";" => {
+                typed.clear();
+                scanner = Scanner::new();
+            }
+            Progress::AfterList if without_prompt(typed).starts_with('[') => {
+                let text = typed.to_string();
+                if is_prompt_term(machine, &text) {
+                    return Ok(Some(take_query(&mut machine.streams.typed, text.len())));
+                }
+            }
+            _ => {}
+        }
+        let line =
+            frontend.borrow_mut().read_query_line(machine, prompt, &machine.streams.typed)?;
+        let typed = &mut machine.streams.typed;
+        match line {
+            Some(line) => typed.push_str(&line),
+            None if typed.is_empty() => return Ok(None),
+            None => {
+                // A quote that never closes must not take the later queries with it.
+                let end = match progress {
+                    Progress::Unclosed(start) => typed[start..].find('\n').map(|end| start + end),
+                    _ => None,
+                };
+                let end = end.unwrap_or(typed.len());
+                return Ok(Some(take_query(typed, end)));
+            }
+        }
+    }
+}
+
+fn take_query(typed: &mut Pending, end: usize) -> String {
+    let query = typed.take(end).trim().to_string();
+    skip_rest_of_line(typed);
+    query
+}
+
+/// Drops what is left of the current line, if that is only blanks or a comment.
+pub(super) fn skip_rest_of_line(typed: &mut Pending) {
+    let rest = typed.trim_start_matches(|blank: char| blank.is_whitespace() && blank != '\n');
+    if rest.is_empty() || rest.starts_with(['\n', '%']) {
+        let kept = rest.split_once('\n').map_or(0, |(_, later)| later.len());
+        typed.take(typed.len() - kept);
+    }
+}
+
+/// Takes the next line if it holds only `;`.
+pub(super) fn take_request_for_more(typed: &mut Pending) -> bool {
+    let line = typed.split_inclusive('\n').next().unwrap_or_default();
+    let (is_request, length) = (line.trim() == ";", line.len());
+    if is_request {
+        typed.take(length);
+    }
+    is_request
+}
