@@ -1,0 +1,225 @@
+//! The public interface: a machine, its answers, and owned terms.
+
+mod capture;
+mod error;
+mod term;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+pub use error::Error;
+pub use term::{Term, Value};
+
+use crate::explain;
+use crate::machine::{self, Query, Unfinished};
+use crate::syntax::{Ending, read_term};
+use crate::term::{Cell, Dialect, Stop};
+use crate::toplevel::new_machine;
+use capture::Capture;
+
+/// A Prolog system with its own database, operators and flags.
+///
+/// What its programs write is captured, and their standard input is empty. They can read and
+/// write files, so run only programs that you trust. A machine stays on the thread that made it.
+///
+/// ```
+/// let mut machine = tarologic::Machine::new();
+/// machine.consult("parent(ann, bob). parent(ann, cat).")?;
+///
+/// let mut children = Vec::new();
+/// for answer in machine.query("parent(ann, Child)")? {
+///     children.push(answer?.get("Child").unwrap().to_string());
+/// }
+/// assert_eq!(children, ["bob", "cat"]);
+/// # Ok::<(), tarologic::Error>(())
+/// ```
+pub struct Machine {
+    engine: machine::Machine,
+    capture: Rc<RefCell<Capture>>,
+    time_limit: Option<Duration>,
+    texts_consulted: usize,
+}
+
+impl Default for Machine {
+    fn default() -> Machine {
+        Machine::new()
+    }
+}
+
+impl Machine {
+    /// Makes a machine that has the built-ins and the library, and not the games.
+    pub fn new() -> Machine {
+        let capture = Rc::new(RefCell::new(Capture::default()));
+        let engine = new_machine(capture.clone(), Dialect::Swi);
+        capture.borrow_mut().limit = engine.limits.memory;
+        Machine { engine, capture, time_limit: None, texts_consulted: 0 }
+    }
+
+    /// Loads a program from its text, as if from a file of its own, and runs its directives.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Load`] if the text has mistakes. The clauses without any are still loaded.
+    ///
+    /// ```
+    /// let mut machine = tarologic::Machine::new();
+    /// let error = machine.consult("likes(ann, tea)\nlikes(bob, jam).").unwrap_err();
+    /// assert!(error.to_string().contains("full stop"));
+    /// ```
+    pub fn consult(&mut self, text: &str) -> Result<(), Error> {
+        self.texts_consulted += 1;
+        let name = Cell::named(&format!("text {}", self.texts_consulted));
+        let text = self.engine.heap.string(text);
+        let goal = self.engine.heap.term("$consult_text", &[name, text]);
+        let goal = self.engine.in_system(goal);
+        let errors_before = explain::load_errors(&mut self.engine);
+        let messages_before = self.capture.borrow().messages.len();
+        self.start_clock();
+        self.engine.once(goal).map_err(|unfinished| self.error_for(unfinished, None))?;
+        if explain::load_errors(&mut self.engine) == errors_before {
+            return Ok(());
+        }
+        Err(Error::Load(self.capture.borrow_mut().messages.split_off(messages_before)))
+    }
+
+    /// Starts a query, with or without its full stop. Each answer is found when it is asked for.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Syntax`] if the text is not one term.
+    pub fn query(&mut self, text: &str) -> Result<Answers<'_>, Error> {
+        let tree = read_whole(&mut self.engine, text)?;
+        let (goal, variables) = tree.build_named(&mut self.engine.heap);
+        let names = variables.iter().map(|(name, _)| name.text()).collect();
+        let values = self.engine.heap.list(variables.iter().map(|variable| variable.1));
+        let query = Some(self.engine.start(goal, values));
+        Ok(Answers { machine: self, query, names, text: text.into() })
+    }
+
+    /// Takes what programs have written to standard output since the last call.
+    ///
+    /// ```
+    /// let mut machine = tarologic::Machine::new();
+    /// machine.consult(":- write(hello), nl.")?;
+    /// assert_eq!(machine.take_output(), "hello\n");
+    /// # Ok::<(), tarologic::Error>(())
+    /// ```
+    pub fn take_output(&mut self) -> String {
+        std::mem::take(&mut self.capture.borrow_mut().output)
+    }
+
+    /// Takes the warnings, and whatever else has gone to standard error, since the last call.
+    pub fn take_messages(&mut self) -> String {
+        std::mem::take(&mut self.capture.borrow_mut().messages)
+    }
+
+    /// Limits the bytes held by stacks, clauses and atoms together, and likewise the output
+    /// that has not been taken. The default is 1 GiB. Passing it raises a resource error.
+    pub fn set_memory_limit(&mut self, bytes: usize) {
+        self.engine.limits.memory = bytes;
+        self.capture.borrow_mut().limit = bytes;
+    }
+
+    /// Limits the time for each consult and each answer. The default is no limit.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use tarologic::{Error, Machine};
+    ///
+    /// let mut machine = Machine::new();
+    /// machine.set_time_limit(Some(Duration::from_millis(10)));
+    /// let first = machine.query("repeat, fail")?.next();
+    /// assert!(matches!(first, Some(Err(Error::TimeLimit))));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn set_time_limit(&mut self, limit: Option<Duration>) {
+        self.time_limit = limit;
+    }
+
+    fn start_clock(&mut self) {
+        self.engine.limits.deadline =
+            self.time_limit.and_then(|limit| Instant::now().checked_add(limit));
+    }
+
+    fn error_for(&mut self, unfinished: Unfinished, query: Option<&str>) -> Error {
+        match unfinished {
+            Unfinished::Stopped(Stop::Halt(status)) => Error::Halt(status),
+            Unfinished::Stopped(Stop::TimeLimit) => Error::TimeLimit,
+            Unfinished::Stopped(_) => Error::Abort,
+            Unfinished::Exception(ball) => {
+                let message = explain::uncaught(&mut self.engine, &ball, query);
+                Error::Exception { ball: Term::from_record(&ball, &self.engine.syntax), message }
+            }
+        }
+    }
+}
+
+/// Reads a text that holds exactly one term.
+fn read_whole(engine: &mut machine::Machine, text: &str) -> Result<crate::syntax::Tree, Error> {
+    let read = read_term(text, 0, &engine.syntax, Ending::Optional)
+        .ok_or_else(|| Error::Syntax("error: the text holds no term\n".into()))?;
+    let tree = read
+        .result
+        .map_err(|error| Error::Syntax(explain::unreadable_query(engine, text, error)))?;
+    match read_term(text, read.span.end, &engine.syntax, Ending::Optional) {
+        None => Ok(tree),
+        Some(_) => Err(Error::Syntax("error: more text follows the full stop\n".into())),
+    }
+}
+
+/// The answers to a query. It ends after the last answer or the first error, and dropping it
+/// abandons the rest.
+pub struct Answers<'a> {
+    machine: &'a mut Machine,
+    query: Option<Query>,
+    names: Vec<&'static str>,
+    text: String,
+}
+
+impl Iterator for Answers<'_> {
+    type Item = Result<Answer, Error>;
+
+    fn next(&mut self) -> Option<Result<Answer, Error>> {
+        let query = self.query.as_mut()?;
+        self.machine.start_clock();
+        let engine = &mut self.machine.engine;
+        match engine.next_answer(query) {
+            Ok(false) => None,
+            Ok(true) => {
+                let values = engine.heap.record(engine.kept(query), crate::term::Attributes::Drop);
+                let values = Term::from_record(&values, &engine.syntax).as_list()?;
+                Some(Ok(Answer { bindings: self.names.iter().copied().zip(values).collect() }))
+            }
+            Err(unfinished) => Some(Err(self.machine.error_for(unfinished, Some(&self.text)))),
+        }
+    }
+}
+
+impl Drop for Answers<'_> {
+    fn drop(&mut self) {
+        if let Some(query) = self.query.take() {
+            self.machine.start_clock();
+            self.machine.engine.finish(query);
+            self.machine.engine.streams.reset();
+        }
+    }
+}
+
+/// One answer: a value for each named variable of the query.
+#[derive(Clone, Debug)]
+pub struct Answer {
+    bindings: Vec<(&'static str, Term)>,
+}
+
+impl Answer {
+    /// The value of a variable, or `None` if the query has no variable of that name.
+    pub fn get(&self, variable: &str) -> Option<&Term> {
+        self.bindings().find(|binding| binding.0 == variable).map(|binding| binding.1)
+    }
+
+    /// Each variable's name and value, in the order of the query.
+    pub fn bindings(&self) -> impl Iterator<Item = (&str, &Term)> {
+        self.bindings.iter().map(|(name, value)| (*name, value))
+    }
+}
