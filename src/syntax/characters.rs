@@ -24,9 +24,15 @@ pub fn is_symbol(character: char) -> bool {
     match character {
         '+' | '-' | '*' | '/' | '\\' | '^' | '<' | '>' | '=' | '~' => true,
         ':' | '.' | '?' | '@' | '#' | '&' | '$' => true,
-        '\0'..='\u{a0}' | '\u{200b}'..='\u{200f}' | '‘'..='‟' | '\u{feff}' | '\u{fffd}' => {
-            false
-        }
-        _ => !is_alphanumeric(character) && !is_layout(character),
+        '\0'..='\x7f' | '‘'..='‟' | '\u{fffd}' => false,
+        _ => !is_alphanumeric(character) && !is_invisible(character),
     }
+}
+
+/// Cannot be told from a space or from nothing, so it is written as an escape.
+pub fn is_invisible(character: char) -> bool {
+    character.is_control()
+        || character.is_whitespace() && character != ' '
+        || matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}')
+        || matches!(character, '\u{2060}'..='\u{206f}' | '\u{feff}')
 }

@@ -7,7 +7,10 @@ mod numbers;
 mod operators;
 mod parser;
 mod quoted;
+mod reader;
 mod spelling;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod writer;
 
@@ -16,10 +19,12 @@ pub use error::{Problem, SyntaxError};
 pub use lexer::{Lexer, Quote, Span, Token, TokenKind, skip_layout};
 pub use numbers::parse_number;
 pub use operators::{Fixity, Operator, Operators, Specifier};
-pub use parser::{Ending, Read, read_term};
+pub use reader::{Ending, Read, read_term};
 pub use spelling::{number_text, quoted_atom};
 pub use tree::{Node, NodeId, Shape, TextAs, Tree};
 pub use writer::{WriteOptions, write_term};
+
+use std::collections::BTreeMap;
 
 use crate::term::{Atom, Dialect};
 
@@ -30,6 +35,9 @@ pub struct Syntax {
     pub double_quotes: TextAs,
     pub list_name: Atom,
     pub dialect: Dialect,
+    /// The table of `char_conversion/2`, and the flag that switches it on.
+    pub conversions: BTreeMap<char, char>,
+    pub converts_characters: bool,
 }
 
 impl Syntax {
@@ -39,6 +47,8 @@ impl Syntax {
             double_quotes: TextAs::named(dialect.double_quotes()).unwrap_or(TextAs::Codes),
             list_name: dialect.list_name(),
             dialect,
+            conversions: BTreeMap::new(),
+            converts_characters: false,
         }
     }
 }

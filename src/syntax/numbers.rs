@@ -4,10 +4,10 @@ use dashu_int::IBig;
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_while1};
-use nom::character::complete::{char, digit1, one_of};
-use nom::combinator::{opt, recognize, value};
+use nom::character::complete::{char, digit1, multispace0, one_of};
+use nom::combinator::{opt, recognize, value, verify};
 use nom::multi::many0_count;
-use nom::sequence::terminated;
+use nom::sequence::{preceded, terminated};
 
 use super::lexer::Lexed;
 use super::{Problem, TokenKind, quoted};
@@ -24,11 +24,18 @@ pub fn parse_number(text: &str, dialect: Dialect) -> Option<Number> {
 }
 
 pub(super) fn number(input: &str, dialect: Dialect) -> Lexed<'_, TokenKind> {
+    let (rest, digits) = digit1(input)?;
+    // Most numbers are plain digits, and need none of the attempts below.
+    if !rest.starts_with(|next: char| next.is_alphanumeric() || "'._ ".contains(next))
+        && let Some(number) = integer(digits, 10)
+    {
+        return Ok((rest, TokenKind::Number(number)));
+    }
     let (rest, number) = alt((
         |input| character_code(input, dialect).map(|(rest, code)| (rest, Some(code))),
-        prefixed_integer,
+        |input| prefixed_integer(input, dialect),
         |input| float(input, dialect),
-        |input| decimal_integer(input, dialect),
+        |input| grouped_digits(input, 10, dialect),
     ))
     .parse(input)?;
     Ok((rest, number.map_or(TokenKind::Bad(Problem::IllegalNumber), TokenKind::Number)))
@@ -44,24 +51,27 @@ fn character_code(input: &str, dialect: Dialect) -> Lexed<'_, Number> {
 }
 
 /// `0xFF`, `0o17`, `0b11` and `16'FF`.
-fn prefixed_integer(input: &str) -> Lexed<'_, Option<Number>> {
+fn prefixed_integer(input: &str, dialect: Dialect) -> Lexed<'_, Option<Number>> {
     let written_radix = terminated(digit1, char('\''))
         .map_opt(|digits: &str| digits.parse().ok().filter(|radix| (2..=36).contains(radix)));
     let (input, radix) =
         alt((value(16, tag("0x")), value(8, tag("0o")), value(2, tag("0b")), written_radix))
             .parse(input)?;
-    take_while1(|digit: char| digit.is_digit(radix))
-        .map(|digits| integer(digits, radix))
-        .parse(input)
+    grouped_digits(input, radix, dialect)
 }
 
-fn decimal_integer(input: &str, dialect: Dialect) -> Lexed<'_, Option<Number>> {
-    let (rest, digits) = digit1(input)?;
-    if dialect.has_extra_tokens() && rest.starts_with('_') {
-        let grouped = recognize((digit1, many0_count((char('_'), digit1))));
-        return grouped.map(|digits: &str| integer(&digits.replace('_', ""), 10)).parse(input);
+/// `1_000_000`, with any layout after each `_`, and `1 000 000`. After a space there must be
+/// three digits, so that `[1 2]` is reported as a missing comma.
+fn grouped_digits(input: &str, radix: u32, dialect: Dialect) -> Lexed<'_, Option<Number>> {
+    let digits = || take_while1(|digit: char| digit.is_digit(radix));
+    if !dialect.has_extra_tokens() {
+        return digits().map(|digits| integer(digits, radix)).parse(input);
     }
-    Ok((rest, integer(digits, 10)))
+    let thousands = verify(digit1, |group: &str| radix == 10 && group.len() == 3);
+    let group = alt((preceded((char('_'), multispace0), digits()), preceded(char(' '), thousands)));
+    recognize((digits(), many0_count(group)))
+        .map(|text: &str| integer(&text.replace(|mark: char| !mark.is_digit(radix), ""), radix))
+        .parse(input)
 }
 
 fn integer(digits: &str, radix: u32) -> Option<Number> {

@@ -87,12 +87,13 @@ fn escape(input: &str, dialect: Dialect) -> Lexed<'_, char> {
     alt((closed_code, unicode, letter)).parse(input)
 }
 
-/// An escape that stands for nothing: a backslash that ends the line, or `\c` and the layout after it.
+/// An escape that stands for nothing: a backslash that ends the line, or `\c`. In SWI-Prolog
+/// the layout after it goes too.
 fn continuation(input: &str, dialect: Dialect) -> Lexed<'_, ()> {
-    match alt((tag("\\\n"), tag("\\\r\n"))).parse(input) {
-        Err(_) if dialect.has_extra_tokens() => {
-            value((), (tag("\\c"), take_while(is_layout))).parse(input)
-        }
-        other => other.map(|(rest, _)| (rest, ())),
+    let line_end = || alt((tag("\\\n"), tag("\\\r\n")));
+    if !dialect.has_extra_tokens() {
+        return value((), line_end()).parse(input);
     }
+    let indent = take_while(|next| is_layout(next) && next != '\n');
+    value((), alt(((line_end(), indent), (tag("\\c"), take_while(is_layout))))).parse(input)
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use super::characters::{is_alphanumeric, is_symbol, starts_name};
+use super::characters::{is_alphanumeric, is_invisible, is_symbol, starts_name};
 use super::quoted::ESCAPES;
 use crate::term::{Atom, Number};
 
@@ -25,7 +25,7 @@ pub(super) fn in_quotes(text: &str, quote: char) -> String {
         match ESCAPES.iter().find(|escape| escape.1 == character) {
             Some(&(letter, _)) => out.extend(['\\', letter]),
             None if character == quote || character == '\\' => out.extend(['\\', character]),
-            None if character.is_control() => _ = write!(out, "\\x{:X}\\", character as u32),
+            None if is_invisible(character) => _ = write!(out, "\\x{:X}\\", character as u32),
             None => out.push(character),
         }
     }
@@ -41,7 +41,7 @@ pub fn number_text(number: &Number) -> String {
     }
 }
 
-/// The shortest digits that read back, with an exponent outside 0.0001 to 1e15.
+/// The shortest digits that read back, with an exponent below 0.0001 and for whole numbers from 1e15.
 fn float_text(value: f64) -> String {
     if value.is_nan() {
         return "1.5NaN".into();
@@ -49,8 +49,18 @@ fn float_text(value: f64) -> String {
     if value.is_infinite() {
         return if value < 0.0 { "-1.0Inf" } else { "1.0Inf" }.into();
     }
-    let is_plain = value == 0.0 || (1e-4..1e15).contains(&value.abs());
-    let text = if is_plain { format!("{value}") } else { format!("{value:e}") };
+    let is_plain = match value.fract() == 0.0 {
+        true => value.abs() < 1e15,
+        false => value.abs() >= 1e-4,
+    };
+    let mut text = if is_plain { format!("{value}") } else { format!("{value:e}") };
+    // Of two last digits that are equally near, the even one wins.
+    if let Some((_, fraction)) = text.split_once('.').filter(|_| is_plain && text.len() > 16)
+        && let even = format!("{value:.*}", fraction.len())
+        && even.parse() == Ok(value)
+    {
+        text = even;
+    }
     let (digits, exponent) = text.split_once('e').unwrap_or((&text, ""));
     let point = if digits.contains('.') { "" } else { ".0" };
     let mark = match exponent {

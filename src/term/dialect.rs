@@ -47,6 +47,21 @@ impl Dialect {
         self == Dialect::Iso
     }
 
+    /// `write_canonical([a])` gives `'.'(a,[])`.
+    pub fn writes_lists_as_terms(self) -> bool {
+        self == Dialect::Iso
+    }
+
+    /// `-({a})` is written `- {a}`, since SWI-Prolog reads `-{a}` as a dict.
+    pub fn parts_braces_from_names(self) -> bool {
+        self == Dialect::Swi
+    }
+
+    /// `'$VAR'('Name')` is written `Name`, and `'$VAR'(-1)` is written `S_1`.
+    pub fn has_named_variable_labels(self) -> bool {
+        self == Dialect::Swi
+    }
+
     /// `number_codes/2` skips a comment before the number.
     pub fn has_comments_in_numbers(self) -> bool {
         self == Dialect::Iso

@@ -1,54 +1,18 @@
 //! Writes terms so that they read back, with the brackets and spaces that SWI-Prolog uses.
 
+mod options;
+mod spacing;
+
 use std::borrow::Cow;
 
-use rustc_hash::FxHashMap;
+pub use options::WriteOptions;
+use spacing::After;
 
 use super::spelling::{in_quotes, number_text, quoted_atom};
-use super::{Fixity, Operator, Syntax, is_alphanumeric, is_symbol};
+use super::{Fixity, Operator, Syntax, is_alphanumeric, starts_variable};
 use crate::term::{Atom, Cell, Functor, Heap, Kind, atoms};
 
 const ARGUMENT_PRIORITY: u16 = 999;
-
-#[derive(Clone)]
-pub struct WriteOptions {
-    pub quoted: bool,
-    pub ignore_ops: bool,
-    /// Write `'$VAR'(1)` as `B`.
-    pub numbervars: bool,
-    /// A space after each comma, as in answers and listings.
-    pub spaced: bool,
-    /// Deeper terms and longer lists are cut short with `...`. 0 means no limit.
-    pub max_depth: usize,
-    /// Operators above this priority get brackets.
-    pub priority: u16,
-    pub variable_names: FxHashMap<Cell, String>,
-}
-
-impl WriteOptions {
-    /// As `write/1`.
-    pub fn plain() -> WriteOptions {
-        WriteOptions {
-            quoted: false,
-            ignore_ops: false,
-            numbervars: true,
-            spaced: false,
-            max_depth: 0,
-            priority: 1200,
-            variable_names: FxHashMap::default(),
-        }
-    }
-
-    /// As `writeq/1`.
-    pub fn quoted() -> WriteOptions {
-        WriteOptions { quoted: true, ..WriteOptions::plain() }
-    }
-
-    /// As in answers and listings.
-    pub fn spaced() -> WriteOptions {
-        WriteOptions { spaced: true, ..WriteOptions::quoted() }
-    }
-}
 
 /// The text of a term. A cyclic term is written as `@(Skeleton, Equations)`.
 pub fn write_term(heap: &mut Heap, term: Cell, syntax: &Syntax, options: &WriteOptions) -> String {
@@ -98,16 +62,6 @@ enum Piece {
     Comma,
 }
 
-/// What was written last, where that decides whether a space must follow.
-#[derive(Clone, Copy, PartialEq)]
-enum After {
-    Token,
-    /// `(` would make it a functor, and a digit would join a minus sign.
-    Prefix(Atom),
-    /// An infix operator that had a space before it.
-    SpacedInfix,
-}
-
 struct Writer<'a> {
     heap: &'a Heap,
     syntax: &'a Syntax,
@@ -125,9 +79,7 @@ impl Writer<'_> {
             Piece::Infix(atoms::COMMA) | Piece::Comma => self.separator(","),
             Piece::Infix(atoms::BAR) => self.separator("|"),
             Piece::Infix(name) => {
-                if self.atom(name) {
-                    self.after = After::SpacedInfix;
-                }
+                self.after = if self.atom(name) { After::SpacedInfix } else { After::Infix };
             }
             Piece::Postfix(name) => _ = self.atom(name),
             Piece::Punctuation(text) => _ = self.token(text),
@@ -139,31 +91,6 @@ impl Writer<'_> {
         if self.options.spaced {
             self.out.push(' ');
         }
-    }
-
-    /// Writes a token, and tells whether a space was needed before it.
-    fn token(&mut self, text: &str) -> bool {
-        let (Some(last), Some(next)) = (self.out.chars().next_back(), text.chars().next()) else {
-            self.out.push_str(text);
-            return false;
-        };
-        let needs_space = match std::mem::replace(&mut self.after, After::Token) {
-            After::SpacedInfix => true,
-            After::Prefix(_) if next == '(' => true,
-            After::Prefix(atoms::MINUS) if next.is_ascii_digit() => true,
-            _ => {
-                is_alphanumeric(last) && (is_alphanumeric(next) || next == '(')
-                    || is_symbol(last) && is_symbol(next)
-                    || next == '\''
-                        && self.options.quoted
-                        && (last == '\'' || last.is_ascii_digit())
-            }
-        };
-        if needs_space {
-            self.out.push(' ');
-        }
-        self.out.push_str(text);
-        needs_space
     }
 
     fn atom(&mut self, atom: Atom) -> bool {
@@ -209,7 +136,8 @@ impl Writer<'_> {
 
     fn compound(&mut self, term: Cell, functor: Functor, place: Place) {
         let depth = place.depth + 1;
-        let keeps_brackets = !(self.options.ignore_ops && self.syntax.dialect.checks_strictly());
+        let keeps_brackets =
+            !(self.options.ignore_ops && self.syntax.dialect.writes_lists_as_terms());
         if let Some((head, tail)) = self.heap.as_cons(term).filter(|_| keeps_brackets) {
             self.token("[");
             self.pending.extend([Piece::Punctuation("]"), Piece::Tail(tail, depth)]);
@@ -253,8 +181,19 @@ impl Writer<'_> {
     }
 
     fn variable_name(&self, term: Cell) -> Option<String> {
-        let [label] = self.heap.unwrap(term, atoms::NUMBERED_VARIABLE)?;
-        let number = usize::try_from(label.as_small().filter(|_| self.options.numbervars)?).ok()?;
+        let [label] =
+            self.heap.unwrap(term, atoms::NUMBERED_VARIABLE).filter(|_| self.options.numbervars)?;
+        let number = match (label.as_small(), label.as_atom().map(Atom::text)) {
+            (Some(number @ 0..), _) => number,
+            _ if !self.syntax.dialect.has_named_variable_labels() => return None,
+            (Some(negative), _) => return Some(format!("S_{}", -negative)),
+            (_, name) => {
+                let is_name = |name: &&str| {
+                    name.starts_with(starts_variable) && name.chars().all(is_alphanumeric)
+                };
+                return name.filter(is_name).map(String::from);
+            }
+        };
         let letter = char::from(b'A' + (number % 26) as u8);
         Some(if number < 26 { letter.into() } else { format!("{letter}{}", number / 26) })
     }
@@ -278,8 +217,10 @@ impl Writer<'_> {
             Fixity::Prefix => {
                 self.atom(name);
                 self.after = After::Prefix(name);
-                self.bracket_if(name == atoms::MINUS && self.would_read_as_number(first));
-                self.pending.push(operand(first, operator.right()));
+                let is_ambiguous = name == atoms::MINUS && self.would_read_as_number(first);
+                self.bracket_if(is_ambiguous);
+                self.pending
+                    .push(operand(first, if is_ambiguous { 1200 } else { operator.right() }));
                 return;
             }
             Fixity::Infix => {
@@ -302,9 +243,9 @@ impl Writer<'_> {
         };
         self.syntax.dialect.joins_minus_across_layout()
             && match self.heap.kind(operand) {
-                Kind::Compound => self.operator(operand).is_some_and(|inner| {
-                    inner.specifier.fixity() != Fixity::Prefix && inner.priority <= 200
-                }),
+                Kind::Compound => self
+                    .operator(operand)
+                    .is_some_and(|inner| inner.specifier.fixity() != Fixity::Prefix),
                 _ => is_unsigned(),
             }
     }

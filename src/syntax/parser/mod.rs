@@ -3,59 +3,17 @@
 //! One loop alternates between wanting a term and having one. What is still open (operators
 //! and brackets) waits on an explicit stack, so depth costs no native stack and no backtracking.
 
+mod names;
+
 use rustc_hash::FxHashMap;
 
-use super::{Fixity, Lexer, Node, NodeId, Problem, Quote, Shape, Span, Syntax, SyntaxError};
+use super::{Fixity, Node, NodeId, Problem, Quote, Shape, Span, Syntax, SyntaxError};
 use super::{TextAs, Token, TokenKind, Tree};
 use crate::term::{Atom, atoms};
 use TokenKind::Punctuation;
 
 const MAX_PRIORITY: u16 = 1200;
 const ARGUMENT_PRIORITY: u16 = 999;
-
-/// Whether the text may end without a full stop.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
-    FullStop,
-    Optional,
-}
-
-/// One attempt to read a term.
-pub struct Read {
-    pub result: Result<Tree, SyntaxError>,
-    /// From the first token to the full stop. The next term starts at its end, even after an error.
-    pub span: Span,
-}
-
-/// Reads the term that starts at `offset`, or returns `None` if only layout is left.
-pub fn read_term(text: &str, offset: usize, syntax: &Syntax, ending: Ending) -> Option<Read> {
-    let mut tokens = Vec::with_capacity(16);
-    for token in Lexer::new(text, offset, syntax.dialect) {
-        let is_end = token.kind == TokenKind::End;
-        tokens.push(token);
-        if is_end {
-            break;
-        }
-    }
-    let last = tokens.last()?;
-    let span = tokens[0].span.to(last.span);
-    let stopped = last.kind == TokenKind::End;
-    let after = Span { start: span.end, end: span.end };
-    if !stopped {
-        tokens.push(Token { kind: TokenKind::End, span: after });
-    }
-    let bad = tokens.iter().find_map(|token| match token.kind {
-        TokenKind::Bad(problem) => Some(SyntaxError { problem, span: token.span }),
-        _ => None,
-    });
-    let result = match bad.map_or_else(|| Parser::new(text, &tokens, syntax).parse(), Err) {
-        Ok(_) if !stopped && ending == Ending::FullStop => {
-            Err(SyntaxError { problem: Problem::MissingFullStop, span: after })
-        }
-        result => result,
-    };
-    Some(Read { result, span })
-}
 
 #[derive(Clone, Copy)]
 struct Operand {
@@ -105,6 +63,11 @@ struct Parser<'a> {
 
 /// A finished term, or `None` if something opened and a term is wanted.
 type Step = Result<Option<Operand>, SyntaxError>;
+
+/// Parses tokens that end with a full stop and include no bad one.
+pub(super) fn parse(text: &str, tokens: &[Token], syntax: &Syntax) -> Result<Tree, SyntaxError> {
+    Parser::new(text, tokens, syntax).parse()
+}
 
 impl<'a> Parser<'a> {
     fn new(text: &'a str, tokens: &'a [Token], syntax: &'a Syntax) -> Parser<'a> {
@@ -175,10 +138,10 @@ impl<'a> Parser<'a> {
     }
 
     /// Ends the current construct, and returns it with the terms that it gathered.
-    fn close(&mut self) -> (Open, Vec<Operand>) {
+    fn close(&mut self) -> (Open, Vec<NodeId>) {
         let closed = self.current;
         self.current = self.enclosing.pop().unwrap_or(closed);
-        (closed, self.operands.split_off(closed.base))
+        (closed, self.operands.drain(closed.base..).map(|operand| operand.node).collect())
     }
 
     fn is_loose(&self) -> bool {
@@ -225,95 +188,6 @@ impl<'a> Parser<'a> {
         }
         self.tree.variables[index].1 += 1;
         index
-    }
-
-    /// A name that starts a term: a functor, a minus sign, a prefix operator or an atom.
-    fn name(&mut self, name: Atom, span: Span) -> Step {
-        let next = self.peek(0);
-        if self.opens_arguments(0) {
-            self.advance();
-            if self.is_loose() && self.peek(0).kind == Punctuation(')') {
-                let end = self.advance().span;
-                return self.leaf(Shape::Compound(name, Vec::new()), span.to(end));
-            }
-            return self.open(
-                Construct::Arguments(name),
-                span.to(next.span),
-                self.argument_limit(),
-            );
-        }
-        if let TokenKind::Number(number) = &next.kind
-            && name == atoms::MINUS
-            && self.joins_minus(span, next.span)
-        {
-            self.advance();
-            return self.leaf(Shape::Number(number.clone().negated()), span.to(next.span));
-        }
-        let operators = &self.syntax.operators;
-        let clash = SyntaxError { problem: Problem::PriorityClash, span };
-        if let Some(prefix) = operators.get(name, Fixity::Prefix)
-            && !self.is_plain_quoted(self.position - 1)
-            && self.starts_operand(0)
-        {
-            if prefix.priority > self.current.limit {
-                return Err(clash);
-            }
-            return self.open(Construct::Prefix(name, prefix.priority), span, prefix.right());
-        }
-        if operators.is_operator(name) && !self.is_loose() && !self.stands_alone() {
-            return Err(clash);
-        }
-        self.leaf(Shape::Atom(name), span)
-    }
-
-    fn joins_minus(&self, minus: Span, number: Span) -> bool {
-        self.syntax.dialect.joins_minus_across_layout()
-            || minus.end == number.start && minus.of(self.text) == "-"
-    }
-
-    /// SWI-Prolog reads `'-'` as a plain atom, but names that need their quotes as operators.
-    fn is_plain_quoted(&self, position: usize) -> bool {
-        matches!(self.tokens[position].kind, TokenKind::QuotedName(name)
-            if self.is_loose() && !super::quoted_atom(name).starts_with('\''))
-    }
-
-    /// Whether the token `ahead` begins an operand, rather than ending one or joining it to another.
-    fn starts_operand(&self, ahead: usize) -> bool {
-        let operators = &self.syntax.operators;
-        match self.peek(ahead).kind {
-            TokenKind::End | Punctuation(')' | ']' | '}' | ',' | '|') => false,
-            TokenKind::Name(name) if operators.is_operator(name) => {
-                operators.get(name, Fixity::Prefix).is_some()
-                    || self.opens_arguments(ahead + 1)
-                    || operators.get(name, Fixity::Infix).is_some()
-                        && matches!(
-                            self.peek(ahead + 1).kind,
-                            TokenKind::End | Punctuation(')' | ']' | '}' | ',' | '|')
-                        )
-            }
-            _ => true,
-        }
-    }
-
-    /// Whether the atom just read is a whole argument, element or bracketed term.
-    fn stands_alone(&self) -> bool {
-        match (self.current.construct, &self.peek(0).kind) {
-            (Construct::Prefix(..) | Construct::Infix(..), _) => false,
-            (_, Punctuation(mark @ (',' | '|'))) => self.current.separators.contains(*mark),
-            (_, Punctuation(')' | ']' | '}') | TokenKind::End) => true,
-            _ => false,
-        }
-    }
-
-    /// The name of the next token, if it could be an infix or postfix operator here.
-    fn operator_name(&self) -> Option<Atom> {
-        match self.peek(0).kind {
-            TokenKind::Name(name) => Some(name),
-            TokenKind::QuotedName(name) => (name != atoms::COMMA).then_some(name),
-            Punctuation(',') if self.current.separators.is_empty() => Some(atoms::COMMA),
-            Punctuation('|') if !self.current.separators.contains('|') => Some(atoms::BAR),
-            _ => None,
-        }
     }
 
     fn continue_term(&mut self, operand: Operand) -> Step {
@@ -365,14 +239,14 @@ impl<'a> Parser<'a> {
             }
             _ => return Err(self.unexpected(token)),
         };
-        let (closed, operands) = self.close();
-        let arguments = operands.iter().map(|operand| operand.node).collect();
+        let (closed, arguments) = self.close();
         Ok(Some(self.node(Shape::Compound(name, arguments), closed.span.to(end), priority)))
     }
 
     fn finish_list(&mut self) -> Step {
         let end = self.advance().span;
-        let (closed, mut elements) = self.close();
+        let mut elements = self.operands.split_off(self.current.base);
+        let closed = self.close().0;
         let has_tail = matches!(closed.construct, Construct::Tail);
         let mut list = match elements.pop_if(|_| has_tail) {
             Some(tail) => tail,

@@ -1,0 +1,45 @@
+//! The choices that a caller of the writer has.
+
+use rustc_hash::FxHashMap;
+
+use crate::term::Cell;
+
+#[derive(Clone)]
+pub struct WriteOptions {
+    pub quoted: bool,
+    pub ignore_ops: bool,
+    /// Write `'$VAR'(1)` as `B`.
+    pub numbervars: bool,
+    /// A space after each comma, as in answers and listings.
+    pub spaced: bool,
+    /// Deeper terms and longer lists are cut short with `...`. 0 means no limit.
+    pub max_depth: usize,
+    /// Operators above this priority get brackets.
+    pub priority: u16,
+    pub variable_names: FxHashMap<Cell, String>,
+}
+
+impl WriteOptions {
+    /// As `write/1`.
+    pub fn plain() -> WriteOptions {
+        WriteOptions {
+            quoted: false,
+            ignore_ops: false,
+            numbervars: true,
+            spaced: false,
+            max_depth: 0,
+            priority: 1200,
+            variable_names: FxHashMap::default(),
+        }
+    }
+
+    /// As `writeq/1`.
+    pub fn quoted() -> WriteOptions {
+        WriteOptions { quoted: true, ..WriteOptions::plain() }
+    }
+
+    /// As in answers and listings.
+    pub fn spaced() -> WriteOptions {
+        WriteOptions { spaced: true, ..WriteOptions::quoted() }
+    }
+}
