@@ -94,8 +94,11 @@ fn open(
         Access::Write => Device::Writer(BufWriter::new(opened)),
     };
     let id = machine.streams.add(stream);
-    aliases.into_iter().for_each(|alias| machine.streams.set_alias(alias, id));
-    let added = machine.stream_handle(id);
+    aliases.iter().for_each(|&alias| machine.streams.set_alias(alias, id));
+    let added = match aliases.first() {
+        Some(&alias) if !is_strict => Cell::atom(alias),
+        _ => machine.stream_handle(id),
+    };
     machine.unify(handle, added)
 }
 

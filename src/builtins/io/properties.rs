@@ -83,10 +83,11 @@ fn all_streams(machine: &mut Machine, &[streams, ..]: &Arguments) -> Fallible<bo
 
 /// `not`, `at` or `past`. Asking never waits for the keyboard.
 fn end_of_stream(machine: &mut Machine, id: StreamId) -> Fallible<&'static str> {
+    let is_strict = machine.heap.dialect.checks_strictly();
     let stream = machine.streams.get(id);
     Ok(match stream.device {
         Device::Keyboard => "not",
-        _ if stream.ends_read > 0 => "past",
+        _ if stream.ends_read > 0 && (is_strict || stream.at_end == AtEnd::Error) => "past",
         _ => machine.peek_char(id)?.map_or("at", |_| "not"),
     })
 }

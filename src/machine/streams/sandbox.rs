@@ -59,3 +59,34 @@ impl Streams {
         Err(io::Error::new(io::ErrorKind::PermissionDenied, reason))
     }
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::fs;
+    use std::os::unix::fs::symlink;
+
+    use super::Sandbox;
+
+    #[test]
+    fn only_a_submissions_own_files_can_be_read_or_probed() {
+        let class = tempfile::tempdir().unwrap();
+        let path = |name: &str| class.path().join(name);
+        for folder in ["ann", "ann/data", "anna"] {
+            fs::create_dir(path(folder)).unwrap();
+            fs::write(path(folder).join("a.pl"), "").unwrap();
+        }
+        symlink(path("anna/a.pl"), path("ann/borrowed.pl")).unwrap();
+        symlink(path("anna/missing.pl"), path("ann/dangling.pl")).unwrap();
+        symlink(path("ann/data"), path("ann/shortcut")).unwrap();
+
+        let sandbox = Sandbox::new([path("ann")]);
+        for own in ["ann", "ann/a.pl", "ann/missing.pl", "ann/data/../a.pl", "ann/shortcut/a.pl"] {
+            assert!(sandbox.can_read(&path(own)), "{own}");
+        }
+        let links = ["ann/borrowed.pl", "ann/dangling.pl"];
+        let detours = ["ann/../anna/a.pl", "anna/../ann/a.pl", "nobody/../ann/a.pl"];
+        for other in ["", "anna/a.pl", "missing.pl"].into_iter().chain(links).chain(detours) {
+            assert!(!sandbox.can_read(&path(other)), "{other}");
+        }
+    }
+}
