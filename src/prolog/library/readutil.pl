@@ -129,14 +129,14 @@ directive(Chars, Rest, [Term|Left], Left) :-
     leading_number(Chars, Width, [Letter|Rest]),
     format(atom(Text), '~w', [Term]),
     atom_length(Text, Length),
-    Padding is max(0, Width - Length),
     downcase_atom(Letter, Alignment),
-    before(Alignment, Padding, Before),
-    tab(Before), write(Text), tab(Padding - Before).
+    margins(Alignment, Width - Length, Before, After),
+    tab(Before), write(Text), tab(After).
 
-before(l, _, 0).
-before(r, Padding, Padding).
-before(c, Padding, Before) :- Before is Padding // 2.
+% Columns never touch, however long the text is.
+margins(l, Spare, 0, max(1, Spare)).
+margins(r, Spare, max(1, Spare), 0).
+margins(c, Spare, max(1, (Spare + 1) // 2), max(1, Spare // 2)).
 
 escape([Letter|Rest], Rest, Char) :-
     memberchk(Letter-Char, [n-'\n', l-'\n', r-'\r', t-'\t', '%'-'%', (\)-(\)]).

@@ -32,6 +32,15 @@ impl Page {
         self.position.advance(text);
     }
 
+    /// A character of the format itself, where SWI-Prolog counts a tab one column short.
+    pub fn push_literal(&mut self, character: char) {
+        let before = self.column();
+        self.push(character.encode_utf8(&mut [0; 4]));
+        if character == '\t' {
+            self.position.column = (before + 1) | 7;
+        }
+    }
+
     pub fn lay_out(&mut self, letter: char, count: Option<usize>) {
         match letter {
             't' => {

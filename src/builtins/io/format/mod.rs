@@ -94,7 +94,7 @@ impl Formatter<'_> {
     fn run(&mut self, mut template: Peekable<Chars>) -> Fallible<bool> {
         while let Some(character) = template.next() {
             if character != '~' {
-                self.page.push(character.encode_utf8(&mut [0; 4]));
+                self.page.push_literal(character);
                 continue;
             }
             let count = self.count(&mut template)?;
