@@ -2,6 +2,8 @@
 
 mod capture;
 mod error;
+#[cfg(test)]
+mod every_builtin;
 mod term;
 
 use std::cell::RefCell;

@@ -3,27 +3,34 @@
 use super::Machine;
 use crate::term::{Attributes, Cell, Tag};
 
+const FIRST_CAPACITY: usize = 32;
+
 /// The solutions so far, laid out as a stored list that only lacks its end.
 pub(super) struct Bag {
     cells: Vec<Cell>,
     /// The cell that will hold the rest of the list.
     open_tail: usize,
+    outer_bytes: usize,
     /// How many choice points there were when it was opened.
     pub choices: usize,
 }
 
 impl Bag {
-    pub fn bytes(&self) -> usize {
-        size_of_val(self.cells.as_slice())
+    /// Its size, with that of the bags that it is nested in.
+    pub fn total_bytes(&self) -> usize {
+        self.outer_bytes
+            + size_of::<Bag>()
+            + size_of::<Cell>() * self.cells.len().max(FIRST_CAPACITY)
     }
 }
 
 impl Machine {
     /// Starts a bag, and returns its number.
     pub fn open_bag(&mut self) -> usize {
-        let mut cells = Vec::with_capacity(32);
+        let mut cells = Vec::with_capacity(FIRST_CAPACITY);
         cells.push(Cell::NIL);
-        self.bags.push(Bag { cells, open_tail: 0, choices: self.choices.len() });
+        let outer_bytes = self.bags.last().map_or(0, Bag::total_bytes);
+        self.bags.push(Bag { cells, open_tail: 0, outer_bytes, choices: self.choices.len() });
         self.bags.len() - 1
     }
 

@@ -17,7 +17,9 @@ const MIN_CODE_GROWTH: usize = 1 << 14;
 /// What clean-ups may still take after the time is up.
 const GRACE: Duration = Duration::from_millis(100);
 /// What queries may still use once clauses and atoms alone have filled the memory.
-const RESERVE_BYTES: usize = 16 << 20;
+const RESERVE_BYTES: usize = 8 << 20;
+/// How much clauses and atoms may grow again after filling it, so that the prompt still works.
+const SLACK_BYTES: usize = 256 << 10;
 
 pub struct Limits {
     /// The most bytes for stacks, heap, clauses and atoms together.
@@ -35,7 +37,8 @@ pub struct Limits {
     /// Bytes put outside the heap since the last check.
     stored: usize,
     calls: u64,
-    was_filled: bool,
+    /// The memory of clauses and atoms when it last ran out.
+    lasting_at_overflow: usize,
 }
 
 impl Default for Limits {
@@ -51,7 +54,7 @@ impl Default for Limits {
             collect_at: MIN_GROWTH_CELLS,
             stored: 0,
             calls: 1,
-            was_filled: false,
+            lasting_at_overflow: 0,
         }
     }
 }
@@ -96,12 +99,19 @@ impl Machine {
 
     /// The bytes that count toward the memory limit.
     pub fn memory_used(&self) -> usize {
-        (self.heap.top() + self.stack_top()) * size_of::<Cell>()
-            + size_of_val(self.heap.trail.as_slice())
+        self.working_memory() + self.lasting_memory()
+    }
+
+    fn working_memory(&self) -> usize {
+        self.collectable_memory()
+            + self.stack_top() * size_of::<Cell>()
             + size_of_val(self.choices.as_slice())
             + size_of_val(self.searches.as_slice())
-            + self.bags.iter().map(|bag| bag.bytes() + size_of_val(bag)).sum::<usize>()
-            + self.lasting_memory()
+            + self.bags.last().map_or(0, |bag| bag.total_bytes())
+    }
+
+    fn collectable_memory(&self) -> usize {
+        size_of_val(self.heap.cells.as_slice()) + size_of_val(self.heap.trail.as_slice())
     }
 
     /// The part of the memory that backtracking does not give back.
@@ -111,14 +121,17 @@ impl Machine {
             + self.code.instructions.len() * size_of::<Instruction>()
     }
 
-    fn memory_allowed(&self) -> usize {
-        self.limits.memory.saturating_add(if self.limits.was_filled { RESERVE_BYTES } else { 0 })
+    /// How many bytes the stacks and the heap may hold.
+    fn working_room(&self) -> usize {
+        let limit = self.limits.memory;
+        limit.saturating_sub(self.lasting_memory()).max(RESERVE_BYTES.min(limit))
     }
 
     /// Refuses at once a term or text of `bytes` that could never fit. A built-in asks before
     /// it builds something whose size the user chose.
     pub fn reserve(&self, bytes: usize) -> Fallible<()> {
-        let fits = bytes.saturating_add(self.lasting_memory()) <= self.memory_allowed();
+        let fits = bytes.saturating_add(self.lasting_memory())
+            <= self.limits.memory.saturating_add(RESERVE_BYTES);
         if fits { Ok(()) } else { Err(Error::Resource("memory")) }
     }
 
@@ -144,21 +157,30 @@ impl Machine {
         if self.code.installed > MIN_CODE_GROWTH + self.code.block_count() + self.stack_top() {
             self.reclaim_code();
         }
+        if self.lasting_memory()
+            > self.limits.memory.max(self.limits.lasting_at_overflow + SLACK_BYTES)
+        {
+            return Err(Error::Resource("memory"));
+        }
+        self.collect_if_due(arity)
+    }
+
+    fn collect_if_due(&mut self, arity: usize) -> Fallible<()> {
         // Forcing a collection of a large heap every few calls would never end.
         let is_forced =
             self.limits.forced_collection.is_some() && self.heap.top() + self.stack_top() < 20_000;
-        let is_full = self.memory_used() > self.memory_allowed();
-        if is_forced || is_full || self.heap.top() > self.limits.collect_at {
+        let room = self.working_room();
+        if !is_forced && self.working_memory() <= room && self.heap.top() <= self.limits.collect_at
+        {
+            return Ok(());
+        }
+        // Going on with almost no room would mean collecting all the time.
+        let most = room - room / 8;
+        if self.working_memory() - self.collectable_memory() <= most {
             self.collect_garbage(arity);
             self.plan_next_collection();
-            // Going on with almost no room would mean collecting all the time.
-            let headroom = self.memory_allowed().saturating_sub(self.lasting_memory()) / 8;
-            if self.memory_used() + headroom > self.memory_allowed() {
-                self.limits.was_filled = self.lasting_memory() + RESERVE_BYTES > self.limits.memory;
-                return Err(Error::Resource("memory"));
-            }
         }
-        Ok(())
+        if self.working_memory() > most { Err(Error::Resource("memory")) } else { Ok(()) }
     }
 
     /// The work of a collection grows with what is live, so the pause between them does too.
@@ -179,6 +201,7 @@ impl Machine {
 
     /// Gives memory back to the system after an overflow has been unwound.
     pub(super) fn release_memory(&mut self) {
+        self.limits.lasting_at_overflow = self.lasting_memory();
         self.drop_finished_searches();
         self.stack.truncate(self.stack_top());
         self.stack.shrink_to_fit();

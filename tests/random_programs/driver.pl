@@ -5,13 +5,16 @@ main(Mode) :-
     forall(query(Seed, Goal), ( write(Seed), write(': '), answers(Mode, Goal), nl )).
 
 answers(Mode, Goal) :-
-    catch(forall(limit(20, run(Mode, Goal)), show(Goal)), Ball, show_ball(Ball)),
-    notrace.
+    catch(forall(limit(20, run(Mode, Goal)), show(Goal)), Ball, ( stop(Mode), show_ball(Ball) )),
+    stop(Mode).
+
+stop(plain).
+stop(traced) :- notrace.
 
 run(plain, Goal) :- call(Goal).
 run(traced, Goal) :- leash(-all), ( trace ; notrace, fail ), call(Goal), ( notrace ; trace, fail ).
 
-show_ball(Ball) :- notrace, ( subsumes_term(error(_, _), Ball) -> write(error) ; show(thrown(Ball)) ).
+show_ball(Ball) :- ( subsumes_term(error(_, _), Ball) -> write(error) ; show(thrown(Ball)) ).
 
 % The details of an error differ between systems.
 show(Term) :-
