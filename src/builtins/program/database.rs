@@ -1,7 +1,7 @@
 //! Adding, reading and removing clauses.
 
 use crate::compile::{Instruction, Purpose};
-use crate::machine::database::{End, Origin};
+use crate::machine::database::{End, Origin, is_protected};
 use crate::machine::{Arguments, Builtin, Machine, det, instruction};
 use crate::term::{Atom, Cell, Error, Fallible, atoms};
 
@@ -14,6 +14,7 @@ pub const BUILTINS: &[Builtin] = &[
     instruction("retract(:Clause)", "Removes a clause that unifies with Clause, and the next on backtracking.", |module, _| Instruction::Inspect { purpose: Purpose::Retract, module }),
     instruction("$clause(:Head, ?Body, -Origin)", "As clause/2, for any predicate of the user's. Origin is the body's module, `:`, and the source or `none`.", |module, _| Instruction::Inspect { purpose: Purpose::Source, module }),
     det("retractall(:Head)", "Removes every clause whose head unifies with Head. An unknown predicate becomes dynamic.", retract_all),
+    det("abolish(:Indicator)", "Removes the predicate Name/Arity, with all its clauses and declarations.", abolish),
     det("dynamic(:Indicators)", "Lets the program change the clauses of these predicates.", |m, a| declare(m, a[0], Declaration::Dynamic)),
     det("discontiguous(:Indicators)", "Lets the clauses of these predicates lie apart in a file.", |m, a| declare(m, a[0], Declaration::Discontiguous)),
     det("multifile(:Indicators)", "Lets several files add clauses to these predicates.", |m, a| declare(m, a[0], Declaration::Multifile)),
@@ -52,6 +53,23 @@ fn retract_all(machine: &mut Machine, &[head, ..]: &Arguments) -> Fallible<bool>
     // While a cursor holds the list of clauses, it cannot be trimmed in place.
     drop(cursor);
     matching.iter().for_each(|clause| database.erase(clause));
+    Ok(true)
+}
+
+fn abolish(machine: &mut Machine, &[indicator, ..]: &Arguments) -> Fallible<bool> {
+    let (module, indicator) = machine.in_module(indicator);
+    if let Some([_, arity]) = machine.heap.unwrap(indicator, atoms::SLASH)
+        && arity.as_small().is_some_and(|arity| arity < 0)
+    {
+        return Err(Error::Domain("not_less_than_zero", arity));
+    }
+    let functor = machine.read_indicator(indicator)?;
+    let id = machine.database.defined_in(module, functor);
+    let is_static = id.is_some_and(|id| !machine.database.predicate(id).is_dynamic());
+    if is_protected(functor) || is_static && machine.heap.dialect.checks_strictly() {
+        return Err(Error::Permission("modify", "static_procedure", indicator));
+    }
+    id.into_iter().for_each(|id| machine.database.abolish(id));
     Ok(true)
 }
 

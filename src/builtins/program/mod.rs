@@ -1,8 +1,18 @@
 //! The clause database, modules and loading.
 
 mod database;
-mod loading;
+mod files;
+mod loader;
+mod modules;
+mod reading;
+mod reflection;
 
 use crate::machine::Builtin;
 
-pub const TABLES: &[&[Builtin]] = &[database::BUILTINS, loading::BUILTINS];
+pub const TABLES: &[&[Builtin]] = &[
+    database::BUILTINS,
+    files::BUILTINS,
+    modules::BUILTINS,
+    reading::BUILTINS,
+    reflection::BUILTINS,
+];

@@ -92,6 +92,14 @@ impl Database {
         (0..).zip(&self.predicates)
     }
 
+    /// The names of every module that is not the system's.
+    pub fn user_predicates(&self) -> Vec<PredicateId> {
+        self.predicates()
+            .filter(|(_, predicate)| !is_system_module(predicate.module))
+            .map(|(id, _)| id)
+            .collect()
+    }
+
     #[inline(always)]
     pub fn predicate(&self, id: PredicateId) -> &Predicate {
         &self.predicates[id as usize]
@@ -134,21 +142,34 @@ impl Database {
         inherited.map(Definition::Clauses).or(export).unwrap_or(Definition::None)
     }
 
+    /// The module's own predicate of this name, or the one that it imports.
     #[inline]
-    fn defined_in(&self, module: Atom, functor: Functor) -> Option<PredicateId> {
+    pub fn defined_in(&self, module: Atom, functor: Functor) -> Option<PredicateId> {
         let id = *self.ids.get(&(module, functor))?;
         let predicate = self.predicate(id);
         let imported = || predicate.import.filter(|&origin| self.predicate(origin).is_defined());
         if predicate.is_defined() { Some(id) } else { imported() }
     }
 
-    /// Makes a predicate of another module callable in `module` without a prefix.
-    pub fn import(&mut self, module: Atom, origin: PredicateId) {
-        let functor = self.predicate(origin).functor;
+    /// Makes a predicate of another module callable in `module` as `name`, without a prefix.
+    pub fn import(&mut self, module: Atom, name: Atom, origin: PredicateId) {
+        let exported = self.predicate(origin);
+        let origin = exported.import.filter(|_| !exported.is_defined).unwrap_or(origin);
+        let functor = Functor::new(name, exported.functor.arity());
         let id = self.predicate_id(module, functor);
         self.predicate_mut(id).import = Some(origin).filter(|_| id != origin);
         self.note_new_meaning(functor);
         self.links_are_stale = true;
+    }
+
+    /// Removes an import that gives way to `id`, so that its own module too calls the user's.
+    pub fn displace_import(&mut self, id: PredicateId) {
+        let Predicate { module, import, .. } = *self.predicate(id);
+        if let Some(origin) =
+            import.filter(|&origin| module == atoms::USER && self.predicate(origin).gives_way)
+        {
+            self.abolish(origin);
+        }
     }
 
     fn note_new_meaning(&mut self, functor: Functor) {
@@ -201,7 +222,7 @@ impl Database {
     ) -> Fallible<PredicateId> {
         match self.defined_in(module, functor) {
             Some(id) if self.predicate(id).is_dynamic => Ok(id),
-            Some(id) if self.predicate(id).clause_count() > 0 => {
+            Some(id) if self.predicate(id).clause_count() > 0 && !self.predicate(id).gives_way => {
                 Err(static_procedure(heap, functor))
             }
             _ => self.make_dynamic(heap, module, functor),
@@ -232,6 +253,8 @@ impl Database {
         let [head, body] = heap.unwrap(term, atoms::NECK).unwrap_or([term, truth]);
         let (module, head) = heap.strip_module(body_module, head);
         let functor = heap.functor(head).ok_or_else(|| Error::expected("callable", head))?;
+        // `foo()` is another way to write `foo`.
+        let head = if functor.arity() == 0 { Cell::atom(functor.name()) } else { head };
         let is_rule = body != truth;
         let term = match is_rule {
             true => {
@@ -243,13 +266,35 @@ impl Database {
             Origin::Asserted => (self.modifiable(heap, module, functor)?, None),
             Origin::Loaded(source) => (self.declare(heap, module, functor)?, source),
         };
-        self.generation += 1;
         let term = heap.record(term, Attributes::Drop);
-        let clause = Clause::new(term, is_rule, id, body_module, source, self.generation, end);
+        self.insert(
+            Clause::new(term, is_rule, id, body_module, source, self.generation + 1, end),
+            end,
+        );
+        Ok(id)
+    }
+
+    /// Takes a clause that is born in the next generation.
+    #[inline]
+    fn insert(&mut self, clause: Clause, end: End) {
+        let id = clause.predicate;
+        self.generation += 1;
         self.bytes += clause.bytes();
         self.note_change(id);
         self.predicate_mut(id).clauses.push(Rc::new(clause), end);
-        Ok(id)
+    }
+
+    /// Makes a clause the last of its predicate, unless it has been erased.
+    pub fn move_to_back(&mut self, clause: &Clause) {
+        if !clause.is_erased() {
+            self.erase(clause);
+            let Clause { is_rule, predicate, module, source, .. } = *clause;
+            let (term, birth) = (clause.term.clone(), self.generation + 1);
+            self.insert(
+                Clause::new(term, is_rule, predicate, module, source, birth, End::Back),
+                End::Back,
+            );
+        }
     }
 
     /// Removes a clause. Calls that have already started still see it.
@@ -267,7 +312,8 @@ impl Database {
     pub fn abolish(&mut self, id: PredicateId) {
         self.predicate(id).clauses().iter().for_each(|clause| self.erase(clause));
         let predicate = self.predicate_mut(id);
-        *predicate = Predicate::new(predicate.module, predicate.functor);
+        let Predicate { module, functor, is_exported, .. } = *predicate;
+        *predicate = Predicate { is_exported, ..Predicate::new(module, functor) };
         self.links_are_stale = true;
     }
 

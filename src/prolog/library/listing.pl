@@ -1,0 +1,202 @@
+% Printing clauses in SWI-Prolog's layout.
+
+%!  listing is det.
+%
+%   Prints every predicate of the program.
+listing :-
+    '$heads'(_, Heads),
+    nl,
+    forall(( member(user:Head, Heads), '$definition'(user:Head, clauses(user, _, _)) ), list(user:Head)).
+
+%!  listing(:Predicates) is det.
+%
+%   Prints the predicates that a Name, a Name/Arity or a list of these means.
+listing(Module:What) :-
+    must_be(nonvar, What),
+    (   is_list(What) -> forall(member(One, What), listing(Module:One))
+    ;   pattern(What, Name, Arity)
+    ->  findall(Arity-Head, matching(Module, Name, Arity, Head), Found),
+        (   Found == [] -> existence_error(procedure, What)
+        ;   keysort(Found, Sorted),
+            forall(member(_-Head, Sorted), list(Module:Head))
+        )
+    ;   type_error(predicate_indicator, What)
+    ).
+
+pattern(Name/Arity, Name, Arity) :- !, ( var(Name) ; atom(Name) ), ( var(Arity) ; integer(Arity) ), !.
+pattern(Name//Visible, Name, Arity) :- !, integer(Visible), Arity is Visible + 2.
+pattern(Name, Name, _) :- atom(Name), !.
+pattern(Head, Name, Arity) :- compound(Head), functor(Head, Name, Arity).
+
+matching(Module, Name, Arity, Head) :-
+    (   '$heads'(Name, Heads), member(Module:Head, Heads), functor(Head, Name, Arity)
+    *-> true
+    ;   atom(Name),
+        between(0, 8, Arity),
+        functor(Head, Name, Arity),
+        '$definition'(Module:Head, _)
+    ).
+
+list(Module:Head) :-
+    '$definition'(Module:Head, Definition),
+    functor(Head, Name, Arity),
+    (   Definition = clauses(Home, _, Flags)
+    ->  findall(Word-Subject, declaration(Flags, Home, Head, Word, Subject), Declarations),
+        forall(member(Word-Subject, Declarations), format(':- ~w ~q.~n', [Word, Subject])),
+        ( Declarations == [] -> true ; nl ),
+        forall('$clause'(Module:Head, Body, _:Source), list_clause((Head :- Body), Source))
+    ;   format('%   Foreign: ~q~n', [system:Name/Arity])
+    ),
+    nl.
+
+declaration(Flags, _, Head, Word, Name/Arity) :-
+    member(Word, [dynamic, multifile]),
+    memberchk(Word, Flags),
+    functor(Head, Name, Arity).
+declaration(_, Home, Head, meta_predicate, Declaration) :- '$meta_declaration'(Home, Head, Declaration).
+
+list_clause(Clause, Source) :-
+    term_variables(Clause, Variables),
+    ( Variables \== [], '$variable_names'(Source, Names), maplist(named, Names, Variables) -> true ; true ),
+    portray_clause(Clause).
+
+named(Name, '$VAR'(Name)).
+
+%!  portray_clause(+Stream, +Term) is det.
+%
+%   As portray_clause/1, to Stream.
+portray_clause(Stream, Term) :-
+    with_output_to(string(Text), portray_clause(Term)),
+    write(Stream, Text).
+
+%!  portray_clause(+Term) is det.
+%
+%   Prints Term as a clause, with its variables named, a goal on each line, and a full stop.
+portray_clause(Term) :-
+    copy_term(Term, Clause, _),
+    term_singletons(Clause, Singletons),
+    maplist(named('_'), Singletons),
+    numbervars(Clause, 0, _),
+    with_output_to(string(Text), ( acyclic_term(Clause) -> clause_text(Clause) ; term(Clause, 1200) )),
+    (   sub_atom(Text, _, 1, 0, Last), sub_atom('#$&*+-./:<=>?@^~\\', _, _, _, Last)
+    ->  format('~w .~n', [Text])
+    ;   format('~w.~n', [Text])
+    ).
+
+clause_text((Head :- true)) :- !, term(Head, 1200).
+clause_text(Rule) :-
+    Rule =.. [Neck, Head, Body],
+    memberchk(Neck, [:-, -->, =>]),
+    !,
+    term(Head, 1199),
+    format(' ~w', [Neck]),
+    line(4),
+    body(Body, 4).
+clause_text(Directive) :-
+    Directive =.. [Neck, Body],
+    memberchk(Neck, [:-, ?-]),
+    !,
+    format('~w ', [Neck]),
+    body(Body, 3).
+clause_text(Term) :- ( ( is_control(Term) ; Term = (\+ _) ; Term = {_} ) -> body(Term, 0) ; term(Term, 1200) ).
+
+term(Term, Priority) :-
+    write_term(Term, [quoted(true), numbervars(true), portray(true), spacing(next_argument), priority(Priority)]).
+
+line(Column) :- nl, tab(Column).
+
+is_control((_, _)).
+is_control(Term) :- is_choice(Term).
+
+is_choice((_ ; _)).
+is_choice((_ -> _)).
+is_choice((_ *-> _)).
+
+% Each of these starts with the cursor at Column.
+body((First, Second), Column) :- !, body(First, Column), write(','), line(Column), body(Second, Column).
+body(Goal, Column) :- is_choice(Goal), !, write('(   '), branches(Goal, Column), line(Column), write(')').
+body(\+ Goal, Column) :- !, write('\\+ '), Inner is Column + 3, goal_argument(Goal, Inner).
+body(Goal, Column) :- wrapped(Goal, Column).
+
+branches((Left ; Right), Column) :- !,
+    branch(Left, Column),
+    line(Column),
+    write(';   '),
+    branches(Right, Column).
+branches(Goal, Column) :- branch(Goal, Column).
+
+branch(Goal, Column) :-
+    Inner is Column + 4,
+    (   ( Goal = (If -> Then), Arrow = '->  ' ; Goal = (If *-> Then), Arrow = '*-> ' )
+    ->  body(If, Inner), line(Column), write(Arrow), body(Then, Inner)
+    ;   body(Goal, Inner)
+    ).
+
+goal_argument(Goal, Column) :- ( Goal = (_, _) -> bracketed('(', Goal, ')', Column) ; body(Goal, Column) ).
+
+bracketed(Open, Goal, Close, Column) :-
+    format('~w ', [Open]),
+    Inner is Column + 2,
+    body(Goal, Inner),
+    line(Column),
+    write(Close).
+
+% A term goes on one line unless it is too wide, or has a goal argument that needs several.
+wrapped({Goal}, Column) :- !, bracketed('{', Goal, '}', Column).
+wrapped(Term, Column) :-
+    (   \+ can_wrap(Term) -> term(Term, 999)
+    ;   goal_positions(Term, Positions), member(Position, Positions), arg(Position, Term, Goal), is_control(Goal)
+    ->  arguments(Term, Positions, Column)
+    ;   fits(Term, Column) -> term(Term, 999)
+    ;   Term = [_|_] -> write('[ '), elements(Term, Column), line(Column), write(']')
+    ;   arguments(Term, [], Column)
+    ).
+
+can_wrap(Term) :-
+    compound(Term),
+    compound_name_arity(Term, Name, Arity),
+    Arity > 0,
+    Name \== '$VAR',
+    \+ ( current_op(_, Type, Name), atom_length(Type, Length), Arity =:= Length - 1 ).
+
+% SWI-Prolog measures a term without quotes or spaces, and with its variables as `$VAR(Name)`.
+% A term that starts past the margin is left whole, since wrapping it would gain nothing.
+fits(Term, Column) :-
+    (   Column > 78 -> true
+    ;   with_output_to(string(Text), write_term(Term, [numbervars(false)])),
+        string_length(Text, Width),
+        Column + Width =< 78
+    ).
+
+elements([Element|Rest], Column) :-
+    Inner is Column + 2,
+    wrapped(Element, Inner),
+    (   Rest == [] -> true
+    ;   Rest = [_|_] -> write(','), line(Inner), elements(Rest, Column)
+    ;   line(Column), write('| '), wrapped(Rest, Inner)
+    ).
+
+arguments(Term, Goals, Column) :-
+    functor(Term, Name, _),
+    format(atom(Start), '~q(', [Name]),
+    write(Start),
+    atom_length(Start, Width),
+    Inner is Column + Width,
+    forall(arg(Position, Term, Argument),
+           (   ( Position > 1 -> write(','), line(Inner) ; true ),
+               ( memberchk(Position, Goals) -> goal_argument(Argument, Inner) ; wrapped(Argument, Inner) )
+           )),
+    write(')').
+
+goal_positions(Term, Positions) :-
+    functor(Term, Name, Arity),
+    (   '$meta_declaration'(user, Term, Declaration)
+    ->  findall(Position, ( arg(Position, Declaration, Mark), integer(Mark) ), Positions)
+    ;   member(Indicators-Positions,
+               [ [call/_, once/1, ignore/1, not/1, time/1, maplist/_, foldl/_, include/3, exclude/3]-[1],
+                 [findall/_, aggregate_all/3, with_output_to/2, freeze/2, limit/2]-[2],
+                 [forall/2, call_cleanup/2]-[1, 2], [catch/3]-[1, 3], [setup_call_cleanup/3]-[1, 2, 3]
+               ]),
+        memberchk(Name/Arity, Indicators)
+    ->  true
+    ).

@@ -1,31 +1,145 @@
-% Loading programs.
+% Consulting. Every start-up reads this file, so what is rarely needed is in modules.pl.
 
-%!  consult(:File) is det.
+:- dynamic(waiting/3).
+
+%!  consult(:Files) is det.
 %
-%   Loads the clauses of File and runs its directives.
-consult(Module:Path) :-
-    '$open_source'(Path, File),
-    load(File, Module).
+%   Loads a file or a list of files, replacing what they held before. `user` is the keyboard.
+consult(Module:Files) :- '$load'(Files, Module, always, all).
+
+%!  '[|]'(:File, +Files) is det.
+%
+%   A list of files, run as a goal, consults them.
+'[|]'(Module:File, Files) :- '$load'([File|Files], Module, always, all).
+
+%!  '.'(:File, +Files) is det.
+%
+%   The same, where `--iso` gives lists this name.
+'.'(Module:File, Files) :- '$load'([File|Files], Module, always, all).
 
 %!  '$consult_text'(+Name, +Text) is det.
 %
 %   Loads a program that is not in a file, into `user`.
 '$consult_text'(Name, Text) :-
-    '$open_text'(Name, Text, File),
-    load(File, user).
+    load(user:text(Name, Text)),
+    import(Name, user, all).
 
-load(File, Module) :-
-    repeat,
-    '$read_clause'(File, Term, Source),
-    (   Term == end_of_file
-    ->  !
-    ;   '$catch_to_report'(load_term(Term, Module, Source), Ball, '$report'(load_error(Ball, Source))),
-        fail
+%!  '$load_games'(+Pairs, +Mode) is det.
+%
+%   Loads each Name-Text. Mode, `step_aside` or `stay`, is what they do when a file is consulted.
+'$load_games'([], _).
+'$load_games'([Name-Text|Pairs], Mode) :-
+    '$consult_text'(Name, Text),
+    '$mark_game'(Name, Mode),
+    '$load_games'(Pairs, Mode).
+
+%!  '$load'(+Files, +Module, +When, +Imports) is det.
+%
+%   Loads files `always`, if `changed` or if `not_loaded`, and imports from those that are modules.
+'$load'(Files, Module, When, Imports) :-
+    (   var(Files) -> throw(error(instantiation_error, _))
+    ;   Files == [] -> true
+    ;   Files = [File|More]
+    ->  '$load'(File, Module, When, Imports),
+        '$load'(More, Module, When, Imports)
+    ;   Files = Other:File, atom(Other) -> '$load'(File, Other, When, Imports)
+    ;   Files = library(Name) -> '$use_library'(Name)
+    ;   Files == user -> load(Module:typed)
+    ;   '$find_source'(Files, Path),
+        ( '$unit'(Path, _, State), is_current(When, State) -> true ; load(Module:file(Path)) ),
+        import(Path, Module, Imports)
     ).
 
-load_term((:- Goal), Module, Source) :- !,
-    ( call(Module:Goal) -> true ; '$report'(directive_failed(Goal, Source)) ).
-load_term((Head --> Body), Module, Source) :- !,
+% A file that asks for itself, directly or not, is not started again.
+is_current(_, loading).
+is_current(not_loaded, _).
+is_current(changed, loaded).
+
+import(Key, Into, Imports) :-
+    '$unit'(Key, Module, _),
+    (   Module == [] -> true
+    ;   '$exports'(Module, Exports),
+        ( Imports == all -> import_all(Exports, Module, Into) ; '$import_some'(Imports, Exports, Module, Into) )
+    ).
+
+import_all([], _, _).
+import_all([Name/Arity|Exports], Module, Into) :-
+    '$import'(Module:Name/Arity, Into, Name),
+    import_all(Exports, Module, Into).
+
+load(What) :-
+    '$begin_load'(What),
+    '$loading'(Depth, _, _),
+    retractall(waiting(Depth, _, _)),
+    call_cleanup(load_terms(Depth), '$end_load'),
+    run_waiting(Depth, loaded).
+
+load_terms(Depth) :-
+    repeat,
+    '$load_clauses'(Next),
+    (   Next = term(Module, Term, Source)
+    ->  guarded(load_term(Term, Module, Source), Source),
+        fail
+    ;   Next == end
+    ),
+    !,
+    run_waiting(Depth, read).
+
+%!  '$when'(+Stage, +Goal) is semidet.
+%
+%   Puts off a goal until the current file has been `read`, or `loaded`. Fails if there is none.
+'$when'(Stage, Goal) :-
+    '$loading'(Depth, _, Source),
+    assertz(waiting(Depth, Stage, Goal-Source)).
+
+% They are taken all at once, because one of them may load another file at this depth.
+run_waiting(Depth, Stage) :-
+    findall(Job, retract(waiting(Depth, Stage, Job)), Jobs),
+    run_jobs(Jobs).
+
+run_jobs([]).
+run_jobs([Goal-Source|Jobs]) :- guarded('$run_directive'(Goal, Source), Source), run_jobs(Jobs).
+
+guarded(Goal, Source) :-
+    \+ \+ '$catch_to_report'(Goal, Ball, '$report'(load_error(Ball, Source))).
+
+load_term(Term, Module, Source) :-
+    ( '$definition'(Module:term_expansion(_, _), _) -> '$expand'(Module, Term, New) ; New = Term ),
+    add(New, Module, Source).
+
+add(Term, _, _) :- var(Term), !, throw(error(instantiation_error, _)).
+add([], _, _) :- !.
+add([Term|Terms], Module, Source) :- !, add(Term, Module, Source), add(Terms, Module, Source).
+add((:- Goal), Module, Source) :- !, directive(Goal, Module, Source).
+add((?- Goal), Module, Source) :- !, directive(Goal, Module, Source).
+add((Head --> Body), Module, Source) :- !,
     dcg_translate_rule((Head --> Body), Clause),
     '$add_clause'(Module:Clause, Source).
-load_term(Clause, Module, Source) :- '$add_clause'(Module:Clause, Source).
+add((Head => Body), Module, Source) :- !, '$add_matching_rule'(Head, Body, Module, Source).
+add(Clause, Module, Source) :- '$add_clause'(Module:Clause, Source).
+
+directive(Goal, _, _) :- var(Goal), !, throw(error(instantiation_error, _)).
+directive(module(Name, Exports), _, Source) :- !,
+    '$start_module'(Name),
+    export(Exports, Name),
+    '$when'(read, '$system':'$check_exports'(Name, Source)).
+directive(include(File), _, _) :- !, '$find_source'(File, Path), '$include'(Path).
+directive(Goal, Module, Source) :-
+    (   \+ '$definition'(Module:Goal, _), '$reader_directive'(Goal, Module, Source)
+    ->  true
+    ;   '$run_directive'(Module:Goal, Source)
+    ).
+
+%!  '$run_directive'(+Goal, +Source) is det.
+%
+%   Runs Module:Goal once, with a warning if it fails.
+'$run_directive'(Module:Goal, Source) :-
+    ( call(Module:Goal) -> true ; '$report'(directive_failed(Goal, Source)) ).
+
+export(Exports, Module) :-
+    (   Exports == [] -> true
+    ;   nonvar(Exports), Exports = [Export|More]
+    ->  ( nonvar(Export), Export = op(_, _, _) -> call(Export) ; '$export'(Module:Export) ),
+        export(More, Module)
+    ;   must_be(list, Exports)
+    ).

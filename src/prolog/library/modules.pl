@@ -1,0 +1,336 @@
+% Modules, directives, and the ways of loading other than consult/1.
+
+:- dynamic(main_goal/2).
+:- dynamic(open_if/2).
+:- dynamic(declared_meta/3).
+
+%!  reconsult(:Files) is det.
+%
+%   The old name of consult/1.
+reconsult(Files) :- consult(Files).
+
+%!  ensure_loaded(:Files) is det.
+%
+%   Consults those of the files that have not been loaded yet.
+ensure_loaded(Module:Files) :- '$load'(Files, Module, not_loaded, all).
+
+%!  load_files(:Files) is det.
+%
+%   The same as consult/1.
+load_files(Files) :- consult(Files).
+
+%!  load_files(:Files, +Options) is det.
+%
+%   As consult/1. The options that count are `if(changed)`, `if(not_loaded)` and `imports(List)`.
+load_files(Module:Files, Options) :-
+    must_be(list, Options),
+    ( memberchk(if(When), Options) -> true ; When = always ),
+    ( memberchk(imports(Imports), Options) -> true ; Imports = all ),
+    '$load'(Files, Module, When, Imports).
+
+%!  make is det.
+%
+%   Consults again each file that has changed since it was loaded.
+make :-
+    '$units'(Units),
+    forall(member(unit(Path, Asker, changed), Units), '$load'(Path, Asker, changed, all)).
+
+%!  source_file(?Path) is nondet.
+%
+%   The file with this absolute path has been loaded.
+source_file(Path) :-
+    '$units'(Units),
+    member(unit(Path, _, State), Units),
+    State \== text.
+
+%!  prolog_load_context(?Key, ?Value) is nondet.
+%
+%   The `module`, `source`, `file` or `directory` that is being loaded.
+prolog_load_context(Key, Value) :-
+    '$loading'(_, Module, Source),
+    '$place'(Source, File, _),
+    file_directory_name(File, Folder),
+    member(Key-Value, [module-Module, source-File, file-File, directory-Folder]).
+
+
+% ---------------------------------------------------------------- Modules
+
+%!  use_module(:Files) is det.
+%
+%   Loads each file once, and imports its exports. A library needs no importing.
+use_module(Files) :- ensure_loaded(Files).
+
+%!  use_module(:File, +Imports) is det.
+%
+%   As use_module/1, for a list of `Name/Arity` and `Name/Arity as New`, or `except(List)`.
+use_module(Module:File, Imports) :- '$load'(File, Module, not_loaded, Imports).
+
+%!  reexport(:Files) is det.
+%
+%   As use_module/1, and exports what it imports.
+reexport(Files) :- reexport(Files, except([])).
+
+%!  reexport(:File, +Imports) is det.
+%
+%   As use_module/2, and exports what it imports.
+reexport(Module:File, Imports) :- '$load'(File, Module, not_loaded, reexport(Imports)).
+
+%!  '$import_some'(+Imports, +Exports, +Module, +Into) is det.
+%
+%   Imports what the second argument of use_module/2 asks for.
+'$import_some'(Request, Exports, Module, Into) :-
+    ( subsumes_term(reexport(_), Request) -> Request = reexport(Imports) ; Imports = Request ),
+    forall(chosen(Imports, Exports, Name/Arity, New),
+           (   '$import'(Module:Name/Arity, Into, New),
+               ( Request == Imports -> true ; '$export'(Into:New/Arity) )
+           )).
+
+chosen(Imports, Exports, Name/Arity, New) :-
+    (   subsumes_term(except(_), Imports)
+    ->  Imports = except(Exceptions),
+        member(Name/Arity, Exports),
+        (   listed(Exceptions, Name/Arity, New) -> New \== Name ; New = Name )
+    ;   listed(Imports, Name/Arity, New)
+    ).
+
+listed(Items, Name/Arity, New) :-
+    must_be(list, Items),
+    member(Item, Items),
+    must_be(ground, Item),
+    Item \= op(_, _, _),
+    ( Item = (Indicator as New) -> true ; Indicator = Item, New = Name ),
+    (   Indicator = _/_ -> Indicator = Name/Arity
+    ;   Indicator = Other//Visible -> Other = Name, Arity is Visible + 2
+    ;   type_error(predicate_indicator, Indicator)
+    ).
+
+%!  current_module(?Module) is nondet.
+%
+%   Module is `user`, `system`, or a module that has predicates.
+current_module(Module) :-
+    '$heads'(_, Heads),
+    findall(Name, member(Name:_, Heads), Names),
+    sort([system, user|Names], Modules),
+    ( atom(Module) -> memberchk(Module, Modules) ; member(Module, Modules) ).
+
+%!  strip_module(:Term, -Module, -Plain) is det.
+%
+%   Plain is Term without its module, which is the caller's if it names none.
+strip_module(Outer:Term, Module, Plain) :-
+    (   nonvar(Term), Term = Inner:_, atom(Inner), acyclic_term(Term)
+    ->  strip_module(Term, Module, Plain)
+    ;   Module = Outer, Plain = Term
+    ).
+
+%!  meta_predicate(:Heads) is det.
+%
+%   Arguments marked with a digit, `:`, `^` or `//` arrive with the caller's module before them.
+meta_predicate(Module:Heads) :-
+    must_be(callable, Heads),
+    must_be(acyclic, Heads),
+    (   Heads == [] -> true
+    ;   ( Heads = (First, Rest) ; Heads = [First|Rest] )
+    ->  meta_predicate(Module:First),
+        meta_predicate(Module:Rest)
+    ;   Heads = _:_ -> meta_predicate(Heads)
+    ;   must_be(ground, Heads),
+        Heads =.. [Name|Marks],
+        findall(Position, ( nth1(Position, Marks, Mark), takes_module(Mark) ), Positions),
+        '$set_meta_arguments'(Module:Heads, Positions),
+        length(Marks, Arity),
+        retractall(declared_meta(Name/Arity, Module, _)),
+        assertz(declared_meta(Name/Arity, Module, Heads))
+    ).
+
+takes_module(Mark) :-
+    (   ( integer(Mark) ; memberchk(Mark, [:, ^, //]) ) -> true
+    ;   memberchk(Mark, [+, -, ?, *, @, ++, --]) -> fail
+    ;   domain_error(meta_argument_specifier, Mark)
+    ).
+
+%!  '$meta_declaration'(+Module, +Head, -Declaration) is semidet.
+%
+%   What meta_predicate/1 was told about a predicate.
+'$meta_declaration'(Module, Head, Declaration) :-
+    functor(Head, Name, Arity),
+    declared_meta(Name/Arity, Module, Declaration),
+    !.
+
+
+% ---------------------------------------------------------------- Libraries
+
+%!  '$use_library'(+Name) is det.
+%
+%   Accepts a library that is built in, and explains one that is not supported.
+'$use_library'(Path) :-
+    must_be(ground, Path),
+    format(atom(Name), '~w', [Path]),
+    (   built_in_libraries(Names), memberchk(Name, Names) -> true
+    ;   '$unsupported'(Name) -> forall(operators(Name, Priority, Type, Names), op(Priority, Type, Names))
+    ;   throw(error(existence_error(source_sink, library(Path)), _))
+    ).
+
+built_in_libraries([aggregate, apply, apply_macros, arithmetic, assoc, backcomp, between, charsio,
+                    ctypes, 'dcg/basics', debug, dif, edinburgh, error, gensym, listing, lists,
+                    main, make, occurs, ordsets, pairs, prolog_stack, quintus, random, readutil,
+                    solution_sequences, sort, statistics, strings, system, terms, when, writef, yall]).
+
+% With its operators in place, a program for an unsupported library reads without more errors.
+operators(Library, Priority, Type, Names) :-
+    memberchk(Library, [clpfd, 'clp/clpfd', clpz, bounds, 'clp/bounds']),
+    member(Priority-Type-Names,
+           [760-yfx-[#<==>, #<=>], 750-xfy-[#==>, #=>], 750-yfx-[#<==], 740-yfx-[#\/], 730-yfx-[#\],
+            720-yfx-[#/\], 710-fy-[#\], 700-xfx-[#>, #<, #>=, #=<, #=, #\=, in, ins], 450-xfx-['..']]).
+operators(clpb, Priority, Type, Names) :- member(Priority-Type-Names, [300-fy-[~], 500-yfx-[#]]).
+operators(chr, Priority, Type, Names) :-
+    member(Priority-Type-Names,
+           [1200-xfx-[@], 1190-xfx-[pragma], 1180-xfx-[==>, <=>], 1150-fx-[chr_constraint, chr_type, ?],
+            1130-xfx-[--->], 1100-xfx-[\], 500-yfx-[#]]).
+
+
+% ---------------------------------------------------------------- Directives
+
+%!  initialization(:Goal) is det.
+%
+%   Runs Goal once the file that holds this directive has been loaded.
+initialization(Goal) :- initialization(Goal, after_load).
+
+%!  initialization(:Goal, +When) is det.
+%
+%   When is `now`, `after_load`, or `main`: run Goal when start-up is over, and then halt.
+initialization(Module:Goal, When) :-
+    must_be(callable, Goal),
+    must_be(oneof([now, after_load, program, main]), When),
+    ( '$loading'(_, _, Source) -> true ; Source = none ),
+    (   When == main
+    ->  retractall(main_goal(_, _)),
+        assertz(main_goal(Module:Goal, Source))
+    ;   When \== now, '$when'(loaded, '$modules':start(Module:Goal, Source)) -> true
+    ;   start(Module:Goal, Source)
+    ).
+
+start(Goal, Source) :- with_arguments(Goal, Called), '$run_directive'(Called, Source).
+
+% A script that defines only main/1 is given the command line's arguments.
+with_arguments(Module:Goal, Module:Called) :-
+    (   Goal == main, \+ '$definition'(Module:main, _), '$definition'(Module:main(_), _)
+    ->  ( current_prolog_flag(argv, [_|Arguments]) -> true ; Arguments = [] ),
+        Called = main(Arguments)
+    ;   Called = Goal
+    ).
+
+%!  '$run_main' is det.
+%
+%   If a file asked for `initialization(Goal, main)`, runs Goal and halts.
+'$run_main' :-
+    (   retract(main_goal(Goal, Source))
+    ->  with_arguments(Goal, Module:Called),
+        (   '$catch_to_report'(Module:Called, Ball, ( '$report'(load_error(Ball, Source)), halt(2) ))
+        ->  halt
+        ;   '$report'(directive_failed(Called, Source)),
+            halt(1)
+        )
+    ;   true
+    ).
+
+%!  style_check(+Change) is det.
+%
+%   `-singleton` or `-discontiguous` turns a warning off for the rest of the file, and `+` on.
+style_check(Change) :-
+    must_be(ground, Change),
+    (   is_list(Change) -> maplist(style_check, Change)
+    ;   Change =.. [Sign, Style], memberchk(Sign-IsOn, [(+)-true, (-)-false])
+    ->  (   Style == (discontiguous) -> '$check_scattering'(IsOn)
+        ;   memberchk(Style, [singleton, no_effect, var_branches, charset, atom, string]) -> true
+        ;   domain_error(style_name, Style)
+        )
+    ;   type_error(style_check, Change)
+    ).
+
+%!  expand_term(:Term, -Expanded) is det.
+%
+%   Expanded is what consulting would add for Term, after term_expansion/2 and grammar rules.
+expand_term(Module:Term, Expanded) :-
+    '$expand'(Module, Term, New),
+    ( is_list(New) -> maplist(translated, New, Expanded) ; translated(New, Expanded) ).
+
+translated(Term, Clause) :-
+    ( subsumes_term((_ --> _), Term) -> dcg_translate_rule(Term, Clause) ; Clause = Term ).
+
+%!  '$expand'(+Module, +Term, -New) is det.
+%
+%   Applies the program's term_expansion/2, if it has one for Term.
+'$expand'(Module, Term, New) :-
+    (   nonvar(Term), '$definition'(Module:term_expansion(_, _), _), Module:term_expansion(Term, Result)
+    ->  New = Result
+    ;   New = Term
+    ).
+
+%!  '$add_matching_rule'(+Left, +Body, +Module, +Source) is det.
+%
+%   Adds `Head, Guard => Body` as a clause that commits if it is as general as the call.
+'$add_matching_rule'(Left, Body, Module, Source) :-
+    ( subsumes_term((_, _), Left) -> Left = (Head, Guard) ; Head = Left, Guard = true ),
+    must_be(callable, Head),
+    functor(Head, Name, Arity),
+    functor(Call, Name, Arity),
+    (   '$definition'(Module:Call, clauses(Module, Count, _)), Count > 0 -> true
+    ;   Last = (Call :- throw(error(existence_error(matching_rule, Call), _))),
+        '$when'(read, '$system':'$add_clause'(Module:Last, none))
+    ),
+    '$add_clause'(Module:(Call :- subsumes_term(Head, Call), Head = Call, Guard, !, Body), Source).
+
+%!  '$reader_directive'(+Directive, +Module, +Source) is semidet.
+%
+%   Obeys a directive that is no predicate, or fails.
+'$reader_directive'(encoding(Name), _, _) :- !, must_be(atom, Name).
+'$reader_directive'(if(Condition), Module, Source) :- !, branch(Condition, Module, Source).
+'$reader_directive'(Directive, _, Source) :-
+    memberchk(Directive, [elif(_), else, endif]),
+    !,
+    '$loading'(Depth, _, _),
+    (   retract(open_if(Depth, Start))
+    ->  ( Directive == endif -> true ; skip_to([endif], Start, _) )
+    ;   functor(Directive, Word, _),
+        '$report'(unmatched_conditional(Word, Source))
+    ).
+'$reader_directive'(Directive, _, _) :-
+    functor(Directive, Name, _),
+    memberchk(Name, [module_transparent, public, volatile, license]),
+    !.
+'$reader_directive'(Directive, _, _) :-
+    functor(Directive, Name, _),
+    atom(Name),
+    '$unsupported'(Name),
+    ( Name == begin_tests -> skip_tests ; true ).
+
+skip_tests :-
+    ( '$skip_term'(Term), \+ subsumes_term((:- end_tests(_)), Term) -> skip_tests ; true ).
+
+branch(Condition, Module, Start) :-
+    (   '$catch_to_report'(Module:Condition, Ball, ( '$report'(load_error(Ball, Start)), fail ))
+    ->  '$loading'(Depth, _, _),
+        asserta(open_if(Depth, Start)),
+        '$when'(read, '$modules':check_closed(Depth, Start))
+    ;   skip_to([elif(_), else, endif], Start, Found),
+        (   Found = elif(Next) -> branch(Next, Module, Start)
+        ;   Found == else -> branch(true, Module, Start)
+        ;   true
+        )
+    ).
+
+check_closed(Depth, Start) :-
+    ( retract(open_if(Depth, Start)) -> '$report'(unmatched_conditional(if, Start)) ; true ).
+
+skip_to(Stops, Start, Found) :-
+    (   '$skip_term'(Term)
+    ->  (   subsumes_term((:- if(_)), Term)
+        ->  skip_to([endif], Start, Inner),
+            ( Inner == endif -> skip_to(Stops, Start, Found) ; Found = Inner )
+        ;   member(Found, Stops), subsumes_term((:- Found), Term)
+        ->  Term = (:- Found)
+        ;   skip_to(Stops, Start, Found)
+        )
+    ;   '$report'(unmatched_conditional(if, Start)),
+        Found = end_of_file
+    ).

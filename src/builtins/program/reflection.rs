@@ -1,0 +1,84 @@
+//! What a program can find out about its own predicates.
+
+use super::loader::qualified;
+use crate::compile::is_system_module;
+use crate::machine::database::{Definition, is_protected};
+use crate::machine::{Arguments, Builtin, Machine, Source, det};
+use crate::syntax::{Ending, Shape, read_term};
+use crate::term::{Cell, Fallible, atoms};
+
+#[rustfmt::skip]
+pub const BUILTINS: &[Builtin] = &[
+    det("$definition(:Head, -Definition)", "Definition is `protected`, `built_in` or `clauses(Module, Count, Flags)`.", definition),
+    det("$heads(?Name, -Heads)", "Lists Module:Head for each predicate of the user's, imports included.", heads),
+    det("$place(+Source, -File, -Line)", "The path, or else the name, and the line.", place),
+    det("$variable_names(+Source, -Names)", "The names of a plain clause's variables, in order.", variable_names),
+];
+
+fn definition(machine: &mut Machine, &[head, definition, ..]: &Arguments) -> Fallible<bool> {
+    let (module, head) = qualified(machine, head);
+    let Some(functor) = machine.heap.functor(head) else { return Ok(false) };
+    let found = match machine.database.resolve(module, functor) {
+        Definition::Clauses(id) => {
+            let predicate = machine.database.predicate(id);
+            let flags = [
+                (predicate.is_dynamic(), "dynamic"),
+                (!predicate.is_dynamic(), "static"),
+                (predicate.is_discontiguous, "discontiguous"),
+                (predicate.is_multifile, "multifile"),
+                (predicate.is_exported, "exported"),
+            ];
+            let flags = machine
+                .heap
+                .list(flags.iter().filter(|flag| flag.0).map(|flag| Cell::named(flag.1)));
+            let parts =
+                [Cell::atom(predicate.module), Cell::count(predicate.clause_count()), flags];
+            machine.heap.term("clauses", &parts)
+        }
+        _ if is_protected(functor) => Cell::named("protected"),
+        Definition::None => return Ok(false),
+        _ => Cell::named("built_in"),
+    };
+    machine.unify(definition, found)
+}
+
+fn heads(machine: &mut Machine, &[name, list, ..]: &Arguments) -> Fallible<bool> {
+    let Machine { heap, database, .. } = machine;
+    let mut heads = Vec::new();
+    for (_, predicate) in database.predicates() {
+        let (module, functor) = (predicate.module, predicate.functor);
+        let bare = Cell::atom(functor.name());
+        if (name.is_variable() || name == bare)
+            && !is_system_module(module)
+            && database.defined_in(module, functor).is_some()
+        {
+            let head = if functor.arity() == 0 { bare } else { heap.skeleton(functor) };
+            heads.push(heap.compound(atoms::COLON, &[Cell::atom(module), head]));
+        }
+    }
+    let heads = heap.list(heads);
+    machine.unify(list, heads)
+}
+
+fn place(machine: &mut Machine, &[source, name, line, ..]: &Arguments) -> Fallible<bool> {
+    let Some(source) = Source::from_term(&machine.heap, source) else { return Ok(false) };
+    let file = &machine.files[source.file as usize];
+    let path = file.path.as_ref().map_or(file.name.as_str().into(), |path| path.to_string_lossy());
+    let (path, number) = (Cell::named(&path), Cell::count(file.line_at(source.offset as usize)));
+    Ok(machine.heap.unify(name, path) && machine.heap.unify(line, number))
+}
+
+fn variable_names(machine: &mut Machine, &[source, names, ..]: &Arguments) -> Fallible<bool> {
+    let Some(Source { file, offset }) = Source::from_term(&machine.heap, source) else {
+        return Ok(false);
+    };
+    let text = &machine.files[file as usize].text;
+    let read = read_term(text, offset as usize, &machine.syntax, Ending::FullStop);
+    let Some(tree) = read.and_then(|read| read.result.ok()) else { return Ok(false) };
+    if matches!(&tree.nodes[tree.root()].shape, Shape::Compound(name, _) if ["-->", "=>"].contains(&name.text()))
+    {
+        return Ok(false);
+    }
+    let list = machine.heap.list(tree.variables.iter().map(|variable| Cell::atom(variable.0)));
+    machine.unify(names, list)
+}
