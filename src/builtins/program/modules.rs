@@ -94,9 +94,7 @@ fn mark_game(machine: &mut Machine, &[name, mode, ..]: &Arguments) -> Fallible<b
         loader.stepping_aside.push(unit);
     }
     let module = loader.units[unit].module;
-    for id in module.map(|module| exported(machine, module)).unwrap_or_default() {
-        machine.database.predicate_mut(id).gives_way = true;
-    }
+    machine.database.games.extend(module);
     Ok(true)
 }
 
@@ -113,6 +111,7 @@ pub fn remove_games(machine: &mut Machine) {
         }
     }
     if !games.is_empty() {
+        machine.database.games.clear();
         machine.report(Event::Message(Cell::named("games_stepped_aside")));
     }
 }

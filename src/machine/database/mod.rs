@@ -50,6 +50,8 @@ pub struct Database {
     pub bytes: usize,
     /// Some call may be linked to the wrong code. The next call relinks them all.
     pub links_are_stale: bool,
+    /// The bundled games' modules. The user may take their names, and cannot change their library.
+    pub games: Vec<Atom>,
     /// Some clause was compiled for a built-in that the user has since replaced.
     pub(super) code_is_stale: bool,
     pub(super) loaded_libraries: FxHashSet<usize>,
@@ -77,6 +79,7 @@ impl Database {
             builtins,
             bytes: 0,
             links_are_stale: false,
+            games: Vec::new(),
             code_is_stale: false,
             loaded_libraries: FxHashSet::default(),
             predicates: Vec::new(),
@@ -137,7 +140,8 @@ impl Database {
         // `lists:append(...)` means the library's, even where the user has another.
         let names_library =
             module.text() == "system" || LIBRARY.iter().any(|file| file.name == module.text());
-        let skips_user = is_system || names_library && export.is_some();
+        let skips_user =
+            is_system || export.is_some() && (names_library || self.games.contains(&module));
         let inherited = self.defined_in(atoms::USER, functor).filter(|_| !skips_user);
         inherited.map(Definition::Clauses).or(export).unwrap_or(Definition::None)
     }
@@ -162,14 +166,18 @@ impl Database {
         self.links_are_stale = true;
     }
 
-    /// Removes an import that gives way to `id`, so that its own module too calls the user's.
+    /// Removes a game's predicate that `id` hides, so that the game too calls the user's.
     pub fn displace_import(&mut self, id: PredicateId) {
         let Predicate { module, import, .. } = *self.predicate(id);
         if let Some(origin) =
-            import.filter(|&origin| module == atoms::USER && self.predicate(origin).gives_way)
+            import.filter(|&origin| module == atoms::USER && self.belongs_to_game(origin))
         {
             self.abolish(origin);
         }
+    }
+
+    fn belongs_to_game(&self, id: PredicateId) -> bool {
+        self.games.contains(&self.predicate(id).module)
     }
 
     fn note_new_meaning(&mut self, functor: Functor) {
@@ -222,7 +230,7 @@ impl Database {
     ) -> Fallible<PredicateId> {
         match self.defined_in(module, functor) {
             Some(id) if self.predicate(id).is_dynamic => Ok(id),
-            Some(id) if self.predicate(id).clause_count() > 0 && !self.predicate(id).gives_way => {
+            Some(id) if self.predicate(id).clause_count() > 0 && !self.belongs_to_game(id) => {
                 Err(static_procedure(heap, functor))
             }
             _ => self.make_dynamic(heap, module, functor),

@@ -13,8 +13,6 @@ pub struct Predicate {
     pub is_discontiguous: bool,
     pub is_multifile: bool,
     pub is_exported: bool,
-    /// It is a game's, so the user may take its name.
-    pub gives_way: bool,
     /// The arguments that get the caller's module put before them. Changing them makes links stale.
     pub meta_arguments: Vec<Register>,
     /// Where a call of this name from this module goes.
@@ -35,7 +33,6 @@ impl Predicate {
             is_discontiguous: false,
             is_multifile: false,
             is_exported: false,
-            gives_way: false,
             meta_arguments: Vec::new(),
             entry: LINK,
             code: LINK,
