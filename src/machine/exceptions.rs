@@ -97,10 +97,12 @@ impl Machine {
 
     fn ball_for(&mut self, error: Error) -> Result<Cell, Stop> {
         let name = Cell::named;
+        let cause =
+            if let Error::Because(_, cause) = error { Some(Cell::atom(cause)) } else { None };
         let formal = match error {
             Error::Stop(stop) => return Err(stop),
             Error::Ball(ball) => return Ok(ball),
-            Error::Formal(formal) => formal,
+            Error::Formal(formal) | Error::Because(formal, _) => formal,
             Error::Instantiation => name("instantiation_error"),
             Error::Type(kind, found) => self.heap.term("type_error", &[name(kind), found]),
             Error::Domain(domain, found) => self.heap.term("domain_error", &[name(domain), found]),
@@ -119,12 +121,17 @@ impl Machine {
                 return Ok(self.heap.compound(atoms::ERROR, &[formal, indicator]));
             }
         };
-        let detail = self.heap.new_variable();
-        let context = self.running_builtin().map_or(detail, |functor| {
+        let culprit = self.running_builtin().map(|functor| {
             let indicator = self.heap.indicator(functor);
-            let culprit = self.heap.compound(atoms::COLON, &[name("system"), indicator]);
-            self.heap.term("context", &[culprit, detail])
+            self.heap.compound(atoms::COLON, &[name("system"), indicator])
         });
+        let context = match [culprit, cause] {
+            [None, None] => self.heap.new_variable(),
+            parts => {
+                let parts = parts.map(|part| part.unwrap_or_else(|| self.heap.new_variable()));
+                self.heap.term("context", &parts)
+            }
+        };
         Ok(self.heap.compound(atoms::ERROR, &[formal, context]))
     }
 

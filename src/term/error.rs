@@ -1,6 +1,6 @@
 //! The ways in which a step can go wrong. The machine turns these into `error/2` terms.
 
-use super::{Cell, Functor};
+use super::{Atom, Cell, Functor};
 
 pub type Fallible<T> = Result<T, Error>;
 
@@ -19,6 +19,8 @@ pub enum Error {
     UnknownProcedure(Functor),
     /// Any other first argument of `error/2`.
     Formal(Cell),
+    /// Likewise, with words for the cause, which go in the context.
+    Because(Cell, Atom),
     /// A whole ball, thrown as it is.
     Ball(Cell),
     Stop(Stop),

@@ -31,11 +31,10 @@ fn answers(prolog: &mut Command, seeds: Range<u64>, form: Form, mode: &str) -> S
     let file = tempfile::Builder::new().suffix(".pl").tempfile().unwrap();
     std::fs::write(&file, text + include_str!("driver.pl")).unwrap();
     let run = prolog.args(["-q", "-g", &format!("main({mode})"), "-t", "halt"]).arg(file.path());
-    let output = String::from_utf8(run.output().unwrap().stdout).unwrap();
-    assert_eq!(
-        output.lines().count(),
-        programs.iter().map(|(_, program)| program.queries.len()).sum()
-    );
+    let ended = run.output().unwrap();
+    let output = String::from_utf8(ended.stdout).unwrap();
+    let queries: usize = programs.iter().map(|(_, program)| program.queries.len()).sum();
+    assert_eq!(output.lines().count(), queries, "{}", String::from_utf8_lossy(&ended.stderr));
     output
 }
 
