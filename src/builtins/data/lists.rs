@@ -1,7 +1,5 @@
 //! The list predicates that are much faster as a loop in Rust. The rest are in `library/lists.pl`.
 
-use dashu_int::IBig;
-
 use super::integers::any_integer;
 use crate::machine::{Arguments, Builtin, Machine, det};
 use crate::term::{Cell, Error, Fallible, Heap, Number, Tag};
@@ -96,12 +94,10 @@ fn numlist(machine: &mut Machine, &[low, high, list, ..]: &Arguments) -> Fallibl
 }
 
 fn nth(machine: &mut Machine, &[base, index, list, element, ..]: &Arguments) -> Fallible<bool> {
-    let index = match index.as_small() {
-        Some(index) => index,
-        None if any_integer(machine, index)? < IBig::ZERO => return Ok(false),
-        None => i64::MAX,
+    let index = index.as_small().map_or_else(|| machine.integer(index), Ok)?;
+    let Ok(mut ahead) = usize::try_from(index.saturating_sub(base.address() as i64)) else {
+        return Ok(false);
     };
-    let Ok(mut ahead) = usize::try_from(index - base.address() as i64) else { return Ok(false) };
     let heap = &machine.heap;
     if ahead > heap.top()
         && let (steps, inside) = heap.skip_list(list)
