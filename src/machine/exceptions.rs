@@ -121,7 +121,7 @@ impl Machine {
                 return Ok(self.heap.compound(atoms::ERROR, &[formal, indicator]));
             }
         };
-        let culprit = self.running_builtin().map(|functor| {
+        let culprit = self.public_culprit().map(|functor| {
             let indicator = self.heap.indicator(functor);
             self.heap.compound(atoms::COLON, &[name("system"), indicator])
         });
@@ -133,6 +133,18 @@ impl Machine {
             }
         };
         Ok(self.heap.compound(atoms::ERROR, &[formal, context]))
+    }
+
+    /// The running built-in or, if that is a private step, the library predicate that it serves.
+    fn public_culprit(&self) -> Option<Functor> {
+        let is_public = |functor: &Functor| {
+            !functor.name().text().starts_with('$') && self.database.export(*functor).is_some()
+        };
+        let enclosing = || {
+            let clause = &self.code.block_at(self.pc)?.1.clause;
+            Some(self.database.predicate(clause.predicate).functor).filter(is_public)
+        };
+        Some(self.running_builtin()?).filter(is_public).or_else(enclosing)
     }
 
     /// The built-in that the instruction at `pc` stands for.

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::database::{Clause, Cursor, Definition};
+use super::database::{Clause, Cursor, Definition, is_protected};
 use super::run::{Exit, Next};
 use super::{Machine, code};
 use crate::compile::{FAIL, PredicateId, Purpose, is_system_module};
@@ -66,6 +66,8 @@ impl Machine {
                     return Ok(Some(id));
                 }
             }
+            // Students keep facts under names such as `last/2`, and retract before they assert.
+            _ if purpose == Purpose::Retract && !is_protected(functor) => return Ok(None),
             Definition::Builtin(_) | Definition::Library(_) => {}
         }
         let indicator = self.heap.indicator(functor);
