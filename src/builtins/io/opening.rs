@@ -31,6 +31,7 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn add(machine: &mut Machine, handle: Cell, stream: Stream) -> Fallible<bool> {
+    machine.reserve(machine.streams.bytes)?;
     let id = machine.streams.add(stream);
     let added = machine.stream_handle(id);
     machine.unify(handle, added)

@@ -47,6 +47,8 @@ pub struct Streams {
     pub aliases: Vec<(Atom, StreamId)>,
     open: BTreeMap<StreamId, Stream>,
     next_id: StreamId,
+    /// The memory that streams took when they were opened, until they are closed.
+    pub bytes: usize,
     /// As in SWI-Prolog, the console's streams share one position, which typing moves too.
     console_position: Position,
     /// `column` as it was last set here. Any other value comes from the top level, and wins.
@@ -71,12 +73,15 @@ impl Streams {
             aliases: STANDARD_ALIASES.map(Atom::new).into_iter().zip(0..).collect(),
             next_id: open.len(),
             open,
+            bytes: 0,
             console_position: Position::default(),
             known_column: 0,
         }
     }
 
-    pub fn add(&mut self, stream: Stream) -> StreamId {
+    pub fn add(&mut self, mut stream: Stream) -> StreamId {
+        stream.bytes = 2 * size_of::<Stream>() + stream.pending.len();
+        self.bytes += stream.bytes;
         self.open.insert(self.next_id, stream);
         self.next_id += 1;
         self.next_id - 1
@@ -154,9 +159,9 @@ impl Streams {
     }
 
     /// Forgets a stream without flushing it. The console's streams stay open.
-    pub fn remove(&mut self, id: StreamId) -> Option<Stream> {
+    pub fn remove(&mut self, id: StreamId) {
         if id <= USER_ERROR {
-            return None;
+            return;
         }
         for (standard, entry) in self.aliases[..=USER_ERROR].iter_mut().enumerate() {
             entry.1 = if entry.1 == id { standard } else { entry.1 };
@@ -164,7 +169,7 @@ impl Streams {
         self.aliases.retain(|entry| entry.1 != id);
         self.input = if self.input == id { USER_INPUT } else { self.input };
         self.output = if self.output == id { USER_OUTPUT } else { self.output };
-        self.open.remove(&id)
+        self.bytes -= self.open.remove(&id).map_or(0, |stream| stream.bytes);
     }
 
     /// Makes the console the current input and output again, as after each query.

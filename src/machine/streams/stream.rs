@@ -62,6 +62,8 @@ pub struct Stream {
     /// The device has reported an end that no read has been given yet.
     pub(super) has_ended: bool,
     pub(super) position: Position,
+    /// Its share of `Streams::bytes`.
+    pub(super) bytes: usize,
 }
 
 impl Stream {
@@ -82,6 +84,7 @@ impl Stream {
             ends_read: 0,
             has_ended: false,
             position: Position::default(),
+            bytes: 0,
         }
     }
 

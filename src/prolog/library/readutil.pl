@@ -42,6 +42,11 @@ read_file_to_terms(File, Terms, Options) :-
     tail(Options, Tail),
     reading(File, Options, Stream, terms(Stream, Terms, Tail)).
 
+%!  phrase_from_file(:Grammar, +File) is nondet.
+%
+%   The codes of File are a phrase of Grammar.
+phrase_from_file(Grammar, File) :- read_file_to_codes(File, Codes, []), phrase(Grammar, Codes).
+
 tail(Options, Tail) :- ( memberchk(tail(Given), Options) -> Tail = Given ; Tail = [] ).
 
 reading(File, Options, Stream, Goal) :-
@@ -87,6 +92,11 @@ span(Test, Codes, Passed, Rest) :-
 is_digit(Code) :- Code >= 0'0, Code =< 0'9.
 
 is_letter(Code) :- code_type(Code, csym).
+
+%!  write_ln(+Term) is det.
+%
+%   The old name of writeln/1.
+write_ln(Term) :- writeln(Term).
 
 %!  writef(+Format) is det.
 %

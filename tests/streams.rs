@@ -1,0 +1,116 @@
+//! Input and output at the edge of the process: input that ends, and output that cannot be saved.
+
+use std::fs;
+use std::path::Path;
+use std::process::Output;
+use std::time::Duration;
+
+use assert_cmd::Command;
+
+const BINARY: &str = env!("CARGO_BIN_EXE_tarologic");
+
+fn run_in(folder: &Path, goal: &str, input: &str) -> (Option<i32>, String, String) {
+    let mut command = Command::new(BINARY);
+    command.current_dir(folder).args(["-q", "-g", goal, "-t", "halt"]).write_stdin(input);
+    outcome(command.timeout(Duration::from_secs(60)).output().unwrap())
+}
+
+fn run(goal: &str, input: &str) -> (Option<i32>, String, String) {
+    run_in(Path::new("."), goal, input)
+}
+
+fn outcome(output: Output) -> (Option<i32>, String, String) {
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.code(), text(output.stdout), text(output.stderr))
+}
+
+#[test]
+fn terms_characters_and_lines_share_one_input() {
+    let goal = "read(A), read(B), read_line_to_string(user_input, C), get_single_char(D), \
+                get_char(E), read(F), read(G), writeq([A, B, C, D, E, F, G])";
+    let (_, printed, _) = run(goal, "a. b(\n1). rest\n  yes\nxlast.");
+    assert_eq!(printed, "[a,b(1),\" rest\",121,x,last,end_of_file]");
+}
+
+#[test]
+fn a_menu_ends_when_its_input_has_run_out() {
+    let steps = [
+        "read(X)",
+        "get_char(X)",
+        "get_single_char(X)",
+        "read_line_to_string(user_input, X)",
+        "catch(read(X), _, fail)",
+    ];
+    for step in steps {
+        let (status, _, errors) = run(&format!("repeat, {step}, X == quit"), "look.\n");
+        assert!(matches!(status, Some(1 | 2)), "{step}: {status:?}");
+        assert!(errors.contains("the input ran out"), "{step}: {errors}");
+    }
+}
+
+#[test]
+fn the_end_of_the_input_can_be_seen_many_times() {
+    let result = run("forall(between(1, 100, _), read(end_of_file)), write(done)", "");
+    assert_eq!(result, (Some(0), "done".into(), String::new()));
+}
+
+#[test]
+fn a_file_left_open_is_saved_however_the_program_ends() {
+    let folder = tempfile::tempdir().unwrap();
+    for ending in ["true", "halt(3)", "fail", "throw(ball)"] {
+        run_in(folder.path(), &format!("tell(kept), write({ending}), {ending}"), "");
+        assert_eq!(fs::read_to_string(folder.path().join("kept")).unwrap(), ending);
+    }
+}
+
+#[test]
+fn a_bad_option_leaves_the_file_as_it_was() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("marks"), "precious").unwrap();
+    let (status, ..) = run_in(folder.path(), "open(marks, write, _, [type(txt)])", "");
+    assert_eq!(status, Some(2));
+    assert_eq!(fs::read_to_string(folder.path().join("marks")).unwrap(), "precious");
+}
+
+#[test]
+fn a_data_file_reads_the_same_however_it_was_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let utf16 = "\u{FEFF}café.".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    for bytes in ["café.".as_bytes(), "\u{FEFF}café.\r\n".as_bytes(), b"caf\xE9.", &utf16] {
+        fs::write(folder.path().join("data"), bytes).unwrap();
+        assert_eq!(run_in(folder.path(), "see(data), read(X), write(X)", "").1, "café");
+    }
+}
+
+#[test]
+fn terms_are_read_whole_across_the_chunks_of_a_long_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let terms =
+        ["f(1.5,'é. a'). ", "/* a.\n b. */ f(1.5,\n'é. a').\n", "f(1.5,'é. \\\na'). % c.\n"];
+    for term in terms {
+        fs::write(folder.path().join("data"), term.repeat(20_000)).unwrap();
+        let goal =
+            "read_file_to_terms(data, All, []), length(All, N), sort(All, Set), writeq(N-Set)";
+        assert_eq!(run_in(folder.path(), goal, "").1, "20000-[f(1.5,'é. a')]", "{term}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_named_whenever_it_is_noticed() {
+    for rest in ["tab(S, 100000)", "flush_output(S)", "close(S)", "true", "halt"] {
+        let (status, _, errors) = run(&format!("open('/dev/full', write, S), nl(S), {rest}"), "");
+        assert!(matches!(status, Some(1 | 2)), "{rest}: {status:?}");
+        assert!(errors.contains("No space left on device"), "{rest}: {errors}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_the_program_quietly() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let goal = "forall(between(1, 1000000, N), catch(writeln(N), _, true)), halt(3)";
+    let mut command = std::process::Command::new(BINARY);
+    let output = command.args(["-q", "-g", goal]).stdout(writer).output().unwrap();
+    assert_eq!(outcome(output), (Some(0), String::new(), String::new()));
+}
