@@ -67,7 +67,6 @@ fn open(
     // Every option is checked before the file is touched, so that a bad one empties nothing.
     let mut stream = Stream::new(Device::Null);
     (stream.mode, stream.file_name) = (mode_name, Some(Atom::new(&name)));
-    stream.at_end = if is_strict { AtEnd::Error } else { AtEnd::Code };
     stream.can_reposition = true;
     let mut aliases = Vec::new();
     for setting in &settings {
@@ -162,10 +161,11 @@ fn current(machine: &mut Machine, stream: Cell, direction: Direction) -> Fallibl
         let handle = machine.stream_handle(id);
         return machine.unify(stream, handle);
     }
-    match machine.any_stream(stream) {
-        Err(_) if machine.heap.dialect.checks_strictly() => Err(Error::Domain("stream", stream)),
-        named => Ok(named? == id),
+    let named = machine.any_stream(stream);
+    if machine.heap.dialect.checks_strictly() && (named.is_err() || !stream.is_compound()) {
+        return Err(Error::Domain("stream", stream));
     }
+    Ok(named? == id)
 }
 
 fn flush(machine: &mut Machine, stream: Option<Cell>) -> Fallible<bool> {

@@ -84,7 +84,7 @@ write_term(Term, Options) :- write_term(current_output, Term, Options).
 %
 %   As write_term/2, to Stream.
 write_term(Stream, Term, Options) :-
-    (   '$portrays'(Options), current_predicate(user:portray/1), acyclic_term(Term)
+    (   '$portrays'(Options), '$definition'(user:portray(_), _), acyclic_term(Term)
     ->  portrayed(Term, Shown, Names, []),
         '$write_term'(Stream, Shown, [variable_names(Names)|Options])
     ;   '$write_term'(Stream, Term, Options)

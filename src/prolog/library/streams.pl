@@ -108,7 +108,7 @@ make_current(output, Stream) :- set_output(Stream).
 current_or_user(Direction, Name) :-
     current(Direction, Stream),
     atom_concat(user_, Direction, Console),
-    ( current(Direction, Console) -> Name = user ; Name = Stream ).
+    ( stream_property(Stream, alias(Console)) -> Name = user ; Name = Stream ).
 
 switch(Direction, File, Mode) :-
     (   ( File == user ; is_stream(File) ; nonvar(File), File = '$stream'(_) )
