@@ -233,13 +233,20 @@ impl Kinds {
     pub fn named(name: &str) -> Option<Kinds> {
         let kinds: &[Kind] = match name {
             "var" => &[Kind::Variable],
-            "nonvar" => &[Kind::Integer, Kind::Float, Kind::String, Kind::Atom, Kind::Compound],
+            "nonvar" => &[
+                Kind::Integer,
+                Kind::Float,
+                Kind::String,
+                Kind::EmptyList,
+                Kind::Atom,
+                Kind::Compound,
+            ],
             "integer" => &[Kind::Integer],
             "float" => &[Kind::Float],
             "number" => &[Kind::Integer, Kind::Float],
             "string" => &[Kind::String],
             "atom" => &[Kind::Atom],
-            "atomic" => &[Kind::Integer, Kind::Float, Kind::String, Kind::Atom],
+            "atomic" => &[Kind::Integer, Kind::Float, Kind::String, Kind::EmptyList, Kind::Atom],
             "compound" => &[Kind::Compound],
             "callable" => &[Kind::Atom, Kind::Compound],
             _ => return None,

@@ -29,6 +29,8 @@ pub enum Kind {
     Integer,
     Float,
     String,
+    /// `[]` in SWI-Prolog's dialect, where it is atomic but no atom.
+    EmptyList,
     Atom,
     Compound,
 }

@@ -140,6 +140,7 @@ impl Heap {
         match term.tag() {
             Tag::Variable | Tag::Attributed => Kind::Variable,
             Tag::Int => Kind::Integer,
+            Tag::Atom if term == Cell::NIL && !self.dialect.checks_strictly() => Kind::EmptyList,
             Tag::Atom | Tag::Header => Kind::Atom,
             Tag::List | Tag::Structure => Kind::Compound,
             Tag::Boxed => match self.header(term).content() {

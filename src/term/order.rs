@@ -67,14 +67,15 @@ impl Heap {
             Kind::Variable => 0,
             Kind::Integer | Kind::Float => 1,
             Kind::String => 2,
-            Kind::Atom => 3,
-            Kind::Compound => 4,
+            Kind::EmptyList => 3,
+            Kind::Atom => 4,
+            Kind::Compound => 5,
         };
         rank(left).cmp(&rank(right)).then_with(|| match self.kind(left) {
             Kind::Variable => left.address().cmp(&right.address()),
             Kind::Integer | Kind::Float => self.compare_numbers(left, right),
             Kind::String => self.as_string(left).cmp(&self.as_string(right)),
-            Kind::Atom | Kind::Compound => {
+            Kind::EmptyList | Kind::Atom | Kind::Compound => {
                 let key = |term| self.functor(term).map(|top| (top.arity(), top.name().text()));
                 key(left).cmp(&key(right))
             }
