@@ -53,6 +53,7 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
+/// Runs the `tarologic` command, and ends the process.
 pub fn main() -> ExitCode {
     let CommandLine { command, session } = CommandLine::parse();
     std::process::exit(match command {

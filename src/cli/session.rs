@@ -1,9 +1,11 @@
 //! The command with no subcommand: load files, run goals, then answer queries.
 
 use std::cell::RefCell;
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::rc::Rc;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, LazyLock};
 
 use clap::ValueHint;
 
@@ -11,7 +13,16 @@ use super::{FAILURE, INTERRUPTED, SUCCESS, WRONG_USAGE, console_failed, parse_si
 use crate::explain;
 use crate::machine::Machine;
 use crate::term::{Dialect, Stop};
-use crate::toplevel::{self, Frontend, Games, Outcome, Pipe, Settings};
+use crate::toplevel::{self, Frontend, Games, Outcome, Pipe, Settings, Terminal};
+
+const HELP_LINE: &str = "Type help. for help, and halt. or Ctrl-D to leave.";
+
+/// Set by Ctrl-C, which then no longer ends the process.
+static CTRL_C: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
+    let flag = Arc::default();
+    _ = signal_hook::flag::register(signal_hook::consts::SIGINT, Arc::clone(&flag));
+    flag
+});
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -39,11 +50,18 @@ pub struct Options {
     /// The most memory for stacks, clauses and atoms together [default: 1g]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     stack_limit: Option<usize>,
+    /// Words for the program, which reads them from the flag argv
+    #[arg(last = true, value_name = "ARGUMENT")]
+    arguments: Vec<String>,
 }
 
 /// Returns the exit status.
 pub fn run(options: &Options) -> i32 {
-    run_on(Pipe::default(), options)
+    if io::stdin().is_terminal() {
+        run_on(Terminal::new(wants_colour(&io::stdout())), options)
+    } else {
+        run_on(Pipe::new(CTRL_C.clone()), options)
+    }
 }
 
 fn run_on(frontend: impl Frontend + 'static, options: &Options) -> i32 {
@@ -51,25 +69,47 @@ fn run_on(frontend: impl Frontend + 'static, options: &Options) -> i32 {
     let dialect = if options.iso { Dialect::Iso } else { Dialect::Swi };
     let settings = Settings { dialect, seed: options.seed, stack_limit: options.stack_limit };
     let mut machine = settings.machine(frontend.clone());
+    machine.limits.interrupt = CTRL_C.clone();
     if wants_colour(&io::stderr()) {
         explain::use_colour(&mut machine);
     }
     let started = start(&mut machine, options);
     // Counted now, because nothing typed at the prompt changes the status.
     let is_loaded = explain::load_errors(&mut machine) == 0;
-    let status = started.break_value().unwrap_or_else(|| {
+    let ended = started.break_value().map(Ok).unwrap_or_else(|| {
+        if !options.quiet && io::stdin().is_terminal() {
+            frontend.borrow_mut().start_line(machine.streams.column)?;
+            _ = io::stderr().write_all(banner(options).as_bytes());
+        }
         let gives_notes = !options.quiet && io::stderr().is_terminal();
-        let ended = toplevel::converse(&mut machine, &*frontend, gives_notes);
-        ended.unwrap_or_else(|error| console_failed(&error))
+        toplevel::converse(&mut machine, &*frontend, gives_notes)
     });
     let is_saved = machine.streams.finish();
     // The system frees a large database faster than we can.
     std::mem::forget(machine);
+    let status = match ended {
+        // That the output was lost has just been reported.
+        Err(_) if !is_saved => FAILURE,
+        ended => ended.unwrap_or_else(|error| console_failed(&error)),
+    };
     if status == SUCCESS && !(is_loaded && is_saved) { FAILURE } else { status }
+}
+
+fn banner(options: &Options) -> String {
+    let title = concat!("Tarologic ", env!("CARGO_PKG_VERSION"), ", a Prolog interpreter.");
+    let first_step = match options.files.is_empty() {
+        true => "Try value([card(king,hearts)], P). or deal_game(ann, bob). or play(Result).",
+        false => "Try a query, and why(Query). to see how it is proved. make. loads your edits.",
+    };
+    format!("{title}\n{first_step}\n{HELP_LINE}\n\n")
 }
 
 /// Does all that comes before the prompt. Breaks with the exit status if there is to be none.
 fn start(machine: &mut Machine, options: &Options) -> ControlFlow<i32> {
+    if !options.arguments.is_empty() {
+        let outcome = toplevel::set_arguments(machine, &options.arguments);
+        settle(machine, &outcome, None)?;
+    }
     if options.games || options.files.is_empty() {
         let games = if options.games { Games::Stay } else { Games::StepAside };
         let outcome = toplevel::load_games(machine, games);
@@ -79,11 +119,21 @@ fn start(machine: &mut Machine, options: &Options) -> ControlFlow<i32> {
         let outcome = toplevel::consult(machine, file);
         settle(machine, &outcome, None)?;
     }
-    for goal in options.goals.iter().chain(&options.toplevel) {
+    for goal in &options.goals {
         let outcome = toplevel::run_goal(machine, goal);
         settle(machine, &outcome, Some(goal))?;
     }
-    if options.toplevel.is_some() { Break(SUCCESS) } else { Continue(()) }
+    if !options.files.is_empty() {
+        let outcome = toplevel::run_main(machine);
+        settle(machine, &outcome, None)?;
+    }
+    // As in SWI-Prolog, `-t prolog` names the usual prompt.
+    if let Some(goal) = options.toplevel.as_deref().filter(|&goal| goal != "prolog") {
+        let outcome = toplevel::run_goal(machine, goal);
+        settle(machine, &outcome, Some(goal))?;
+        return Break(SUCCESS);
+    }
+    Continue(())
 }
 
 /// Reports a step that did not succeed, and breaks with its exit status.

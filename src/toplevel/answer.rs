@@ -7,7 +7,7 @@ use crate::syntax::WriteOptions;
 use crate::term::{Atom, Cell, Heap};
 
 /// A value with more subterms than this is shortened.
-pub const MAX_SUBTERMS: usize = 100_000;
+const MAX_SUBTERMS: usize = 100_000;
 /// The depths at which a value is tried, until it fits.
 const DEPTHS: [usize; 5] = [usize::MAX, 100, 10, 3, 1];
 /// A value stands to the right of `=`.

@@ -19,58 +19,57 @@ pub fn converse(
     frontend: &RefCell<dyn Frontend>,
     gives_notes: bool,
 ) -> io::Result<i32> {
-    let mut dialogue = Dialogue { machine, frontend, gives_notes };
     loop {
-        dialogue.machine.streams.reset();
-        let Some(query) = next_query(dialogue.machine, frontend, "?- ")? else { return Ok(0) };
-        if let Some(status) = dialogue.reply(without_prompt(&query))? {
-            return Ok(status);
-        }
-    }
-}
-
-struct Dialogue<'a> {
-    machine: &'a mut Machine,
-    frontend: &'a RefCell<dyn Frontend>,
-    gives_notes: bool,
-}
-
-impl Dialogue<'_> {
-    /// Returns the exit status, if the query halted.
-    fn reply(&mut self, query: &str) -> io::Result<Option<i32>> {
-        let Dialogue { machine, frontend, .. } = self;
-        frontend.borrow_mut().begin_query(query);
-        machine.limits.interrupt.store(false, Ordering::Relaxed);
-        machine.streams.column = 0;
-        let (mut answers, mut shown) = (0, Ok(false));
-        let outcome = run_query(machine, query, &mut |machine, answer| {
-            answers += 1;
-            shown = show(machine, frontend, answer);
-            matches!(shown, Ok(true))
-        });
-        shown?;
-        if let Outcome::Stopped(Stop::Halt(status)) = outcome {
-            return Ok(Some(status));
-        }
-        start_line(machine, frontend)?;
-        let message = match outcome {
-            Outcome::Failed => {
-                frontend.borrow_mut().write("false.\n")?;
-                self.gives_notes
-                    .then(|| explain::note_on_failure(machine, query, answers))
-                    .flatten()
+        machine.streams.reset();
+        let prompt = "?- ".to_string();
+        let query = match next_query(machine, frontend, &prompt) {
+            Ok(Some(query)) => query,
+            Ok(None) => return Ok(0),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {
+                machine.streams.typed.clear();
+                continue;
             }
+            Err(error) => return Err(error),
+        };
+        let query = without_prompt(&query);
+        let (outcome, answers) = show_answers(machine, frontend, query)?;
+        let message = match outcome {
+            Outcome::Stopped(Stop::Halt(status)) => return Ok(status),
+            // The line break follows the `^C` that a terminal shows.
+            Outcome::Stopped(Stop::Interrupt) => Some("\n% Interrupted.\n".into()),
             Outcome::Stopped(Stop::Abort) => Some("% Execution aborted.\n".into()),
             Outcome::Stopped(Stop::TimeLimit) => Some("% Time limit exceeded.\n".into()),
-            Outcome::Stopped(_) => Some("% Interrupted.\n".into()),
+            Outcome::Failed if gives_notes => explain::note_on_failure(machine, query, answers),
             _ => outcome.message(machine, Some(query)),
         };
         let mut frontend = frontend.borrow_mut();
+        frontend.start_line(machine.streams.column)?;
+        if matches!(outcome, Outcome::Failed) {
+            frontend.write("false.\n")?;
+        }
         if let Some(message) = message {
             frontend.write_error(&message);
         }
-        frontend.write("\n").map(|()| None)
+        frontend.write("\n")?;
     }
+}
+
+/// Runs a query for as long as answers are wanted. Also returns how many were shown.
+fn show_answers(
+    machine: &mut Machine,
+    frontend: &RefCell<dyn Frontend>,
+    query: &str,
+) -> io::Result<(Outcome, usize)> {
+    frontend.borrow_mut().begin_query(query);
+    machine.limits.interrupt.store(false, Ordering::Relaxed);
+    machine.streams.column = 0;
+    let (mut answers, mut shown) = (0, Ok(false));
+    let outcome = run_query(machine, query, &mut |machine, answer| {
+        answers += 1;
+        shown = show(machine, frontend, answer);
+        matches!(shown, Ok(true))
+    });
+    shown.map(|_| (outcome, answers))
 }
 
 /// Prints an answer, and tells whether the next is wanted.
@@ -80,22 +79,18 @@ fn show(
     answer: &Answer,
 ) -> io::Result<bool> {
     let text = answer.text(machine);
-    start_line(machine, frontend)?;
     let mut frontend = frontend.borrow_mut();
+    frontend.start_line(std::mem::take(&mut machine.streams.column))?;
     frontend.write(&text)?;
     if answer.may_have_more || text.ends_with(is_symbol) {
         frontend.write(" ")?;
     }
     skip_rest_of_line(&mut machine.streams.typed);
-    let wants_more = answer.may_have_more && frontend.wants_more(&mut machine.streams.typed)?;
+    let wants_more = answer.may_have_more
+        && match frontend.wants_more(&mut machine.streams.typed) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => false,
+            reply => reply?,
+        };
     frontend.write(if wants_more { ";\n" } else { ".\n" })?;
     Ok(wants_more)
-}
-
-/// Ends a line that the program left unfinished.
-fn start_line(machine: &mut Machine, frontend: &RefCell<dyn Frontend>) -> io::Result<()> {
-    match std::mem::take(&mut machine.streams.column) {
-        0 => Ok(()),
-        _ => frontend.borrow_mut().write("\n"),
-    }
 }

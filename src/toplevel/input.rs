@@ -10,9 +10,12 @@ use crate::machine::streams::Pending;
 use crate::syntax::{Lexer, Problem, TokenKind};
 use crate::term::Dialect;
 
+/// Endless input with no full stop must not fill the memory.
+pub(super) const MAX_QUERY_BYTES: usize = 256 << 20;
+
 /// How far a query has got.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Progress {
+enum Progress {
     /// Only layout and comments.
     Empty,
     /// It ends with a full stop at this offset.
@@ -25,17 +28,17 @@ pub(super) enum Progress {
 }
 
 /// Looks for the end of a query that grows, without reading any of it twice.
-pub(super) struct Scanner {
+struct Scanner {
     offset: usize,
     progress: Progress,
 }
 
 impl Scanner {
-    pub fn new() -> Scanner {
+    fn new() -> Scanner {
         Scanner { offset: 0, progress: Progress::Empty }
     }
 
-    pub fn scan(&mut self, text: &str, dialect: Dialect) -> Progress {
+    fn scan(&mut self, text: &str, dialect: Dialect) -> Progress {
         for token in Lexer::new(text, self.offset, dialect) {
             self.progress = match token.kind {
                 TokenKind::End => return Progress::Ended(token.span.end),
@@ -67,6 +70,9 @@ pub(super) fn next_query(
             _ if progress == Progress::Empty || typed.trim() == ";" => {
                 typed.clear();
                 scanner = Scanner::new();
+            }
+            _ if typed.len() >= MAX_QUERY_BYTES => {
+                return Err(io::Error::other("a query is longer than 256 MiB"));
             }
             Progress::AfterList if without_prompt(typed).starts_with('[') => {
                 let text = typed.to_string();

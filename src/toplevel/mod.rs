@@ -1,11 +1,14 @@
 //! The query loop, its answers, and the consoles that it runs on.
 
 mod answer;
+mod catalogue;
 mod dialogue;
+mod help;
 mod input;
 mod pipe;
 mod query;
 mod setup;
+mod terminal;
 
 use std::io;
 
@@ -13,7 +16,10 @@ pub use answer::Answer;
 pub use dialogue::converse;
 pub use pipe::Pipe;
 pub use query::{Outcome, run_query};
-pub use setup::{Games, Settings, consult, load_games, new_machine, run_goal};
+pub use setup::{
+    Games, Settings, consult, load_games, new_machine, run_goal, run_main, set_arguments,
+};
+pub use terminal::Terminal;
 
 use crate::machine::streams::Pending;
 use crate::machine::{Console, Machine};
@@ -34,4 +40,9 @@ pub trait Frontend: Console {
 
     /// Hears of each whole query, just before it runs.
     fn begin_query(&mut self, _query: &str) {}
+
+    /// Ends any line that the program left unfinished, after writing `column` characters of it.
+    fn start_line(&mut self, column: usize) -> io::Result<()> {
+        if column == 0 { Ok(()) } else { self.write("\n") }
+    }
 }

@@ -4,10 +4,9 @@ use std::rc::Rc;
 
 use super::{Outcome, run_query};
 use crate::explain::{self, ConsoleReporter};
-use crate::machine::database::Definition;
 use crate::machine::{Builtin, Machine, SharedConsole};
 use crate::prolog::games::GAMES;
-use crate::term::{Cell, Dialect, Functor, atoms};
+use crate::term::{Cell, Dialect, atoms};
 
 /// The choices that a machine is made with.
 #[derive(Clone, Copy, Default)]
@@ -31,8 +30,11 @@ impl Settings {
 
 /// A machine with every built-in, whose messages go to the console.
 pub fn new_machine(console: SharedConsole, dialect: Dialect) -> Machine {
-    let tables: Vec<&[Builtin]> = [&crate::builtins::tables(), explain::debug::TABLES].concat();
-    Machine::new(&tables, console, Rc::new(ConsoleReporter), dialect)
+    Machine::new(&tables(), console, Rc::new(ConsoleReporter), dialect)
+}
+
+pub(super) fn tables() -> Vec<&'static [Builtin]> {
+    [&crate::builtins::tables(), explain::debug::TABLES, &[super::help::BUILTINS]].concat()
 }
 
 /// What the games do when the user consults a file.
@@ -44,29 +46,36 @@ pub enum Games {
 
 pub fn load_games(machine: &mut Machine, games: Games) -> Outcome {
     let heap = &mut machine.heap;
-    let texts: Vec<[Cell; 2]> =
-        GAMES.iter().map(|(name, text)| [Cell::named(name), heap.string(text)]).collect();
-    let goal = if machine
-        .database
-        .export(Functor::named("$load_games", 2))
-        .is_some_and(|found| found != Definition::None)
-    {
-        let pairs: Vec<Cell> = texts.iter().map(|pair| heap.term("-", pair)).collect();
-        let mode = Cell::named(if games == Games::Stay { "stay" } else { "step_aside" });
-        let pairs = heap.list(pairs);
-        heap.term("$load_games", &[pairs, mode])
-    } else {
-        let goals: Vec<Cell> = texts.iter().map(|pair| heap.term("$consult_text", pair)).collect();
-        heap.compound(atoms::COMMA, &goals)
+    let pair = |(name, text): &(&str, &str)| {
+        let text = heap.string(text);
+        heap.term("-", &[Cell::named(name), text])
     };
-    let goal = machine.in_system(goal);
-    Outcome::of(machine.once(goal))
+    let pairs: Vec<Cell> = GAMES.iter().map(pair).collect();
+    let mode = Cell::named(if games == Games::Stay { "stay" } else { "step_aside" });
+    let pairs = heap.list(pairs);
+    call_system(machine, "$load_games", &[pairs, mode])
 }
 
 /// Loads a file into `user`, even if the program has its own `consult/1`.
 pub fn consult(machine: &mut Machine, file: &str) -> Outcome {
     let file = machine.heap.compound(atoms::COLON, &[Cell::atom(atoms::USER), Cell::named(file)]);
-    let goal = machine.heap.term("consult", &[file]);
+    call_system(machine, "consult", &[file])
+}
+
+/// Sets the flag `argv` to the program's name and these arguments.
+pub fn set_arguments(machine: &mut Machine, arguments: &[String]) -> Outcome {
+    let words = ["tarologic"].into_iter().chain(arguments.iter().map(String::as_str));
+    let words = machine.heap.list(words.map(Cell::named));
+    call_system(machine, "set_prolog_flag", &[Cell::named("argv"), words])
+}
+
+/// Runs the goal of `initialization(Goal, main)` and halts, if a file asked for that.
+pub fn run_main(machine: &mut Machine) -> Outcome {
+    call_system(machine, "$run_main", &[])
+}
+
+fn call_system(machine: &mut Machine, name: &str, arguments: &[Cell]) -> Outcome {
+    let goal = machine.heap.term(name, arguments);
     let goal = machine.in_system(goal);
     Outcome::of(machine.once(goal))
 }
