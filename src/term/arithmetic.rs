@@ -102,7 +102,7 @@ impl Unary {
             Unary::Abs if x.to_float().is_sign_negative() => Ok(x.negated()),
             Unary::Abs => Ok(x),
             Unary::Sign => Ok(match x {
-                Float(value) => Float(if value == 0.0 { value } else { value.signum() }),
+                Float(value) => Float(if value == 0.0 { 0.0 } else { value.signum() }),
                 _ => Int(x.compare(&Int(0)).map_or(0, |order| order as i64)),
             }),
             Unary::Not => Ok(Number::from(!integer(&x)?)),
@@ -191,18 +191,27 @@ impl Binary {
                 }
             }
             Binary::Divide => real(|x, y| x / y),
+            Binary::Min | Binary::Max if x.compare(&y).is_none() => {
+                Ok(if x.to_float().is_nan() { y } else { x })
+            }
             Binary::Min | Binary::Max => {
                 let keep = if self == Binary::Min { Ordering::Less } else { Ordering::Greater };
-                let tie = x.is_float() && x.compare(&y).is_none_or(Ordering::is_eq);
+                let tie = x.is_float() && x.compare(&y) == Some(Ordering::Equal);
                 Ok(if tie || x.compare(&y) == Some(keep) { x } else { y })
             }
             Binary::Power if exact && dialect.keeps_integers_exact() => power(x, y, dialect),
             Binary::IntegerPower if exact => power(x, y, dialect),
             Binary::Power | Binary::IntegerPower => match (x.to_float(), y.to_float()) {
                 (0.0, ..0.0) => Err(ZERO_DIVISOR),
+                (_, 0.0) if dialect.keeps_integers_exact() => Ok(Int(1)),
+                _ if matches!(x, Int(0 | 1)) && dialect.keeps_integers_exact() => Ok(x),
                 _ => real(f64::powf),
             },
             Binary::Atan2 => real(f64::atan2),
+            Binary::CopySign if !x.is_float() && dialect.keeps_integers_exact() => {
+                let is_negative = |number: &Number| number.to_float().is_sign_negative();
+                Ok(if is_negative(&x) == is_negative(&y) { x } else { x.negated() })
+            }
             Binary::CopySign => real(f64::copysign),
             Binary::Log => real(|base, x| x.ln() / base.ln()),
             _ => self.apply_big(integer(&x)?, integer(&y)?).map(Number::from),

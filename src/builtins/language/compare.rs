@@ -14,6 +14,8 @@ pub const BUILTINS: &[Builtin] = &[
     det("subsumes_term(@General, @Specific)", "Binding only General's variables can make it Specific.", subsumes_term),
     det("=@=(@A, @B)", "A and B are the same but for the names of their variables.", |m, a| Ok(are_variants(&mut m.heap, a[0], a[1]))),
     det("\\=@=(@A, @B)", "A and B differ in more than the names of their variables.", |m, a| Ok(!are_variants(&mut m.heap, a[0], a[1]))),
+    det("variant(@A, @B)", "Another name for =@=/2.", |m, a| Ok(are_variants(&mut m.heap, a[0], a[1]))),
+    det("subsumes_chk(@General, @Specific)", "The old name of subsumes_term/2.", subsumes_term),
     det("?=(@A, @B)", "A and B are identical or cannot unify, so no binding can change that.", is_decided),
     det("is(-Number, +Expression)", "Number is the value of Expression.", is),
     det("=:=(+A, +B)", "The two expressions have equal values.", |m, a| holds(m, "=:=", a)),

@@ -1,4 +1,6 @@
-//! Operators, and the flags whose values the machine itself keeps.
+//! Operators, character conversions, and the flags whose values the machine itself keeps.
+
+use std::collections::BTreeSet;
 
 use crate::machine::{Arguments, Builtin, Machine, det};
 use crate::syntax::{Fixity, Operator, Specifier, TextAs};
@@ -8,9 +10,13 @@ use crate::term::{Atom, Cell, Error, Fallible, atoms};
 pub const BUILTINS: &[Builtin] = &[
     det("op(+Priority, +Type, +Names)", "Makes a name, or each of a list, an operator of a type such as `xfy`. Priority 0 removes it.", op),
     det("$operators(?Priority, ?Type, ?Name, -List)", "Lists the operators that match, as op(Priority, Type, Name).", operators),
+    det("char_conversion(+From, +To)", "While the flag `char_conversion` is on, reads From as To outside quotes.", char_conversion),
+    det("$conversions(?From, ?To, -Pairs)", "Lists From-To for one character, or for Latin-1 and all that are converted.", conversions),
     det("$setting(+Flag, ?Value)", "Reads one of the machine's flags.", setting),
     det("$change_setting(+Flag, +Value)", "Changes one of the machine's flags. Fails for any other.", change_setting),
 ];
+
+const MIN_FREE_BYTES: usize = 1 << 18;
 
 fn priority(machine: &Machine, term: Cell) -> Fallible<u16> {
     match machine.integer(term)? {
@@ -83,6 +89,29 @@ fn operators(machine: &mut Machine, &[level, kind, name, list, ..]: &Arguments) 
     machine.unify(list, found)
 }
 
+fn char_conversion(machine: &mut Machine, &[from, to, ..]: &Arguments) -> Fallible<bool> {
+    let (from, to) = (machine.character(from)?, machine.character(to)?);
+    machine.syntax.conversions.insert(from, to);
+    Ok(true)
+}
+
+fn conversions(machine: &mut Machine, &[from, to, list, ..]: &Arguments) -> Fallible<bool> {
+    let known = |term: Cell| (!term.is_variable()).then(|| machine.character(term)).transpose();
+    let (from, _) = (known(from)?, known(to)?);
+    let Machine { heap, syntax, .. } = machine;
+    let characters: BTreeSet<char> = match from {
+        Some(from) => [from].into(),
+        None => ('\0'..='\u{ff}').chain(syntax.conversions.keys().copied()).collect(),
+    };
+    let pair = |from| {
+        let ends = [from, syntax.conversions.get(&from).copied().unwrap_or(from)];
+        heap.compound(atoms::MINUS, &ends.map(|end| Cell::atom(Atom::from_char(end))))
+    };
+    let pairs: Vec<Cell> = characters.into_iter().map(pair).collect();
+    let pairs = heap.list(pairs);
+    machine.unify(list, pairs)
+}
+
 fn setting(machine: &mut Machine, &[flag, value, ..]: &Arguments) -> Fallible<bool> {
     let current = match machine.atom(flag)?.text() {
         "double_quotes" => Cell::named(machine.syntax.double_quotes.name()),
@@ -102,8 +131,18 @@ fn change_setting(machine: &mut Machine, &[flag, value, ..]: &Arguments) -> Fall
             let kind = TextAs::named(machine.atom(value)?.text());
             machine.syntax.double_quotes = kind.ok_or(Error::Domain("double_quotes", value))?;
         }
+        "char_conversion" => {
+            machine.syntax.converts_characters =
+                matches!(machine.atom(value)?.text(), "true" | "on")
+        }
         "unknown" => machine.unknown_fails = machine.atom(value)?.text() != "error",
-        "stack_limit" => machine.limits.memory = machine.natural(value)?,
+        "stack_limit" => match machine.natural(value)? {
+            // Below what is in use, not even the query that raises it again could run.
+            bytes if bytes < machine.memory_used() + MIN_FREE_BYTES => {
+                return Err(Error::Permission("limit", "stacks", value));
+            }
+            bytes => machine.limits.memory = bytes,
+        },
         _ => return Ok(false),
     }
     Ok(true)

@@ -13,6 +13,9 @@ pub const BUILTINS: &[Builtin] = &[
     det("duplicate_term(+Term, -Copy)", "Copy is Term with new variables, and shares nothing with it.", |m, a| copy(m, a, Attributes::Keep)),
     det("copy_term_nat(+Term, -Copy)", "As copy_term/2, without the goals that wait on variables.", |m, a| copy(m, a, Attributes::Drop)),
     det("term_variables(+Term, -Variables)", "Variables lists the variables of Term, from left to right.", term_variables),
+    det("term_variables(+Term, -Variables, ?Tail)", "As term_variables/2, with Tail at the end of Variables.", |m, a| list_variables(m, a[0], a[1], a[2])),
+    det("numbervars(+Term)", "As numbervars/3, from 0.", |m, a| number_variables(m, a[0], 0).map(|_| true)),
+    det("same_term(@A, @B)", "A and B are one term in memory, so setarg/3 on either changes both.", |m, a| Ok(a[0] == a[1] || !a[0].is_compound() && m.heap.identical(a[0], a[1]))),
     det("numbervars(+Term, +Start, -End)", "Binds the variables of Term to '$VAR'(Start) and so on, which print as letters.", numbervars),
     det("setarg(+Position, +Term, +Value)", "Replaces an argument of Term, until backtracking.", setarg),
     det("nb_setarg(+Position, +Term, +Value)", "Replaces an argument of Term with a copy of Value, for good.", nb_setarg),
@@ -121,14 +124,25 @@ fn copy(
 }
 
 fn term_variables(machine: &mut Machine, &[term, list, ..]: &Arguments) -> Fallible<bool> {
-    machine.partial_list(list)?;
+    if machine.heap.dialect.checks_strictly() {
+        machine.partial_list(list)?;
+    }
+    list_variables(machine, term, list, Cell::NIL)
+}
+
+fn list_variables(machine: &mut Machine, term: Cell, list: Cell, tail: Cell) -> Fallible<bool> {
     let variables = machine.heap.variables(term);
-    let variables = machine.heap.list(variables);
+    let variables = machine.heap.list_with_tail(variables, tail);
     machine.unify(list, variables)
 }
 
 fn numbervars(machine: &mut Machine, &[term, start, end, ..]: &Arguments) -> Fallible<bool> {
-    let mut next = machine.integer(start)?;
+    let next = number_variables(machine, term, machine.integer(start)?)?;
+    machine.unify(end, next)
+}
+
+/// Returns the first number that was not used.
+fn number_variables(machine: &mut Machine, term: Cell, mut next: i64) -> Fallible<Cell> {
     let heap = &mut machine.heap;
     for variable in heap.variables(term) {
         let number = heap.integer(next);
@@ -136,8 +150,7 @@ fn numbervars(machine: &mut Machine, &[term, start, end, ..]: &Arguments) -> Fal
         heap.bind(variable, label);
         next = next.checked_add(1).ok_or(Error::Representation("int64_t"))?;
     }
-    let next = heap.integer(next);
-    machine.unify(end, next)
+    Ok(heap.integer(next))
 }
 
 /// The address of the argument at a position counted from 1, if there is one.

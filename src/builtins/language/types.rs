@@ -21,6 +21,7 @@ pub const BUILTINS: &[Builtin] = &[
     det("ground(@Term)", "Term holds no unbound variable.", |m, a| Ok(!m.heap.contains(a[0], Cell::is_variable))),
     det("cyclic_term(@Term)", "Term, or a part of it, contains itself.", |m, a| Ok(m.heap.is_cyclic(a[0]))),
     det("acyclic_term(@Term)", "Term is finite.", |m, a| Ok(!m.heap.is_cyclic(a[0]))),
+    det("$must_be_callable(@Goal)", "Raises an error unless Goal, less its module, is callable.", |m, a| m.callable(m.in_module(a[0]).1).map(|_| true)),
     det("$must_be_integer(@Term)", "Raises an error unless Term is an integer.", |m, a| must_be_integer(m, a[0])),
 ];
 

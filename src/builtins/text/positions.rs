@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::arguments::Text;
 use crate::machine::{Arguments, Builtin, Machine, det};
 use crate::syntax::TextAs;
-use crate::term::{Atom, Cell, Error, Fallible, Kind};
+use crate::term::{Atom, Cell, Error, Fallible, Heap, Kind};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -23,10 +23,12 @@ const LONG_BYTES: usize = 128;
 
 /// A text whose characters can be reached by position in constant time.
 #[derive(Clone)]
-struct Indexed {
-    text: Text,
-    /// Where each character starts, and where the last ends. ASCII needs no such table.
-    offsets: Option<Rc<[usize]>>,
+enum Indexed {
+    Ascii(Text),
+    /// With the offset at which each character starts, and the last ends.
+    Wide(Text, Rc<[usize]>),
+    /// A long ASCII string, left where it is, and its length.
+    OnHeap(Cell, usize),
 }
 
 /// The long atoms that were last indexed, so that a loop over one takes linear time.
@@ -35,70 +37,89 @@ struct Recent(Vec<(Atom, Indexed)>);
 
 impl Indexed {
     fn new(text: Text) -> Indexed {
-        let offsets =
-            || text.char_indices().map(|(offset, _)| offset).chain([text.len()]).collect();
-        Indexed { offsets: (!text.is_ascii()).then(offsets), text }
+        if text.is_ascii() {
+            return Indexed::Ascii(text);
+        }
+        let offsets = text.char_indices().map(|(offset, _)| offset).chain([text.len()]).collect();
+        Indexed::Wide(text, offsets)
     }
 
-    fn of(machine: &mut Machine, term: Cell, text: Text) -> Indexed {
+    /// `read` gives the term's text, or the error for a term that has none.
+    fn of(
+        machine: &mut Machine,
+        term: Cell,
+        read: impl Fn(&Machine, Cell) -> Fallible<Text>,
+    ) -> Fallible<Indexed> {
+        if let Some(length) = machine.heap.ascii_length(term).filter(|&length| length > LONG_BYTES)
+        {
+            return Ok(Indexed::OnHeap(term, length));
+        }
+        let text = read(machine, term)?;
         let Some(atom) = term.as_atom().filter(|_| text.len() > LONG_BYTES) else {
-            return Indexed::new(text);
+            return Ok(Indexed::new(text));
         };
         let Recent(recent) = machine.state();
         if let Some((_, indexed)) = recent.iter().find(|entry| entry.0 == atom) {
-            return indexed.clone();
+            return Ok(indexed.clone());
         }
         recent.truncate(3);
         recent.insert(0, (atom, Indexed::new(text)));
-        recent[0].1.clone()
+        Ok(recent[0].1.clone())
     }
 
     fn length(&self) -> usize {
-        self.offsets.as_ref().map_or(self.text.len(), |offsets| offsets.len() - 1)
+        match self {
+            Indexed::Ascii(text) => text.len(),
+            Indexed::Wide(_, offsets) => offsets.len() - 1,
+            Indexed::OnHeap(_, length) => *length,
+        }
     }
 
-    fn part(&self, range: Range<usize>) -> Option<&str> {
-        match &self.offsets {
-            None => self.text.get(range),
-            Some(offsets) => self.text.get(*offsets.get(range.start)?..*offsets.get(range.end)?),
-        }
+    fn part(&self, heap: &Heap, range: Range<usize>) -> Option<Cow<'_, str>> {
+        (range.start <= range.end && range.end <= self.length()).then(|| match self {
+            Indexed::Ascii(text) => text[range].into(),
+            Indexed::Wide(text, offsets) => text[offsets[range.start]..offsets[range.end]].into(),
+            Indexed::OnHeap(string, _) => heap.ascii_part(*string, range).into(),
+        })
+    }
+
+    fn text(&self, heap: &Heap) -> Cow<'_, str> {
+        self.part(heap, 0..self.length()).unwrap_or_default()
     }
 
     /// Every position at which `part` starts, overlapping ones included.
-    fn occurrences(&self, part: &str) -> Vec<Cell> {
-        let position = |offset| match &self.offsets {
-            None => offset,
-            Some(offsets) => offsets.partition_point(|&start| start < offset),
+    fn occurrences(&self, heap: &Heap, part: &str) -> Vec<usize> {
+        let Some(first) = part.chars().next() else { return (0..=self.length()).collect() };
+        let text = self.text(heap);
+        let find = |from: usize| Some(from + text[from..].find(part)?);
+        let position = |offset| match self {
+            Indexed::Wide(_, offsets) => offsets.partition_point(|&start| start < offset),
+            _ => offset,
         };
-        let step = part.chars().next().map_or(1, char::len_utf8);
-        if part.is_empty() {
-            return (0..=self.length()).map(Cell::count).collect();
-        }
-        let find = |from: usize| Some(from + self.text[from..].find(part)?);
-        let offsets = std::iter::successors(find(0), |&found| find(found + step));
-        offsets.map(|offset| Cell::count(position(offset))).collect()
+        std::iter::successors(find(0), |&found| find(found + first.len_utf8()))
+            .map(position)
+            .collect()
     }
 }
 
-fn atom_length(machine: &mut Machine, &[atom, length, ..]: &Arguments) -> Fallible<bool> {
+fn atom_length(
+    machine: &mut Machine,
+    arguments @ &[atom, length, ..]: &Arguments,
+) -> Fallible<bool> {
     if !machine.heap.dialect.checks_strictly() {
-        return measure(machine, atom, machine.text(atom)?, length);
+        return text_length(machine, arguments);
     }
-    let text = machine.atom(atom)?.text();
+    let whole = Indexed::of(machine, atom, |machine, atom| machine.atom_text(atom, "atom"))?;
     position(machine, length)?;
-    measure(machine, atom, Cow::Borrowed(text), length)
+    machine.unify(length, Cell::count(whole.length()))
 }
 
 fn text_length(machine: &mut Machine, &[text, length, ..]: &Arguments) -> Fallible<bool> {
-    measure(machine, text, machine.text(text)?, length)
-}
-
-fn measure(machine: &mut Machine, term: Cell, text: Text, length: Cell) -> Fallible<bool> {
+    let whole = Indexed::of(machine, text, Machine::text)?;
     if !matches!(machine.heap.kind(length), Kind::Variable | Kind::Integer) {
         return Err(Error::Type("integer", length));
     }
-    let count = Indexed::of(machine, term, text).length();
-    machine.unify(length, Cell::count(count))
+    machine.unify(length, Cell::count(whole.length()))
 }
 
 /// A count of characters, if it is known.
@@ -112,8 +133,8 @@ fn position(machine: &Machine, term: Cell) -> Fallible<Option<usize>> {
 
 fn text_code(machine: &mut Machine, &[index, text, code, ..]: &Arguments) -> Fallible<bool> {
     let Some(end @ 1..) = position(machine, index)? else { return Ok(false) };
-    let whole = Indexed::of(machine, text, machine.text(text)?);
-    let found = whole.part(end - 1..end).and_then(|part| part.chars().next());
+    let whole = Indexed::of(machine, text, Machine::text)?;
+    let found = whole.part(&machine.heap, end - 1..end).and_then(|part| part.chars().next());
     found.map_or(Ok(false), |found| machine.unify(code, Cell::count(found as usize)))
 }
 
@@ -123,8 +144,9 @@ fn text_part(
 ) -> Fallible<bool> {
     let expected = machine.atom(kind)?.text();
     let kind = TextAs::named(expected).unwrap_or(TextAs::Atom);
-    let whole = machine.optional_text(text, kind, expected)?.ok_or(Error::Instantiation)?;
-    let whole = Indexed::of(machine, text, whole);
+    let whole = Indexed::of(machine, text, |machine, text| {
+        machine.optional_text(text, kind, expected)?.ok_or(Error::Instantiation)
+    })?;
     let sought = machine.optional_text(part, kind, expected)?;
     let size = position(machine, length)?.or(sought.as_ref().map(|text| text.chars().count()));
     let total = whole.length();
@@ -140,23 +162,27 @@ fn text_part(
         }
     };
     let Some(range) = range else { return Ok(false) };
-    let Some(found) = whole.part(range.clone()) else { return Ok(false) };
+    let Some(found) = whole.part(&machine.heap, range.clone()) else { return Ok(false) };
     let counts = [(before, range.start), (length, range.len()), (after, total - range.end)];
     Ok(counts.into_iter().all(|(term, count)| machine.heap.unify(term, Cell::count(count)))
         && machine.heap.unify(left, Cell::NIL)
         && sought
-            .map_or_else(|| machine.unify_text(part, found, kind), |text| Ok(text == found))?)
+            .map_or_else(|| machine.unify_text(part, &found, kind), |text| Ok(text == found))?)
 }
 
 /// `found(Starts, Length, Total)` for a known part, and otherwise `any(Text, Total)`.
 fn choices(machine: &mut Machine, text: Cell, whole: &Indexed, sought: Option<&str>) -> Cell {
     let total = Cell::count(whole.length());
     let Some(sought) = sought else {
-        // A string would be copied off the heap again for every answer.
-        let text = if whole.text.len() > LONG_BYTES { Cell::named(&whole.text) } else { text };
+        // A string that is not ASCII would be copied and measured again for every answer.
+        let text = match whole {
+            Indexed::Wide(wide, _) if wide.len() > LONG_BYTES => Cell::named(wide),
+            _ => text,
+        };
         return machine.heap.term("any", &[text, total]);
     };
-    let starts = machine.heap.list(whole.occurrences(sought));
+    let starts = whole.occurrences(&machine.heap, sought);
+    let starts = machine.heap.list(starts.into_iter().map(Cell::count));
     machine.heap.term("found", &[starts, Cell::count(sought.chars().count()), total])
 }
 
@@ -164,13 +190,13 @@ fn sub_atom_icasechk(
     machine: &mut Machine,
     &[atom, start, part, ..]: &Arguments,
 ) -> Fallible<bool> {
-    let folded = machine.text(atom)?.chars().map(super::characters::to_lower).collect();
-    let (exact, folded) = (Indexed::new(machine.text(atom)?), Indexed::new(Cow::Owned(folded)));
-    let part = machine.text(part)?;
-    let wanted = position(machine, start)?;
-    let starts = [exact, folded].into_iter().flat_map(|whole| whole.occurrences(&part));
-    let starts = starts.filter(|found| wanted.is_none_or(|wanted| wanted == found.address()));
-    starts
-        .min_by_key(|found| found.address())
-        .map_or(Ok(false), |found| machine.unify(start, found))
+    let (exact, part, wanted) =
+        (machine.text(atom)?, machine.text(part)?, position(machine, start)?);
+    let folded = exact.chars().map(super::characters::to_lower).collect();
+    let first = [exact, folded]
+        .into_iter()
+        .flat_map(|text| Indexed::new(text).occurrences(&machine.heap, &part))
+        .filter(|&found| wanted.is_none_or(|wanted| wanted == found))
+        .min();
+    first.map_or(Ok(false), |found| machine.unify(start, Cell::count(found)))
 }

@@ -81,6 +81,7 @@ setup_call_cleanup(Setup, Goal, Cleanup) :-
 %
 %   As setup_call_cleanup/3, with nothing to set up.
 call_cleanup(Goal, Cleanup) :-
+    '$must_be_callable'(Cleanup),
     '$mark'(Outside),
     '$push_cleanup'(ignore(Cleanup)),
     call(Goal),

@@ -28,13 +28,31 @@ must_be_partial_list(List) :-
 %   Clause is what the grammar rule `Head --> Body` stands for.
 dcg_translate_rule((Left --> Body), (Head :- Goal)) :-
     (   nonvar(Left), Left = (Name, Pushback)
-    ->  nonterminal(Name, S0, S, Head),
+    ->  head(Name, S0, S, Head),
         body(Body, S0, S1, First),
         body(Pushback, S, S1, Second),
         Goal = (First, Second)
-    ;   nonterminal(Left, S0, S, Head),
+    ;   head(Left, S0, S, Head),
         body(Body, S0, S, Goal)
     ).
+
+head(Name, S0, S, Head) :-
+    nonterminal(Name, S0, S, Head),
+    (   is_reserved(Name)
+    ->  throw(error(permission_error(define, dcg_nonterminal, Name), _))
+    ;   true
+    ).
+
+is_reserved([]).
+is_reserved([_|_]).
+is_reserved({_}).
+is_reserved(!).
+is_reserved((_, _)).
+is_reserved((_ ; _)).
+is_reserved('|'(_, _)).
+is_reserved((_ -> _)).
+is_reserved((_ *-> _)).
+is_reserved(\+ _).
 
 body(Variable, S0, S, phrase(Variable, S0, S)) :- var(Variable), !.
 body((A, B), S0, S, (First, Second)) :- !, body(A, S0, S1, First), body(B, S1, S, Second).
@@ -47,21 +65,26 @@ body({}, S0, S, S = S0) :- !.
 body({Goal}, S0, S, (Goal, S = S0)) :- !.
 body(!, S0, S, (!, S = S0)) :- !.
 body([], S0, S, S0 = S) :- !.
-body([X|Xs], S0, S, S0 = List) :- !, terminals([X|Xs], S, List).
+body([X|Xs], S0, S, Goal) :- !, terminals([X|Xs], S0, S, Goal).
 body(Module:A, S0, S, Module:Goal) :- !, body(A, S0, S, Goal).
-body(String, S0, S, S0 = List) :- string(String), !, string_codes(String, Codes), terminals(Codes, S, List).
-body(Name, S0, S, Goal) :- nonterminal(Name, S0, S, Goal).
+body(Name, S0, S, Goal) :-
+    (   string(Name)
+    ->  string_codes(Name, Codes), terminals(Codes, S0, S, Goal)
+    ;   nonterminal(Name, S0, S, Goal)
+    ).
 
-terminals(Terminals, Rest, List) :-
-    ( is_list(Terminals) -> join(Terminals, Rest, List) ; throw(error(type_error(list_or_partial_list, Terminals), _)) ).
+terminals(Terminals, S0, S, Goal) :-
+    (   is_list(Terminals) -> join(Terminals, S, List), Goal = (S0 = List)
+    ;   is_of_type(list_or_partial_list, Terminals) -> Goal = lists:append(Terminals, S, S0)
+    ;   throw(error(type_error(list_or_partial_list, Terminals), _))
+    ).
 
-nonterminal(Name, _, _, _) :- var(Name), !, throw(error(instantiation_error, _)).
-nonterminal(Module:Name, S0, S, Module:Goal) :- !, nonterminal(Name, S0, S, Goal).
 nonterminal(Name, S0, S, Goal) :-
-    ( callable(Name) -> true ; throw(error(type_error(callable, Name), _)) ),
-    Name =.. Parts,
-    join(Parts, [S0, S], AllParts),
-    Goal =.. AllParts.
+    (   var(Name) -> throw(error(instantiation_error, _))
+    ;   Name = Module:Plain -> Goal = Module:Inner, nonterminal(Plain, S0, S, Inner)
+    ;   callable(Name) -> Name =.. Parts, join(Parts, [S0, S], AllParts), Goal =.. AllParts
+    ;   throw(error(type_error(callable, Name), _))
+    ).
 
 join([], Ys, Ys).
 join([X|Xs], Ys, [X|Zs]) :- join(Xs, Ys, Zs).

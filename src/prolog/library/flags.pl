@@ -11,6 +11,11 @@ current_op(Priority, Type, Name) :-
     ( nonvar(Name), Name = _:Plain -> true ; Plain = Name ),
     member(op(Priority, Type, Plain), Operators).
 
+%!  current_char_conversion(?From, ?To) is nondet.
+%
+%   From is read as To while the flag `char_conversion` is on.
+current_char_conversion(From, To) :- '$conversions'(From, To, Pairs), member(From-To, Pairs).
+
 % flag(Name, Allowed, Default): Allowed lists the values that can be honoured, or names their
 % type, or is `fixed`. A flag with no default takes its value from the machine.
 flag(bounded, fixed, false).
@@ -24,6 +29,7 @@ flag(windows, fixed, _).
 flag(dialect, fixed, swi).
 flag(double_quotes, [codes, chars, atom, string], _).
 flag(unknown, [error, fail, warning], error).
+flag(char_conversion, [Off, On], Off) :- switch(Off, On).
 flag(stack_limit, integer, _).
 flag(argv, list, [tarologic]).
 flag(answer_write_options, list, [quoted(true), portray(true), spacing(next_argument)]).
@@ -39,7 +45,6 @@ flag(character_escapes, [true], true).
 flag(float_overflow, [error], error).
 flag(float_zero_div, [error], error).
 flag(float_undefined, [error], error).
-flag(char_conversion, [Off], Off) :- switch(Off, _).
 % These change no answer.
 flag(debug, [Off, On], Off) :- switch(Off, On).
 flag(encoding, atom, utf8).
@@ -93,12 +98,19 @@ set_prolog_flag(Qualified, Value) :-
 check_value(Allowed, Flag, Value) :-
     (   Allowed == fixed -> throw(error(permission_error(modify, flag, Flag), _))
     ;   allows(Allowed, Value) -> true
+    ;   \+ '$checks_strictly', refusal(Allowed, Flag, Value, Formal) -> throw(error(Formal, _))
     ;   throw(error(domain_error(flag_value, Flag+Value), _))
+    ).
+
+refusal(Allowed, Flag, Value, Formal) :-
+    (   atom(Allowed) -> Formal = type_error(Allowed, Value)
+    ;   msort(Allowed, [false, true]) -> Formal = type_error(bool, Value)
+    ;   Allowed = [_, _|_], Formal = domain_error(Flag, Value)
     ).
 
 allows([First|Others], Value) :- memberchk(Value, [First|Others]).
 allows(atom, Value) :- atom(Value).
-allows(integer, Value) :- integer(Value), Value > 0.
+allows(integer, Value) :- integer(Value).
 allows(list, Value) :- is_list(Value).
 allows(term, _).
 
