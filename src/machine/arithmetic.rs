@@ -125,6 +125,7 @@ impl Machine {
     fn error_for(&mut self, fault: Fault) -> Error {
         match fault {
             Fault::Type(expected, found) => Error::Type(expected, self.heap.number(&found)),
+            Fault::Domain(domain, found) => Error::Domain(domain, self.heap.number(&found)),
             Fault::Evaluation(reason) => Error::Evaluation(reason),
             Fault::TooLarge => Error::Resource("integer_size"),
         }

@@ -4,19 +4,19 @@ pub fn is_layout(character: char) -> bool {
     character.is_whitespace()
 }
 
-/// May continue a name or a variable. Combining accents count, since some editors save
-/// `é` as two characters.
+/// May continue a name or a variable. Combining marks count: many scripts need them, and some
+/// editors save `é` as two characters.
 pub fn is_alphanumeric(character: char) -> bool {
-    character.is_alphanumeric() || matches!(character, '_' | '\u{300}'..='\u{36f}')
+    unicode_ident::is_xid_continue(character)
 }
 
 pub fn starts_variable(character: char) -> bool {
-    character == '_' || character.is_uppercase()
+    character == '_' || character.is_uppercase() && unicode_ident::is_xid_start(character)
 }
 
 /// Any letter but a capital, so scripts without case make atoms.
 pub fn starts_name(character: char) -> bool {
-    character.is_alphabetic() && !character.is_uppercase()
+    unicode_ident::is_xid_start(character) && !character.is_uppercase()
 }
 
 /// Makes names such as `=..` and `→`. Typographic quotes are left out, so that they can be reported.

@@ -52,8 +52,9 @@ fn character_code(input: &str, dialect: Dialect) -> Lexed<'_, Number> {
 
 /// `0xFF`, `0o17`, `0b11` and `16'FF`.
 fn prefixed_integer(input: &str, dialect: Dialect) -> Lexed<'_, Option<Number>> {
-    let written_radix = terminated(digit1, char('\''))
-        .map_opt(|digits: &str| digits.parse().ok().filter(|radix| (2..=36).contains(radix)));
+    let written_radix = terminated(digit1, char('\'')).map_opt(|digits: &str| {
+        digits.parse().ok().filter(|radix| (2..=36).contains(radix) && dialect.has_extra_tokens())
+    });
     let (input, radix) =
         alt((value(16, tag("0x")), value(8, tag("0o")), value(2, tag("0b")), written_radix))
             .parse(input)?;

@@ -15,6 +15,7 @@ const MAX_BITS: usize = 1 << 26;
 /// Why a function has no value.
 pub enum Fault {
     Type(&'static str, Number),
+    Domain(&'static str, Number),
     Evaluation(&'static str),
     TooLarge,
 }
@@ -109,6 +110,9 @@ impl Unary {
             Unary::Succ => Ok(Number::from(integer(&x)? + 1)),
             Unary::Msb => Ok(Int(positive(&x)?.bit_len() as i64 - 1)),
             Unary::Lsb => Ok(Int(positive(&x)?.trailing_zeros().unwrap_or(0) as i64)),
+            Unary::Popcount if integer(&x)? < IBig::ZERO => {
+                Err(Fault::Domain("not_less_than_zero", x))
+            }
             Unary::Popcount => Ok(Int(integer(&x)?.unsigned_abs().count_ones() as i64)),
             Unary::ToFloat => to_float(&x).map(Float),
             Unary::Round => rounded(x, f64::round),
@@ -257,7 +261,11 @@ fn integer(number: &Number) -> Result<IBig, Fault> {
 
 fn positive(number: &Number) -> Result<IBig, Fault> {
     let value = integer(number)?;
-    if value > IBig::ZERO { Ok(value) } else { Err(Fault::Type("positive_integer", value.into())) }
+    if value > IBig::ZERO {
+        Ok(value)
+    } else {
+        Err(Fault::Domain("not_less_than_one", value.into()))
+    }
 }
 
 fn to_float(number: &Number) -> Result<f64, Fault> {

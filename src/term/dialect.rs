@@ -31,7 +31,7 @@ impl Dialect {
         self == Dialect::Swi
     }
 
-    /// Tokens beyond the standard's: `\e`, `\u20AC`, `1e9`, `1_000`, `0''`, back quotes, and
+    /// Tokens beyond the standard's: `\e`, `\u20AC`, `1e9`, `1_000`, `16'FF`, `0''`, back quotes, and
     /// line breaks and tabs inside quotes.
     pub fn has_extra_tokens(self) -> bool {
         self == Dialect::Swi

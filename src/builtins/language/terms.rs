@@ -42,7 +42,8 @@ fn compound_name_arity(
     &[term, name, arity, ..]: &Arguments,
 ) -> Fallible<bool> {
     if term.is_variable() {
-        let arity = machine.natural(arity)?;
+        let arity = (machine.integer(arity)?.try_into())
+            .map_err(|_| Error::Domain("not_less_than_zero", arity))?;
         let functor = new_functor(machine, name, arity)?;
         let skeleton = machine.heap.skeleton(functor);
         return machine.unify(term, skeleton);

@@ -135,7 +135,7 @@ fn number_string(machine: &mut Machine, &[number, string, ..]: &Arguments) -> Fa
     if string.is_variable() {
         return spell_number(machine, number, string, TextAs::String);
     }
-    let value = parse_number(machine.list_text(string)?.trim_start(), machine.heap.dialect);
+    let value = parse_number(&machine.list_text(string)?, machine.heap.dialect);
     unify_number(machine, number, value)
 }
 

@@ -75,7 +75,7 @@ fn unify_parts<'a>(
     machine.unify(list, parts)
 }
 
-/// Padding is skipped before each separator is sought, so a run of characters that are both
+/// A separator that is also padding takes the padding after it along, so a run of spaces
 /// separates only once.
 fn split_string(
     machine: &mut Machine,
@@ -90,10 +90,11 @@ fn split_string(
     let mut parts = Vec::new();
     let mut rest = text.trim_matches(is_padding);
     while let Some((part, after)) = rest.split_once(|character| separators.contains(character)) {
-        parts.push(part.trim_end_matches(is_padding));
-        rest = after.trim_start_matches(is_padding);
+        parts.push(part.trim_matches(is_padding));
+        let is_both = rest[part.len()..].starts_with(is_padding);
+        rest = if is_both { after.trim_start_matches(is_padding) } else { after };
     }
-    parts.push(rest);
+    parts.push(rest.trim_start_matches(is_padding));
     unify_parts(machine, strings, parts, TextAs::String)
 }
 
