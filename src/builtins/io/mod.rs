@@ -2,6 +2,7 @@
 
 mod characters;
 mod clock;
+mod dates;
 mod files;
 mod format;
 mod opening;
@@ -21,4 +22,5 @@ pub const TABLES: &[&[Builtin]] = &[
     properties::BUILTINS,
     files::BUILTINS,
     clock::BUILTINS,
+    dates::BUILTINS,
 ];

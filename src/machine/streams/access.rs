@@ -119,11 +119,7 @@ impl Machine {
         }
     }
 
-    /// `error(name(parts), context(Builtin, cause))`.
     pub(super) fn error_because(&mut self, name: &str, parts: &[Cell], cause: &str) -> Error {
-        let builtin = self.heap.new_variable();
-        let context = self.heap.term("context", &[builtin, Cell::named(cause)]);
-        let formal = self.heap.term(name, parts);
-        Error::Ball(self.heap.compound(atoms::ERROR, &[formal, context]))
+        Error::Because(self.heap.term(name, parts), Atom::new(cause))
     }
 }

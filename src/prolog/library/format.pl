@@ -115,13 +115,23 @@ each_portrayed(List, Shown, Names, Rest) :-
 
 %!  display(+Term) is det.
 %
-%   Writes Term without operators.
+%   Writes Term without operators or list notation.
 display(Term) :- display(current_output, Term).
 
 %!  display(+Stream, +Term) is det.
 %
-%   Writes Term to Stream without operators.
-display(Stream, Term) :- '$write_term'(Stream, Term, [quoted(true), ignore_ops(true)]).
+%   As display/1, to Stream.
+display(Stream, Term) :-
+    ( acyclic_term(Term) -> display_parts(Stream, Term) ; write_canonical(Stream, Term) ).
+
+display_parts(Stream, Term) :-
+    (   compound(Term), compound_name_arguments(Term, Name, [First|Others])
+    ->  format(Stream, '~q(', [Name]),
+        display_parts(Stream, First),
+        forall(member(Other, Others), ( write(Stream, ','), display_parts(Stream, Other) )),
+        write(Stream, ')')
+    ;   writeq(Stream, Term)
+    ).
 
 %!  term_to_atom(?Term, ?Atom) is semidet.
 %
