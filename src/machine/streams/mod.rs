@@ -172,11 +172,15 @@ impl Streams {
         self.bytes -= self.open.remove(&id).map_or(0, |stream| stream.bytes);
     }
 
-    /// Makes the console the current input and output again, as after each query.
+    /// Readies the console for a new query. A `see/1` or `tell/1` of an earlier one still holds.
     pub fn reset(&mut self) {
-        (self.input, self.output) = (USER_INPUT, USER_OUTPUT);
-        self.console_position.column = self.column;
+        (self.known_column, self.console_position.column) = (self.column, self.column);
         self.get(USER_INPUT).forget_end();
+    }
+
+    /// Makes the console the current input and output again, after a query that went wrong.
+    pub fn return_to_console(&mut self) {
+        (self.input, self.output) = (USER_INPUT, USER_OUTPUT);
     }
 
     /// Flushes everything, as the program ends. Reports each stream that lost output, and
