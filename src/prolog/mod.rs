@@ -26,6 +26,7 @@ pub const LIBRARY: &[LibraryFile] = library![
     "dcg",
     "dcg_basics",
     "debug",
+    "directives",
     "error",
     "files",
     "flags",

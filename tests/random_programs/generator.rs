@@ -123,7 +123,10 @@ impl Generator {
             "once(G)",
             "ignore(G)",
             "call(G)",
-            "catch(G, T, G)",
+            // SWI-Prolog matches a catcher before it undoes bindings, so these share no variable.
+            "catch(G, _, G)",
+            "catch(G, f(_), G)",
+            "catch(G, a, G)",
             "findall(T, G, V)",
             "forall(G, G)",
         ];
