@@ -1,8 +1,6 @@
-//! Values that outlive backtracking: global variables, flags and counters.
+//! Values that outlive backtracking: global variables and flags.
 
-use std::hash::BuildHasher;
-
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use crate::machine::{Arguments, Builtin, Machine, det};
 use crate::term::{Attributes, Cell, Error, Fallible, Kind, Record, Tag};
@@ -19,9 +17,6 @@ pub const BUILTINS: &[Builtin] = &[
     det("set_flag(+Key, +Value)", "Sets what flag/3 holds under Key to a number or an atom.", set_flag),
     det("$flag_keys(-Keys)", "Keys lists the flags that have been set.", flag_keys),
     det("$key(+Term, -Key)", "Key is what counts of Term as a key: its name and arity.", key_of),
-    det("$count(+Counter, -Count)", "Adds one to `count(N)`, for good.", count),
-    det("$unique_number(-Number)", "Number has not been given before.", unique_number),
-    det("$variant_hash(@Term, -Hash)", "Hash is the same for all variants of Term.", variant_hash),
 ];
 
 /// The address of the cell that holds a global variable's value, or [`Cell::NONE`].
@@ -120,27 +115,4 @@ fn flag_keys(machine: &mut Machine, &[list, ..]: &Arguments) -> Fallible<bool> {
     let terms: Vec<Cell> = keys.into_iter().map(|key| key_term(machine, key)).collect();
     let terms = machine.heap.list(terms);
     machine.unify(list, terms)
-}
-
-fn count(machine: &mut Machine, &[counter, count, ..]: &Arguments) -> Fallible<bool> {
-    let slot = machine.heap.slots(counter).next().ok_or(Error::Type("compound", counter))?;
-    let next = Cell::count(machine.natural(machine.heap.at(slot))? + 1);
-    machine.heap.cells[slot] = next;
-    machine.unify(count, next)
-}
-
-#[derive(Default)]
-struct NumbersGiven(usize);
-
-fn unique_number(machine: &mut Machine, &[number, ..]: &Arguments) -> Fallible<bool> {
-    let NumbersGiven(given) = machine.state();
-    *given += 1;
-    let next = Cell::count(*given);
-    machine.unify(number, next)
-}
-
-/// A record numbers its variables by where they first occur, so variants have the same cells.
-fn variant_hash(machine: &mut Machine, &[term, hash, ..]: &Arguments) -> Fallible<bool> {
-    let record = machine.heap.record(term, Attributes::Drop);
-    machine.unify(hash, Cell::count(FxBuildHasher.hash_one(record.cells()) as u32 as usize))
 }

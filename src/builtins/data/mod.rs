@@ -6,6 +6,7 @@ mod integers;
 mod lists;
 mod ordered;
 mod random;
+mod solutions;
 
 use crate::machine::Builtin;
 
@@ -16,4 +17,5 @@ pub const TABLES: &[&[Builtin]] = &[
     lists::BUILTINS,
     ordered::BUILTINS,
     random::BUILTINS,
+    solutions::BUILTINS,
 ];

@@ -28,8 +28,14 @@ differ_somewhere(Bindings) :-
     sides(Bindings, [], Variables, [], Values),
     Left =.. [f|Variables],
     Right =.. [f|Values],
-    deciding_variables(Bindings, Deciding),
+    length(Bindings, Count),
+    % Watching all lets an answer show the constraint whichever variables it names.
+    ( Count =< 32 -> Watched = Bindings ; middle(Bindings, One), Watched = [One] ),
+    deciding_variables(Watched, Deciding),
     wait(Deciding, differ(Left, Right)).
+
+% Where all must be bound, watching the middle one halves what is left at each waking.
+middle(List, Middle) :- length(List, Length), Index is (Length - 1) div 2, nth0(Index, List, Middle).
 
 sides([], Variables, Variables, Values, Values).
 sides([Variable = Value|Bindings], Later, Variables, LaterValues, Values) :-
@@ -62,7 +68,8 @@ await(Condition, Goal) :-
 % What is left of a condition, and the variables to watch: none if it holds.
 unmet(nonvar(X), nonvar(X), Variables) :- ( var(X) -> Variables = [X] ; Variables = [] ).
 unmet(ground(X), ground(X), Variables) :-
-    ( term_variables(X, [First|_]) -> Variables = [First] ; Variables = [] ).
+    term_variables(X, All),
+    ( middle(All, One) -> Variables = [One] ; Variables = [] ).
 unmet(?=(X, Y), ?=(X, Y), Variables) :-
     ( unifiable(X, Y, Bindings) -> deciding_variables(Bindings, Variables) ; Variables = [] ).
 unmet((A, B), Unmet, Variables) :-
@@ -143,7 +150,8 @@ chain_goals([], _, Goals, Goals).
 chain_goals(att(Module, Value, Chain), Variable, Goals, Rest) :-
     (   Module == '$coroutines'
     ->  reverse(Value, Waits), foldl(wait_goal, Waits, Goals, More)
-    ;   current_predicate(Module:attribute_goals/3), Module:attribute_goals(Variable, Goals, More)
+    ;   current_predicate(Module:attribute_goals/3),
+        call(Module:attribute_goals, Variable, Goals, More)
     ->  true
     ;   Goals = [put_attr(Variable, Module, Value)|More]
     ),

@@ -34,24 +34,6 @@ share_variables([Witness-_|Pairs], Shared) :-
     append(Variables, _, Shared),
     share_variables(Pairs, Shared).
 
-%!  '$unmark'(+Marked, -Goal, -Bound) is det.
-%
-%   Goal is the Module:Goal inside Marked, and Bound lists what stood before each `^`.
-'$unmark'(Module:Term, Goal, Bound) :-
-    (   var(Term) -> Goal = Module:Term, Bound = []
-    ;   Term = Mark^Inner -> Bound = [Mark|More], '$unmark'(Module:Inner, Goal, More)
-    ;   Term = Other:_, atom(Other) -> '$unmark'(Term, Goal, Bound)
-    ;   Goal = Module:Term, Bound = []
-    ).
-
-%!  '$other_variables'(+Term, +Known, -Others) is det.
-%
-%   Others lists the variables of Term that are not in Known.
-'$other_variables'(Term, Known, Others) :-
-    term_variables(Known, Before),
-    term_variables(Before-Term, All),
-    append(Before, Others, All).
-
 %!  group_by(+Key, +Template, :Goal, -Bag) is nondet.
 %
 %   As bagof/3, with one Bag for each binding of the variables in Key only.
