@@ -1,9 +1,67 @@
 //! Reports mistakes without running the program.
 
+use std::cell::RefCell;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use super::{FAILURE, SUCCESS, WRONG_USAGE, console_failed, wants_colour};
+use crate::explain::{self, Severity, printable};
+use crate::term::Dialect;
+use crate::toplevel::{Games, Pipe, Settings, load_games};
+
 #[derive(clap::Args)]
-pub struct Arguments {}
+pub struct Arguments {
+    /// The files of one program, in the order in which they are loaded
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Text goes to standard error, and JSON to standard output
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    /// The program may call the bundled games
+    #[arg(long)]
+    games: bool,
+    /// Read the program as the ISO standard does
+    #[arg(long)]
+    iso: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
 
 /// Returns the exit status.
-pub fn run(_arguments: Arguments) -> i32 {
-    super::WRONG_USAGE
+pub fn run(arguments: Arguments) -> i32 {
+    let dialect = if arguments.iso { Dialect::Iso } else { Dialect::Swi };
+    let settings = Settings { dialect, ..Settings::default() };
+    let mut machine = settings.machine(Rc::new(RefCell::new(Pipe::default())));
+    if arguments.games {
+        load_games(&mut machine, Games::Stay);
+    }
+    let found = match explain::check(&mut machine, &arguments.files) {
+        Ok(found) => found,
+        Err((path, error)) => {
+            let message = format!("error: cannot read `{}`: {error}", path.display());
+            _ = writeln!(io::stderr(), "{}", printable(&message));
+            return WRONG_USAGE;
+        }
+    };
+    let written = match arguments.format {
+        Format::Json => {
+            let all = serde_json::Value::from_iter(found.iter().map(|one| one.to_json()));
+            writeln!(io::stdout(), "{all:#}")
+        }
+        Format::Text => {
+            let colour = wants_colour(&io::stderr());
+            let messages: Vec<String> = found.iter().map(|one| one.render(colour)).collect();
+            write!(io::stderr(), "{}", messages.join("\n"))
+        }
+    };
+    match written {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => console_failed(&error),
+        _ if found.iter().any(|one| one.severity == Severity::Error) => FAILURE,
+        _ => SUCCESS,
+    }
 }

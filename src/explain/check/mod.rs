@@ -1,0 +1,145 @@
+//! Reads a program without running it, and reports what is wrong with it.
+
+mod calls;
+mod declarations;
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::diagnostic::{Diagnostic, Place};
+use super::lints::Review;
+use super::loading::{scattered, windows_1252};
+use super::written::Parsed;
+use crate::machine::{Encoding, Machine, SourceFile};
+use crate::syntax::{Ending, Span, Syntax, read_term};
+use crate::term::{Atom, Functor};
+
+#[derive(Default)]
+struct Program {
+    /// One for each file, with what was found in it.
+    reviews: Vec<(Review, Vec<Diagnostic>)>,
+    paths: FxHashSet<PathBuf>,
+    /// Files that the program loads while it runs.
+    waiting: Vec<PathBuf>,
+    /// Rules and directives, with the index of their review.
+    rules: Vec<(usize, Parsed)>,
+    /// Each predicate with the head of its first clause, in order.
+    defined: Vec<Functor>,
+    first_clauses: FxHashMap<Functor, Place>,
+    dynamic: FxHashSet<Functor>,
+    /// Predicates that may be missing or spread out: declared, asserted, or asked about.
+    excused: FxHashSet<Functor>,
+    discontiguous: FxHashSet<Functor>,
+    tabled: FxHashSet<Functor>,
+    /// Names that appear in facts, from which a program could build clauses.
+    data: FxHashSet<Atom>,
+    /// Clauses may come from somewhere that cannot be seen.
+    is_open: bool,
+    allows_unknown: bool,
+    has_modules: bool,
+}
+
+/// Checks files as one program, in the order in which they would be consulted.
+/// The error is a file that could not be read.
+pub fn check<'a>(
+    machine: &mut Machine,
+    paths: &'a [PathBuf],
+) -> Result<Vec<Diagnostic>, (&'a Path, io::Error)> {
+    let mut program = Program::default();
+    for path in paths {
+        program.read_file(path, &mut machine.syntax).map_err(|error| (path.as_path(), error))?;
+    }
+    while let Some(path) = program.waiting.pop() {
+        program.is_open |= program.read_file(&path, &mut machine.syntax).is_err();
+    }
+    for (index, diagnostic) in calls::find(&program, machine) {
+        program.report(index, Some(diagnostic));
+    }
+    let mut all = Vec::new();
+    for (_, mut found) in program.reviews {
+        found.sort_by_key(|diagnostic| {
+            diagnostic.labels.first().map_or(usize::MAX, |label| label.0.span.start)
+        });
+        all.extend(found);
+    }
+    Ok(all)
+}
+
+impl Program {
+    fn report(&mut self, index: usize, diagnostic: Option<Diagnostic>) {
+        let (review, found) = &mut self.reviews[index];
+        found.extend(diagnostic.and_then(|diagnostic| review.admit(diagnostic)));
+    }
+
+    fn read_file(&mut self, path: &Path, syntax: &mut Syntax) -> io::Result<()> {
+        let (file, encoding) = SourceFile::read(path)?;
+        if self.paths.insert(file.path.clone().unwrap_or_default()) {
+            self.read_text(Rc::new(file), encoding, syntax);
+        }
+        Ok(())
+    }
+
+    fn read_text(&mut self, file: Rc<SourceFile>, encoding: Encoding, syntax: &mut Syntax) {
+        let index = self.reviews.len();
+        let mut review = Review::new(file.clone());
+        review.is_expanded = self.first_clauses.contains_key(&Functor::named("term_expansion", 2));
+        let whole = review.whole_file(syntax);
+        self.is_open |= whole.is_some();
+        self.reviews.push((review, Vec::from_iter(whole)));
+        if encoding == Encoding::Windows1252 {
+            let start = file.text.find(|character: char| !character.is_ascii()).unwrap_or(0);
+            self.report(
+                index,
+                Some(windows_1252(Some(Place::new(&file, Span { start, end: start + 1 })))),
+            );
+        }
+        let (mut offset, mut previous, double_quotes) = (0, None, syntax.double_quotes);
+        let mut earlier: FxHashMap<Functor, Option<Place>> = FxHashMap::default();
+        while let Some(read) = read_term(&file.text, offset, syntax, Ending::FullStop) {
+            let review = &mut self.reviews[index].0;
+            let Ok(tree) = read.result else {
+                let diagnostic;
+                (diagnostic, offset) = review.unreadable(read.span, syntax);
+                self.report(index, diagnostic);
+                continue;
+            };
+            offset = read.span.end;
+            let diagnostic = review.clause(&tree, syntax);
+            let is_explained = review.is_explained(read.span.start);
+            self.is_open |= review.is_expanded;
+            self.report(index, diagnostic);
+            let parsed = Parsed { file: file.clone(), tree };
+            let clause = parsed.root();
+            if clause.key() == ("end_of_file", 0) {
+                break;
+            }
+            self.note_effects(index, clause, is_explained, syntax);
+            if let (Some(head), Some(functor), false) =
+                (clause.head(), clause.predicate(), is_explained)
+                && previous.replace(functor) != Some(functor)
+            {
+                if !self.first_clauses.contains_key(&functor) {
+                    self.defined.push(functor);
+                    self.first_clauses.insert(functor, head.place());
+                }
+                // Only the first stray clause of a predicate is reported.
+                if let Some(first) = earlier.get_mut(&functor).filter(|_| {
+                    !self.discontiguous.contains(&functor) && !self.dynamic.contains(&functor)
+                }) {
+                    let diagnostic = first
+                        .take()
+                        .map(|first| scattered(functor, Some(head.place()), Some(first)));
+                    self.report(index, diagnostic);
+                }
+                earlier.entry(functor).or_insert_with(|| Some(head.place()));
+            }
+            if clause.body().is_some() && !is_explained {
+                self.rules.push((index, parsed));
+            }
+        }
+        syntax.double_quotes = double_quotes;
+    }
+}

@@ -1,0 +1,123 @@
+//! Lays a diagnostic out for people, or for editors.
+
+use std::rc::Rc;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use serde_json::{Value, json};
+
+use super::diagnostic::{Diagnostic, Place, Severity, line_around};
+use crate::syntax::Span;
+
+/// How many bytes of a very long line are shown on each side of a place.
+const CONTEXT: usize = 120;
+/// Labels further apart than this many bytes are shown in snippets of their own.
+const NEARBY: usize = 2000;
+
+impl Diagnostic {
+    pub fn render(&self, colour: bool) -> String {
+        let level = match self.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+            Severity::Note => Level::NOTE,
+        };
+        let mut group = Group::with_title(level.primary_title(printable(&self.title)));
+        let mut waiting: Vec<_> = self.labels.iter().enumerate().collect();
+        while let Some(&(_, (first, _))) = waiting.first() {
+            let (mut shown, is_cut) = excerpt(first);
+            let shares_snippet = |other: &Place| {
+                Rc::ptr_eq(&other.file, &first.file)
+                    && (other.span == first.span
+                        || other.span.start.abs_diff(first.span.start) < NEARBY
+                            && !is_cut
+                            && !excerpt(other).1)
+            };
+            let together: Vec<_> =
+                waiting.extract_if(.., |(_, label)| shares_snippet(&label.0)).collect();
+            for (part, _) in together.iter().map(|(_, label)| excerpt(&label.0)) {
+                shown = Span { start: shown.start.min(part.start), end: shown.end.max(part.end) };
+            }
+            let (file, text) = (&first.file, &first.file.text);
+            let mut snippet = Snippet::source(printable(shown.of(text)) + "\n")
+                .line_start(file.line_at(shown.start));
+            if is_cut && !file.name.is_empty() {
+                // The column within an excerpt would be wrong, so the place goes in by hand.
+                let (line, column) = line_and_column(first, first.span.start);
+                let origin = annotate_snippets::Origin::path(printable(&file.name));
+                group = group.element(origin.line(line).char_column(column));
+            } else if !file.name.is_empty() {
+                snippet = snippet.path(printable(&file.name));
+            }
+            for (index, (place, label)) in together {
+                let within = |offset: usize| printable(&text[shown.start..offset]).len();
+                let end = place.span.end.min(excerpt(place).0.end);
+                let kind =
+                    if index == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
+                let label = Some(printable(label)).filter(|label| !label.is_empty());
+                snippet = snippet
+                    .annotation(kind.span(within(place.span.start)..within(end)).label(label));
+            }
+            group = group.element(snippet);
+        }
+        let group = group
+            .elements(self.notes.iter().map(|note| Level::NOTE.message(printable(note))))
+            .elements(self.helps.iter().map(|help| Level::HELP.message(printable(help))));
+        let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
+        renderer.render(&[group]) + "\n"
+    }
+
+    pub fn to_json(&self) -> Value {
+        let first = self.labels.first();
+        let position = |offset: fn(Span) -> usize| {
+            first.map(|(place, _)| line_and_column(place, offset(place.span))).unzip()
+        };
+        let (line, column) = position(|span| span.start);
+        let (end_line, end_column) = position(|span| span.end);
+        let others = self.labels.iter().skip(1);
+        let hints: Vec<String> = (first.map(|label| label.1.clone()).into_iter())
+            .chain(others.map(|(place, label)| format!("{}: {label}", place.file_and_line())))
+            .chain(self.notes.iter().chain(&self.helps).cloned())
+            .filter(|hint| !hint.is_empty())
+            .collect();
+        json!({
+            "file": first.map(|(place, _)| &place.file.name),
+            "line": line,
+            "column": column,
+            "end_line": end_line,
+            "end_column": end_column,
+            "severity": format!("{:?}", self.severity).to_lowercase(),
+            "code": self.code,
+            "message": self.title,
+            "hints": hints,
+        })
+    }
+}
+
+/// Both count from 1, and the column counts characters.
+fn line_and_column(place: &Place, offset: usize) -> (usize, usize) {
+    let text = &place.file.text;
+    let before = &text[line_around(text, offset).start..offset];
+    (place.file.line_at(offset), before.chars().count() + 1)
+}
+
+/// The first line of a place, or the part of it that is near, and whether it was cut.
+fn excerpt(place: &Place) -> (Span, bool) {
+    let (text, offset) = (&place.file.text, place.span.start);
+    let line = line_around(text, offset);
+    if line.end - line.start <= 4 * CONTEXT {
+        return (line, false);
+    }
+    let start = text.floor_char_boundary(offset.saturating_sub(CONTEXT)).max(line.start);
+    (Span { start, end: text.floor_char_boundary(offset + CONTEXT).min(line.end) }, true)
+}
+
+/// Replaces what a terminal would obey, or would not show.
+pub fn printable(text: &str) -> String {
+    let visible = |character: char| match character {
+        '\n' | '\t' => character,
+        '\0'..='\x1f' => char::from_u32(0x2400 + character as u32).unwrap_or('\u{fffd}'),
+        '\x7f'..='\u{9f}' | '\u{feff}' | '\u{200b}'..='\u{200f}' => '\u{fffd}',
+        '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => '\u{fffd}',
+        _ => character,
+    };
+    text.chars().map(visible).collect()
+}

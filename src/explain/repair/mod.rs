@@ -1,0 +1,283 @@
+//! Finds the mistake behind a syntax error, by proposing small repairs and trying them.
+
+mod brackets;
+mod habits;
+mod prose;
+mod punctuation;
+mod quotes;
+
+use std::rc::Rc;
+
+use super::diagnostic::{Diagnostic, Place, brief, column, line_around, starts_line};
+use crate::machine::SourceFile;
+use crate::syntax::{Ending, Fixity, Lexer, Problem, Span, Syntax, SyntaxError};
+use crate::syntax::{Token, TokenKind, read_term};
+
+/// How many bytes past the error a repair is tried on.
+const LOOK_AHEAD: usize = 8000;
+
+pub struct Mistake {
+    pub diagnostic: Diagnostic,
+    /// Where the next clause really starts.
+    pub resume: usize,
+}
+
+/// An edit, and what to say if it turns out to be the right one.
+struct Repair {
+    span: Span,
+    replacement: String,
+    diagnostic: Diagnostic,
+    /// The diagnosis holds even if the text still cannot be read.
+    is_certain: bool,
+}
+
+/// A clause that cannot be read, as tokens.
+struct Broken<'a> {
+    file: &'a Rc<SourceFile>,
+    text: &'a str,
+    syntax: &'a Syntax,
+    /// It is [`Ending::Optional`] for a query.
+    ending: Ending,
+    /// Never empty: the last is a full stop, which has no width if the text had none.
+    tokens: Vec<Token>,
+    problem: Problem,
+    /// The index of the first token that makes no sense.
+    at: usize,
+}
+
+/// Explains why the text at `clause` could not be read.
+pub fn diagnose(file: &Rc<SourceFile>, clause: Span, syntax: &Syntax, ending: Ending) -> Mistake {
+    let broken = Broken::new(file, clause, syntax, ending);
+    let mistake = prose::find(&broken).unwrap_or_else(|| broken.best_repair());
+    Mistake { resume: mistake.resume.max(broken.tokens[0].span.end.min(clause.end)), ..mistake }
+}
+
+/// The leftmost error. The reader itself puts bad tokens first, wherever they are.
+fn first_error(
+    text: &str,
+    start: usize,
+    syntax: &Syntax,
+    ending: Ending,
+) -> Result<usize, SyntaxError> {
+    let Some(read) = read_term(text, start, syntax, ending) else { return Ok(text.len()) };
+    let Err(mut error) = read.result else { return Ok(read.span.end) };
+    let before = read_term(&text[..error.span.start], start, syntax, Ending::Optional);
+    if error.problem == Problem::UnclosedBracket {
+        let stop = read.span.end - usize::from(read.span.of(text).ends_with('.'));
+        error.span = Span { start: stop, end: read.span.end };
+    } else if let Some(Err(earlier)) = before.map(|before| before.result)
+        && matches!(earlier.problem, Problem::OperatorExpected | Problem::UnmatchedBracket)
+    {
+        error = earlier;
+    }
+    Err(error)
+}
+
+impl Repair {
+    fn certain(self) -> Repair {
+        Repair { is_certain: true, ..self }
+    }
+
+    fn help(self, text: impl Into<String>) -> Repair {
+        Repair { diagnostic: self.diagnostic.help(text), ..self }
+    }
+}
+
+impl<'a> Broken<'a> {
+    fn new(file: &'a Rc<SourceFile>, clause: Span, syntax: &'a Syntax, ending: Ending) -> Self {
+        let text = &file.text[..clause.end];
+        let mut tokens: Vec<Token> = Lexer::new(text, clause.start, syntax.dialect).collect();
+        if tokens.last().is_none_or(|last| last.kind != TokenKind::End) {
+            tokens.push(Token { kind: TokenKind::End, span: point(clause.end) });
+        }
+        let error = first_error(text, clause.start, syntax, ending).err();
+        let error = error.unwrap_or(SyntaxError { problem: Problem::TermExpected, span: clause });
+        let at = tokens.partition_point(|token| token.span.start < error.span.start);
+        let at = at.min(tokens.len() - 1);
+        Broken { file, text: &file.text, syntax, ending, tokens, problem: error.problem, at }
+    }
+
+    fn best_repair(&self) -> Mistake {
+        let repairs = [quotes::repairs, habits::repairs, punctuation::repairs, brackets::repairs];
+        let mut hopeful = None;
+        for repair in repairs.into_iter().flat_map(|propose| propose(self)) {
+            match self.attempt(&repair) {
+                Ok(resume) => return Mistake { diagnostic: repair.diagnostic, resume },
+                Err(_) if repair.is_certain => return self.unrepaired(repair.diagnostic),
+                // The clause may have a second mistake.
+                Err(next) if next > self.span(self.at).end && hopeful.is_none() => {
+                    hopeful = Some(repair.diagnostic);
+                }
+                Err(_) => {}
+            }
+        }
+        self.unrepaired(hopeful.unwrap_or_else(|| self.plain_description()))
+    }
+
+    /// Where the repaired clause ends, or else where its next error is, in the original text.
+    fn attempt(&self, repair: &Repair) -> Result<usize, usize> {
+        let start = self.span(0).start;
+        let end = self
+            .text
+            .floor_char_boundary(self.span(self.at).start.max(repair.span.end) + LOOK_AHEAD);
+        let (before, after) =
+            (&self.text[start..repair.span.start], &self.text[repair.span.end..end]);
+        let patched = [before, &repair.replacement, after].concat();
+        let original = |offset: usize| match offset.checked_sub(patched.len() - after.len()) {
+            Some(past) => repair.span.end + past,
+            None => (start + offset).min(repair.span.start),
+        };
+        let outcome = first_error(&patched, 0, self.syntax, self.ending);
+        outcome.map(original).map_err(|error| original(error.span.start))
+    }
+
+    /// Finds the clause's end by its layout, since its tokens cannot be trusted.
+    fn unrepaired(&self, diagnostic: Diagnostic) -> Mistake {
+        let mistake = diagnostic.labels.first().map_or(0, |label| label.0.span.start);
+        let from = mistake.max(self.span(0).start);
+        let stop = self.span(self.tokens.len() - 1).end;
+        let mut line = line_around(self.text, from);
+        while line.end < stop && self.problem != Problem::UnclosedComment {
+            let code = line.of(self.text).split('%').next().unwrap_or_default().trim_end();
+            if code.ends_with('.') && self.starts_clause(line.end) {
+                return Mistake { diagnostic, resume: line.end };
+            }
+            line = line_around(self.text, line.end + 1);
+        }
+        Mistake { diagnostic, resume: stop }
+    }
+
+    /// Whether what follows an offset is laid out as a new clause.
+    fn starts_clause(&self, offset: usize) -> bool {
+        Lexer::new(self.text, offset, self.syntax.dialect).next().is_none_or(|next| {
+            starts_line(self.text, next.span.start)
+                && column(self.text, next.span.start) <= self.column(0)
+                && !matches!(next.kind, TokenKind::Punctuation(_))
+        })
+    }
+
+    fn plain_description(&self) -> Diagnostic {
+        let (found, previous) = (brief(self.word(self.at)), brief(self.word_before(self.at)));
+        let (title, label) = match self.problem {
+            Problem::TermExpected if self.at == 0 => {
+                (format!("a clause cannot start with `{found}`"), "a name is needed here".into())
+            }
+            Problem::TermExpected => (
+                format!("something is missing after `{previous}`"),
+                "a term is needed before this".into(),
+            ),
+            Problem::PriorityClash => (
+                format!("`{found}` cannot be used here without brackets"),
+                "put round brackets around the part that belongs together".into(),
+            ),
+            Problem::MissingFullStop => {
+                ("this clause has no full stop".into(), "add `.` here".into())
+            }
+            _ => (
+                format!("`{found}` cannot follow `{previous}`"),
+                String::from("a comma, an operator or a full stop is needed before this"),
+            ),
+        };
+        self.error(title, self.span(self.at), label)
+    }
+
+    fn error(&self, title: impl Into<String>, span: Span, label: impl Into<String>) -> Diagnostic {
+        Diagnostic::error("syntax", title).at(Place::new(self.file, span), label)
+    }
+
+    /// A repair whose message points at the text that it changes.
+    fn replace(&self, span: Span, replacement: &str, title: impl Into<String>) -> Repair {
+        let label = match replacement.trim() {
+            "" => "remove this".into(),
+            new if span.start == span.end => format!("add `{new}` here"),
+            new => format!("write `{}` here", brief(new)),
+        };
+        repair(span, replacement, self.error(title, span, label))
+    }
+
+    fn is_query(&self) -> bool {
+        self.ending == Ending::Optional
+    }
+
+    /// Past the end, the full stop repeats.
+    fn token(&self, index: usize) -> &Token {
+        &self.tokens[index.min(self.tokens.len() - 1)]
+    }
+
+    fn span(&self, index: usize) -> Span {
+        self.token(index).span
+    }
+
+    fn word(&self, index: usize) -> &'a str {
+        self.span(index).of(self.text)
+    }
+
+    fn word_before(&self, index: usize) -> &'a str {
+        index.checked_sub(1).map_or("", |previous| self.word(previous))
+    }
+
+    /// The layout between a token and the one before it.
+    fn gap_before(&self, index: usize) -> Span {
+        let end = self.span(index).start;
+        let start = index.checked_sub(1).map_or(end, |previous| self.span(previous).end);
+        Span { start: start.min(end), end }
+    }
+
+    fn touches_previous(&self, index: usize) -> bool {
+        index > 0 && self.gap_before(index).of(self.text).is_empty()
+    }
+
+    fn starts_line(&self, index: usize) -> bool {
+        self.gap_before(index).of(self.text).contains('\n')
+    }
+
+    fn column(&self, index: usize) -> usize {
+        column(self.text, self.span(index).start)
+    }
+
+    /// The index of the first token on a token's line.
+    fn line_start(&self, index: usize) -> usize {
+        (1..=index).rev().find(|&index| self.starts_line(index)).unwrap_or(0)
+    }
+
+    /// A name, a variable or a number.
+    fn is_word(&self, index: usize) -> bool {
+        self.word(index).starts_with(|first: char| first.is_alphanumeric() || first == '_')
+    }
+
+    fn is_infix(&self, index: usize) -> bool {
+        matches!(self.token(index).kind, TokenKind::Name(name)
+            if self.syntax.operators.get(name, Fixity::Infix).is_some())
+    }
+
+    /// Whether the error comes after the `:-` of a rule or a directive.
+    fn is_in_body(&self) -> bool {
+        self.is_query() || (0..self.at).any(|index| matches!(self.word(index), ":-" | "-->" | "?-"))
+    }
+
+    /// The brackets that are open at the error, outermost first.
+    fn open_brackets(&self) -> Vec<usize> {
+        let mut open = Vec::new();
+        for index in 0..self.at {
+            match self.token(index).kind {
+                TokenKind::Punctuation('(' | '[' | '{') => open.push(index),
+                TokenKind::Punctuation(')' | ']' | '}') => _ = open.pop(),
+                _ => {}
+            }
+        }
+        open
+    }
+
+    /// Whether a token is the `(` of `name(`.
+    fn opens_arguments(&self, index: usize) -> bool {
+        self.word(index) == "(" && self.touches_previous(index) && self.is_word(index - 1)
+    }
+}
+
+fn repair(span: Span, replacement: &str, diagnostic: Diagnostic) -> Repair {
+    Repair { span, replacement: replacement.into(), diagnostic, is_certain: false }
+}
+
+fn point(offset: usize) -> Span {
+    Span { start: offset, end: offset }
+}

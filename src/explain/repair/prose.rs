@@ -1,0 +1,129 @@
+//! Lines that were never meant as Prolog: other languages' comments, and plain words.
+
+use super::{Broken, Mistake, first_error};
+use crate::explain::diagnostic::{brief, line_around};
+use crate::syntax::{Problem, Span, TokenKind, is_alphanumeric};
+
+const FOREIGN_COMMENTS: [&str; 4] = ["//", "#", "--", ";;"];
+const TURBO_SECTIONS: [&str; 5] = ["domains", "predicates", "clauses", "database", "goal"];
+
+pub(super) fn find(broken: &Broken) -> Option<Mistake> {
+    if broken.is_query() {
+        return None;
+    }
+    foreign_comment(broken).or_else(|| words(broken))
+}
+
+fn foreign_comment(broken: &Broken) -> Option<Mistake> {
+    let first = broken.line_start(broken.at.saturating_sub(1));
+    let (index, marker) = (first..=broken.at).find_map(|index| {
+        let word = broken.word(index);
+        let marker = FOREIGN_COMMENTS.into_iter().find(|marker| match *marker {
+            "//" | "#" => {
+                word.starts_with(marker) && word.chars().all(|mark| marker.contains(mark))
+            }
+            _ => {
+                index == 0 && broken.text[broken.span(0).start..].starts_with(&format!("{marker} "))
+            }
+        })?;
+        let is_between_goals =
+            matches!(broken.word_before(index), "" | "," | ":-" | ";" | "->" | "-->");
+        (is_between_goals || broken.starts_line(index)).then_some((index, marker))
+    })?;
+    let start = broken.span(index).start;
+    let span = Span { start, end: start + marker.len() };
+    let repair =
+        broken.replace(span, "%", format!("`{marker}` does not start a comment in Prolog"));
+    if index > 0 {
+        return Some(match broken.attempt(&repair) {
+            Ok(resume) => Mistake { diagnostic: repair.diagnostic, resume },
+            Err(_) => broken.unrepaired(repair.diagnostic),
+        });
+    }
+    let resume = skip_lines(broken.text, start, |line| line.starts_with(marker));
+    Some(Mistake { diagnostic: repair.diagnostic, resume })
+}
+
+/// The end of the line at `offset`, and of those after it that are blank or pass the test.
+fn skip_lines(text: &str, offset: usize, test: impl Fn(&str) -> bool) -> usize {
+    let end = line_around(text, offset).end;
+    let lines = text[end..].split_inclusive('\n');
+    let skipped = lines.take_while(|line| line.trim().is_empty() || test(line.trim()));
+    end + skipped.map(str::len).sum::<usize>()
+}
+
+/// Whether a line starts as a clause does, or is a real comment.
+fn looks_like_code(line: &str) -> bool {
+    let rest = line.trim_start_matches(is_alphanumeric);
+    let has_name = rest.len() < line.len() && line.starts_with(char::is_alphabetic);
+    let code = line.split('%').next().unwrap_or_default().trim_end();
+    let ends_as_code = [").", "),", "].", ":-"].iter().any(|end| code.ends_with(end));
+    ["%", "/*", ":-", "?-"].iter().any(|start| line.starts_with(start))
+        || line.contains(":-")
+        || line.contains("-->")
+        || has_name && rest.starts_with('(')
+        || has_name && rest == "." && line.starts_with(char::is_lowercase)
+        || ends_as_code
+            && code.split('(').next().is_some_and(|head| head.split_whitespace().count() <= 2)
+}
+
+fn words(broken: &Broken) -> Option<Mistake> {
+    let (text, start) = (broken.text, broken.span(0).start);
+    let line = Span { start, end: line_around(text, start).end };
+    let shown = line.of(text).trim_end();
+    let is_nearby = broken.at == 0 || broken.line_start(broken.at - 1) == 0;
+    let is_lone_name =
+        matches!(broken.token(0).kind, TokenKind::Name(_)) && shown == broken.word(0);
+    let is_turbo = TURBO_SECTIONS.contains(&shown.to_lowercase().as_str());
+    let opens_rule = is_lone_name && broken.is_word(0) && broken.column(1) > broken.column(0);
+    let is_bracketed =
+        broken.open_brackets().first().is_some_and(|&index| broken.opens_arguments(index));
+    let starts_oddly = matches!(broken.word(0), "," | ";" | "." | ")" | "]" | "}" | "[" | "|")
+        || matches!(broken.token(0).kind, TokenKind::Bad(Problem::IllegalCharacter));
+    if !is_turbo
+        && (looks_like_code(shown) || !is_nearby || opens_rule || is_bracketed || starts_oddly)
+        || broken.problem == Problem::MissingFullStop && is_lone_name && broken.is_word(0)
+    {
+        return None;
+    }
+    let line = Span { start, end: start + shown.len() };
+    if is_turbo {
+        let clauses =
+            text[start..].to_ascii_lowercase().find("clauses").map_or(start, |found| start + found);
+        let diagnostic = broken
+            .error(
+                format!("`{shown}` starts a section in Turbo Prolog, which is another language"),
+                line,
+                "",
+            )
+            .help("keep only the clauses: standard Prolog has no sections and declares no types");
+        return Some(Mistake { diagnostic, resume: line_around(text, clauses).end });
+    }
+    let resume = skip_lines(text, start, |line| {
+        !looks_like_code(line) && first_error(line, 0, broken.syntax, broken.ending).is_err()
+            || line.starts_with(char::is_uppercase) && !looks_like_code(line)
+    });
+    if let Some(found) = text[start..resume].find("*/") {
+        let span = Span { start: start + found, end: start + found + 2 };
+        let diagnostic = broken
+            .error("this `*/` has no comment to close", span, "")
+            .note("a comment starts with `/*` and ends at the first `*/`, so comments do not nest");
+        return Some(Mistake { diagnostic, resume: span.end });
+    }
+    let mut diagnostic = broken.error(
+        "this text is not Prolog, and is not in a comment",
+        line,
+        "put `%` in front of it to make it a comment",
+    );
+    let sentence = shown.strip_suffix('.').filter(|_| shown.starts_with(char::is_lowercase));
+    let parts: Vec<&str> = sentence.unwrap_or_default().split_whitespace().take(4).collect();
+    if let [subject, verb, object] = parts[..] {
+        let fact = brief(&format!("{verb}({subject}, {object})."));
+        diagnostic = diagnostic.help(format!("if it is a fact, its name comes first: `{fact}`"));
+    } else if is_lone_name && broken.is_word(0) {
+        diagnostic = diagnostic.help("if it is a fact, end it with a full stop");
+    } else if text[line.end..resume].trim().contains('\n') {
+        diagnostic = diagnostic.help("put `/*` before a longer text and `*/` after it");
+    }
+    Some(Mistake { diagnostic, resume })
+}

@@ -1,0 +1,259 @@
+//! Full stops, commas and spaces that are missing, doubled or in each other's place.
+
+use super::{Broken, Repair, point, repair};
+use crate::explain::diagnostic::brief;
+use crate::syntax::{Problem, Span, TokenKind};
+
+const NO_FULL_STOP: &str = "this clause has no full stop";
+
+pub(super) fn repairs(broken: &Broken) -> Vec<Repair> {
+    let mut repairs = Vec::new();
+    let propose =
+        [space_before_bracket, odd_full_stop, comma_for_full_stop, second_neck, surplus, list_tail];
+    repairs.extend(propose.into_iter().filter_map(|propose| propose(broken)));
+    let may_lack_separator = matches!(
+        broken.problem,
+        Problem::OperatorExpected | Problem::MissingFullStop | Problem::PriorityClash
+    );
+    if may_lack_separator && broken.at > 0 {
+        repairs.extend(missing_separator(broken));
+    }
+    repairs
+}
+
+fn space_before_bracket(broken: &Broken) -> Option<Repair> {
+    let previous = broken.at.checked_sub(1)?;
+    let is_name =
+        matches!(broken.token(previous).kind, TokenKind::Name(_) | TokenKind::QuotedName(_));
+    let name = broken.word(previous);
+    if !is_name || matches!(name, "!" | "nl" | "true" | "fail") {
+        return None;
+    }
+    if broken.word(broken.at) == "[" && broken.touches_previous(broken.at) {
+        let diagnostic = broken
+            .error("arguments go in round brackets", broken.span(broken.at), "")
+            .help(format!("write `{0}(...)`, or `{0}([...])` to pass a list", brief(name)));
+        return Some(repair(point(broken.span(previous).end), "-", diagnostic));
+    }
+    let gap = broken.gap_before(broken.at);
+    let title = format!("there is a space between `{}` and its `(`", brief(name));
+    let repair = repair(gap, "", broken.error(title, gap, "remove the space"));
+    let is_space = broken.word(broken.at) == "(" && !broken.starts_line(broken.at);
+    is_space.then(|| repair.certain())
+}
+
+fn odd_full_stop(broken: &Broken) -> Option<Repair> {
+    let at = broken.at;
+    let (span, word) = (broken.span(at), broken.word(at));
+    let is_last = broken.starts_line(at + 1) || at + 2 >= broken.tokens.len();
+    if broken.token(at).kind == TokenKind::End {
+        let is_open = broken.problem == Problem::UnclosedBracket && !word.is_empty();
+        let title = "this full stop ends the clause while a bracket is still open";
+        let next = broken.text[span.end..].trim_start();
+        let right = if next.starts_with([')', ']', ';']) { " " } else { "," };
+        return (is_open && !broken.starts_clause(span.end))
+            .then(|| broken.replace(span, right, title));
+    }
+    if broken.word_before(at) == "." && word.starts_with(|first: char| first.is_ascii_digit()) {
+        let title = "a number needs a digit before its decimal point";
+        return Some(broken.replace(point(broken.span(at - 1).start), "0", title));
+    }
+    let is_inside = !broken.open_brackets().is_empty();
+    let stop = Span { end: span.start + 1, ..span };
+    match word {
+        "." if is_inside && broken.word(at + 1) == ")" => {
+            Some(broken.replace(span, "", "a full stop belongs after the last bracket"))
+        }
+        "." if is_inside => {
+            Some(broken.replace(span, ",", "arguments are separated by commas, not by full stops"))
+        }
+        ".." if is_last && !is_inside => {
+            Some(broken.replace(span, ".", "a clause ends with just one full stop"))
+        }
+        "?" | "!" | ":"
+            if is_last
+                && !is_inside
+                && !broken.starts_line(at)
+                && broken.starts_clause(span.end) =>
+        {
+            Some(broken.replace(
+                span,
+                ".",
+                format!("a clause or a query ends with a full stop, not with `{word}`"),
+            ))
+        }
+        "." if matches!(broken.word(at + 1), "," | ";") => {
+            Some(broken.replace(stop, "", "a full stop goes only at the very end of a clause"))
+        }
+        _ if word.starts_with('.') && !is_inside => {
+            let title = "a full stop needs a space or a line break after it";
+            Some(repair(stop, ". ", broken.error(title, stop, "add a space after this")))
+        }
+        _ => None,
+    }
+}
+
+/// As in `a :- b,` with the next rule on the line below, or with nothing after it.
+fn comma_for_full_stop(broken: &Broken) -> Option<Repair> {
+    let is_at_end = broken.word(broken.at).is_empty();
+    let next = match broken.word(broken.at) {
+        ":-" | "-->" => broken.line_start(broken.at),
+        _ if is_at_end => broken.at,
+        _ => return None,
+    };
+    let mark = broken.word_before(next);
+    let title = format!("this clause ends with `{mark}` instead of a full stop");
+    (matches!(mark, "," | ";") && broken.open_brackets().is_empty())
+        .then(|| broken.replace(broken.span(next - 1), ".", title))
+}
+
+fn second_neck(broken: &Broken) -> Option<Repair> {
+    let at = broken.at;
+    if broken.word(at) != ":-"
+        || !broken.is_in_body()
+        || broken.is_query()
+        || broken.starts_line(at)
+    {
+        return None;
+    }
+    let line = broken.line_start(at);
+    Some(match broken.word_before(line) {
+        ":-" if broken.column(line) <= broken.column(0) => {
+            broken.replace(broken.span(line - 1), ".", "this rule has nothing after its `:-`")
+        }
+        _ => broken.replace(broken.span(at), ",", "a rule has only one `:-`"),
+    })
+}
+
+/// A comma or an operator with nothing on one side.
+fn surplus(broken: &Broken) -> Option<Repair> {
+    let at = broken.at;
+    let (previous, word) = (broken.word_before(at), broken.word(at));
+    if at == 0 && word == "." {
+        let diagnostic =
+            broken.error("this full stop has no clause before it", broken.span(0), "remove it");
+        return Some(repair(broken.span(0), "a.", diagnostic));
+    }
+    let is_end = broken.token(at).kind == TokenKind::End;
+    Some(match (previous, word) {
+        (",", ",") => broken.replace(broken.span(at), " ", "there are two commas in a row"),
+        ("," | ";", _) if is_end || matches!(word, ")" | "]" | "}" | "|") => {
+            broken.replace(broken.span(at - 1), " ", format!("nothing follows this `{previous}`"))
+        }
+        (":-", _) if is_end => broken
+            .replace(broken.span(at - 1), " ", "this rule has nothing after its `:-`")
+            .help("a fact needs no `:-`"),
+        ("(" | "[" | ":-" | ";" | "->", ",") => {
+            broken.replace(broken.span(at), " ", "nothing comes before this comma")
+        }
+        _ if at >= 2 && broken.word(at - 2) == "," && matches!(previous, ";" | "->" | ":-") => {
+            broken.replace(
+                broken.span(at - 2),
+                " ",
+                format!("a comma cannot come just before `{previous}`"),
+            )
+        }
+        _ => return None,
+    })
+}
+
+fn list_tail(broken: &Broken) -> Option<Repair> {
+    let open = *broken.open_brackets().last()?;
+    let has_bar = (open..broken.at).any(|index| broken.word(index) == "|");
+    if broken.word(open) != "[" || !has_bar || !matches!(broken.word(broken.at), "," | "|") {
+        return None;
+    }
+    let diagnostic = broken
+        .error(
+            "only the rest of the list can follow `|`",
+            broken.span(broken.at),
+            "`]` is needed here",
+        )
+        .help("the elements come first, as in `[First, Second | Rest]`");
+    Some(repair(broken.span(broken.at), "-", diagnostic))
+}
+
+/// Two terms stand side by side. The layout tells what belongs between them.
+fn missing_separator(broken: &Broken) -> Vec<Repair> {
+    let at = broken.at;
+    let after = point(broken.span(at - 1).end);
+    let (previous, word) = (brief(broken.word(at - 1)), brief(broken.word(at)));
+    let full_stop = || broken.replace(after, ". ", NO_FULL_STOP);
+    if word.is_empty() || word == ":-" && broken.starts_line(at) {
+        return vec![full_stop()];
+    }
+    if broken.problem == Problem::PriorityClash {
+        return Vec::new();
+    }
+    let mut repairs = Vec::new();
+    let is_same_line = !broken.starts_line(at);
+    let is_name = |index| matches!(broken.token(index).kind, TokenKind::Name(_));
+    let open = broken.open_brackets().last().copied();
+    let is_in_arguments =
+        open.is_some_and(|open| broken.word(open) != "(" || broken.opens_arguments(open));
+    let are_words = is_same_line && broken.is_word(at - 1) && broken.is_word(at);
+    if are_words
+        && !is_in_arguments
+        && is_name(at - 1)
+        && broken.opens_arguments(at + 1)
+        && (at == 1 || previous != "nl")
+    {
+        let span = broken.span(at - 1).to(broken.span(at));
+        repairs.push(broken.replace(
+            span,
+            &format!("{previous}_{word}"),
+            "a name cannot hold a space",
+        ));
+    }
+    let has_operand =
+        !broken.is_infix(at + 1) && !broken.starts_line(at + 1) && !broken.opens_arguments(at + 1);
+    if is_same_line
+        && is_name(at)
+        && has_operand
+        && word != "!"
+        && !(is_in_arguments && broken.is_word(at))
+    {
+        let help = match word.as_str() {
+            "in" => "write `member(Element, List)`".into(),
+            _ if broken.is_word(at) => format!("write `{word}(Left, Right)`, or declare it with `:- op(700, xfx, {word}).`"),
+            _ => "the comparisons are `=`, `\\=`, `==`, `\\==`, `<`, `>`, `=<`, `>=`, `=:=` and `=\\=`".into(),
+        };
+        let diagnostic =
+            broken.error(format!("`{word}` is not an operator"), broken.span(at), "").help(help);
+        repairs.push(repair(broken.span(at), " - ", diagnostic));
+    }
+    let mut comma = broken.replace(
+        after,
+        ",",
+        match is_in_arguments {
+            true => format!("a comma is missing between `{previous}` and `{word}`"),
+            false => "a comma is missing between two goals".into(),
+        },
+    );
+    if is_in_arguments
+        && are_words
+        && !broken.opens_arguments(at + 1)
+        && !matches!(broken.token(at - 1).kind, TokenKind::Number(_))
+    {
+        comma = comma.help(format!("if it is one name, put it in quotes: `'{previous} {word}'`"));
+    }
+    let is_outdented = !is_same_line && broken.column(at) <= broken.column(0);
+    let line = broken.line_start(at - 1);
+    let body_is_flush =
+        line > 0 && broken.column(line) <= broken.column(0) && broken.word(line) != ")";
+    let follows_blank_line = broken.gap_before(at).of(broken.text).matches('\n').count() > 1;
+    if open.is_some() || broken.is_query() {
+        repairs.push(comma);
+    } else if !broken.is_in_body() {
+        let neck = broken.replace(after, " :- ", "this rule has no `:-` after its head");
+        let is_next_fact = is_outdented || broken.word(at) == broken.word(0);
+        let has_variable = (0..at).any(|index| broken.token(index).kind == TokenKind::Variable);
+        let is_rule = !is_next_fact && (has_variable || !is_same_line && at == 1);
+        repairs.extend(if is_rule { vec![neck, full_stop()] } else { vec![full_stop()] });
+    } else if is_outdented && (!body_is_flush || follows_blank_line) {
+        repairs.push(full_stop());
+    } else {
+        repairs.extend([comma, full_stop()]);
+    }
+    repairs
+}

@@ -1,0 +1,326 @@
+//! Explains an error that nobody caught, at the goal in the user's own text.
+
+mod memory;
+mod sites;
+mod values;
+mod wording;
+
+use super::diagnostic::{Diagnostic, Place, indicator, listed, uncapitalised};
+use super::written::{Parsed, Written, place_of};
+use super::{Session, goals, lints, names};
+use crate::compile::is_system_module;
+use crate::machine::Machine;
+use crate::machine::database::Definition;
+use crate::syntax::WriteOptions;
+use crate::term::{Atom, Cell, Functor, atoms};
+use sites::Site;
+
+pub use wording::not_a_function;
+
+/// How many callers a message names.
+const MOST_CALLERS: usize = 4;
+
+/// The query or the directive that was running.
+pub struct Origin {
+    pub text: Option<Parsed>,
+    pub place: Option<Place>,
+}
+
+/// The parts of `error(Formal, context(Culprit, Detail))`.
+struct Raised {
+    kind: &'static str,
+    parts: Vec<Cell>,
+    formal: Cell,
+    /// The predicate that raised it, or that is unknown.
+    culprit: Option<Functor>,
+    detail: Option<String>,
+}
+
+/// A term as an answer would show it, cut to a readable length.
+pub fn show(machine: &mut Machine, term: Cell) -> String {
+    let unbound = machine.heap.variables(term).into_iter().take(1000);
+    let variable_names = unbound.map(|variable| (variable, "_".into())).collect();
+    let options = WriteOptions { max_depth: 10, variable_names, ..WriteOptions::spaced() };
+    super::diagnostic::brief(&machine.show(term, &options))
+}
+
+impl Raised {
+    fn read(machine: &mut Machine, ball: Cell) -> Option<Raised> {
+        let [formal, context] = machine.heap.unwrap(ball, atoms::ERROR)?;
+        let kind = machine.heap.functor(formal)?.name().text();
+        let parts: Vec<Cell> = machine.heap.arguments(formal).collect();
+        let [culprit, detail] =
+            machine.heap.unwrap(context, Atom::new("context")).unwrap_or([Cell::NIL; 2]);
+        let text = detail.as_atom().filter(|_| detail != Cell::NIL).map(|atom| atom.text().into());
+        let mut raised = Raised {
+            kind,
+            parts,
+            formal,
+            culprit: None,
+            detail: text.or(machine.heap.as_string(detail)),
+        };
+        raised.culprit = read_functor(
+            machine,
+            if raised.is("existence_error", "procedure") { raised.last() } else { culprit },
+        );
+        Some(raised)
+    }
+
+    fn word(&self, index: usize) -> &'static str {
+        self.parts.get(index).and_then(|part| part.as_atom()).map_or("", Atom::text)
+    }
+
+    fn is(&self, kind: &str, first: &str) -> bool {
+        self.kind == kind && self.word(0) == first
+    }
+
+    /// The value at fault, in the standard's errors.
+    fn last(&self) -> Cell {
+        self.parts.last().copied().unwrap_or(Cell::NIL)
+    }
+}
+
+fn read_functor(machine: &mut Machine, indicator: Cell) -> Option<Functor> {
+    let [name, arity] =
+        machine.heap.unwrap(machine.heap.strip_module(atoms::USER, indicator).1, atoms::SLASH)?;
+    let name = machine.heap.strip_module(atoms::USER, name).1.as_atom()?;
+    let arity =
+        usize::try_from(arity.as_small()?).ok().filter(|&arity| arity <= Functor::MAX_ARITY)?;
+    Some(Functor::new(name, arity))
+}
+
+/// What a ball means, with no word on where it was thrown.
+pub fn describe(machine: &mut Machine, ball: Cell) -> Diagnostic {
+    match Raised::read(machine, ball) {
+        Some(raised) => wording::sentence(machine, &raised).0,
+        None => {
+            Diagnostic::error("exception", format!("unknown message `{}`", show(machine, ball)))
+        }
+    }
+}
+
+pub fn explain(machine: &mut Machine, ball: Cell, origin: Origin) -> Diagnostic {
+    let backtrace = machine.backtrace.take();
+    let raised = Raised::read(machine, ball);
+    let failed_goal = backtrace.as_ref().and_then(|backtrace| backtrace.goal.as_ref());
+    let failed_goal = failed_goal.map(|goal| machine.heap.load(goal));
+    let culprit = match &raised {
+        Some(raised) if raised.culprit.is_some() => raised.culprit,
+        Some(_) => failed_goal.and_then(|goal| machine.heap.functor(goal)),
+        None => Some(Functor::named("throw", 1)),
+    };
+    let activations = backtrace.map_or(Vec::new(), |backtrace| backtrace.activations);
+    let is_overflow = raised.as_ref().is_some_and(|raised| raised.is("resource_error", "memory"));
+    let sites = sites::chain(machine, &activations, origin.text, culprit, failed_goal);
+    if is_overflow {
+        return memory::explain(machine, &sites);
+    }
+    let site = sites.first();
+    let place = site.map(|site| site.goal().place()).or(origin.place);
+    let values = site
+        .map(|site| values::at(machine, site, activations.first(), failed_goal))
+        .unwrap_or_default();
+    let mut diagnostic = match &raised {
+        None if ball == Cell::named("time_limit_exceeded") => {
+            Diagnostic::error("exception", "the time limit was reached").at(place, "")
+        }
+        None => Diagnostic::error(
+            "exception",
+            format!("`{}` was thrown, and nothing caught it", show(machine, ball)),
+        )
+        .at(place, "")
+        .help("`catch(Goal, Ball, Recovery)` handles what `throw/1` throws"),
+        Some(raised) => {
+            let special = match (raised.culprit, site) {
+                (Some(missing), _) if raised.is("existence_error", "procedure") => {
+                    Some(unknown(machine, missing, site, place.clone()))
+                }
+                (_, Some(site)) if raised.kind == "instantiation_error" => {
+                    unbound(machine, site, &values)
+                }
+                _ if raised.is("permission_error", "modify") => {
+                    not_dynamic(machine, raised.last(), place.clone())
+                }
+                _ => None,
+            };
+            let mut diagnostic =
+                special.unwrap_or_else(|| general(machine, raised, site, place, &values));
+            if raised.kind == "instantiation_error" && diagnostic.notes.is_empty() {
+                diagnostic.notes.extend(raised.detail.clone());
+            }
+            diagnostic
+        }
+    };
+    diagnostic.notes.extend(callers(&sites));
+    diagnostic
+}
+
+/// The standard sentence, pointing at the argument or the variable that holds the bad value.
+fn general(
+    machine: &mut Machine,
+    raised: &Raised,
+    site: Option<&Site>,
+    place: Option<Place>,
+    values: &[(usize, Cell)],
+) -> Diagnostic {
+    let (diagnostic, label) = wording::sentence(machine, raised);
+    let Some(goal) = site.map(Site::goal) else { return diagnostic.at(place, label) };
+    let is_evaluable = raised.is("type_error", "evaluable");
+    let function = read_functor(machine, raised.last()).filter(|_| is_evaluable);
+    let written = goal
+        .arguments()
+        .rev()
+        .flat_map(Written::subterms)
+        .find(|term| function.is_some() && term.functor() == function);
+    let mut diagnostic = diagnostic.at(written.map(Written::place).or(place), label);
+    for &(index, value) in values.iter().filter(|value| !value.1.is_variable()).take(4) {
+        let name = goal.tree.variables[index].0;
+        diagnostic.notes.push(format!("`{name}` is `{}`", show(machine, value)));
+    }
+    diagnostic
+}
+
+fn unbound(machine: &mut Machine, site: &Site, values: &[(usize, Cell)]) -> Option<Diagnostic> {
+    let (clause, goal) = (site.clause.root(), site.goal());
+    let needed = values::needed_variables(machine, site, values);
+    let &(variable, value) = needed.first()?;
+    let names: Vec<&str> = needed.iter().map(|needed| needed.0.text()).collect();
+    let title = match (names.len(), value.filter(|value| !value.is_variable())) {
+        (_, Some(value)) => format!(
+            "`{}` is `{}`, and part of that has no value yet",
+            names[0],
+            show(machine, value)
+        ),
+        (1, _) => format!("`{}` has no value yet", names[0]),
+        _ => format!("{} have no value yet", listed(&names, "and")),
+    };
+    let label = match goal.key().0 {
+        "" => "a goal is needed here".into(),
+        name => format!("`{name}` needs its value here"),
+    };
+    let diagnostic = Diagnostic::error("unbound", title).at(variable.place(), label);
+    if site.is_typed() && matches!(goal.key().0, "consult" | "[|]") {
+        return Some(
+            diagnostic
+                .help(format!("a name that starts with a capital needs quotes: `'{}'`", names[0])),
+        );
+    }
+    let goals = if site.is_typed() { goals::of_body(clause) } else { goals::of_clause(clause) };
+    Some(lints::unbound(diagnostic, clause, &goals, goal, variable))
+}
+
+fn unknown(
+    machine: &mut Machine,
+    missing: Functor,
+    site: Option<&Site>,
+    place: Option<Place>,
+) -> Diagnostic {
+    let own = || {
+        machine
+            .database
+            .predicates()
+            .map(|entry| entry.1)
+            .filter(|predicate| predicate.is_defined() && !is_system_module(predicate.module))
+    };
+    let is_visible = |functor: &Functor| {
+        matches!(machine.database.resolve(atoms::USER, *functor), Definition::Clauses(_))
+    };
+    let defined: Vec<Functor> =
+        own().map(|predicate| predicate.functor).filter(is_visible).collect();
+    let hidden =
+        own().find(|predicate| predicate.functor == missing).map(|predicate| predicate.module);
+    let (mut diagnostic, has_cause) = names::unknown_procedure(
+        missing,
+        place.clone(),
+        &defined,
+        &names::system_predicates(machine),
+    );
+    let name = indicator(missing);
+    let plain = Diagnostic::error("unknown-procedure", format!("unknown procedure `{name}`"));
+    if let Some(mistake) = machine.state::<Session>().skipped(missing.name()) {
+        let note = format!(
+            "its clause at {} was left out, because of the syntax error there",
+            mistake.file_and_line()
+        );
+        return plain.at(place, "").note(note);
+    }
+    if let Some(module) = hidden {
+        diagnostic
+            .notes
+            .push(format!("the module `{module}` has one, but does not export it to here"));
+    }
+    let Some(site) = site else { return diagnostic };
+    let (clause, goal) = (site.clause.root(), site.goal());
+    let is_fact = site.is_typed() && goal.id == clause.id && diagnostic.title == plain.title;
+    if is_fact && (goal.variables().next().is_none() && missing.arity() > 0) {
+        diagnostic.note("what you type at the prompt is run as a question, and is not stored").help(
+            format!(
+                "to add it as a fact, write `assertz({}).`, or put it in a file and consult that",
+                goal.brief()
+            ),
+        )
+    } else if has_cause {
+        diagnostic
+    } else if site.is_typed() {
+        let file = crate::machine::find_source(&uncapitalised(missing.name().text()), ".".as_ref());
+        let file = file.map_or("file.pl".into(), |path| {
+            path.file_name().unwrap_or_default().display().to_string()
+        });
+        diagnostic.help(format!(
+            "load its file with `consult('{file}').`, or add a fact with `assertz/1`"
+        ))
+    } else if clause.directive().is_some() {
+        diagnostic.help(
+            "a directive runs as soon as it is read, so put it below the clauses that it calls",
+        )
+    } else {
+        diagnostic.help(format!("define it, or write `:- dynamic {name}.` if its clauses are added while the program runs"))
+    }
+}
+
+fn not_dynamic(machine: &mut Machine, culprit: Cell, place: Option<Place>) -> Option<Diagnostic> {
+    let functor = read_functor(machine, culprit)?;
+    let mut own = machine.database.predicates().map(|entry| entry.1);
+    let predicate = own.find(|predicate| {
+        predicate.functor == functor
+            && predicate.is_defined()
+            && !is_system_module(predicate.module)
+    })?;
+    let first = predicate.clauses().first()?.source.and_then(|source| place_of(machine, source));
+    Some(changes_static(functor, first, place))
+}
+
+pub fn changes_static(
+    functor: Functor,
+    first_clause: Option<Place>,
+    change: Option<Place>,
+) -> Diagnostic {
+    let name = indicator(functor);
+    Diagnostic::error(
+        "not-dynamic",
+        format!("`{name}` cannot be changed, because it is not declared dynamic"),
+    )
+    .at(first_clause, format!("add `:- dynamic {name}.` above this"))
+    .at(change, "this goal changes it")
+}
+
+/// A line for each clause that led to the first site. Recursion counts once.
+fn callers(sites: &[Site]) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for site in sites.iter().skip(1).filter(|site| !site.is_typed()) {
+        let clause = site.clause.root();
+        let caller = clause
+            .predicate()
+            .map_or("the directive".into(), |functor| format!("`{}`", indicator(functor)));
+        let line = format!(
+            "called as `{}` from {caller} at {}",
+            site.goal().brief(),
+            site.goal().place().file_and_line()
+        );
+        if !lines.contains(&line) {
+            lines.push(line);
+        }
+    }
+    lines.truncate(MOST_CALLERS);
+    lines
+}

@@ -1,0 +1,145 @@
+//! Compares every message with its golden text in `fixtures/messages`.
+//!
+//! A case is a `=== name` line, a program, and then sections that start with `--- `:
+//! `input` is typed at the prompt, and `corrected` is a program that must get no message.
+//! `run` and `check` hold the messages, and `UPDATE_MESSAGES=1` rewrites them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use assert_cmd::Command;
+
+/// The exit status, standard output and standard error.
+fn tarologic(folder: &Path, arguments: &[&str], input: &str) -> (i32, String, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tarologic"));
+    let output = command.current_dir(folder).args(arguments).write_stdin(input).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+}
+
+fn folder_with(program: impl AsRef<[u8]>) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("main.pl"), program).unwrap();
+    folder
+}
+
+fn files_in(folder: &str, extension: &str) -> Vec<PathBuf> {
+    let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
+    let paths = entries.map(|entry| entry.unwrap().path());
+    let found: Vec<_> = paths.filter(|path| path.extension() == Some(extension.as_ref())).collect();
+    assert!(!found.is_empty(), "{folder} has no .{extension} file");
+    found
+}
+
+/// The case as it should stand, with the messages that the program gets today.
+fn rewritten(case: &str) -> String {
+    let (name, rest) = case.split_once('\n').unwrap();
+    let rest = format!("\n{}", rest.trim_end());
+    let mut sections = rest.split("\n--- ");
+    let program = format!("{}\n", sections.next().unwrap()).split_off(1);
+    let sections: Vec<_> = sections.filter_map(|section| section.split_once('\n')).collect();
+    let section = |name| sections.iter().find(|found| found.0 == name).map(|found| found.1);
+    let mut text = format!("=== {name}\n{program}");
+    for name in ["input", "corrected"] {
+        text.extend(section(name).map(|content| format!("--- {name}\n{content}\n")));
+    }
+    if let Some(corrected) = section("corrected") {
+        let said = tarologic(folder_with(corrected).path(), &["check", "main.pl"], "");
+        assert_eq!(said, (0, String::new(), String::new()), "{name}, corrected");
+    }
+    let folder = folder_with(&program);
+    let input = section("input").unwrap_or_default();
+    let run = tarologic(folder.path(), &["--stack-limit", "8m", "main.pl"], input).2;
+    let check = tarologic(folder.path(), &["check", "main.pl"], "").2;
+    let parts = match run == check {
+        true => vec![("run and check", run)],
+        false => vec![("run", run), ("check", check)],
+    };
+    for (title, messages) in parts.into_iter().filter(|part| !part.1.is_empty()) {
+        text += &format!("--- {title}\n{messages}");
+    }
+    text
+}
+
+#[test]
+fn messages_match_their_goldens() {
+    for path in files_in("fixtures/messages", "txt") {
+        let golden = fs::read_to_string(&path).unwrap();
+        let marked = format!("\n{golden}");
+        let cases: Vec<String> = marked.split("\n=== ").skip(1).map(rewritten).collect();
+        let actual = cases.join("\n");
+        if std::env::var_os("UPDATE_MESSAGES").is_some() {
+            fs::write(&path, actual).unwrap();
+        } else {
+            let difference = similar::TextDiff::from_lines(&golden, &actual);
+            assert!(golden == actual, "{}\n{}", path.display(), difference.unified_diff());
+        }
+    }
+}
+
+#[test]
+fn correct_programs_get_no_message() {
+    for folder in ["fixtures/messages", "fixtures/programs", "src/prolog/games"] {
+        for path in files_in(folder, "pl") {
+            let said = tarologic(Path::new("."), &["check", path.to_str().unwrap()], "");
+            assert_eq!(said, (0, String::new(), String::new()), "{}", path.display());
+        }
+    }
+}
+
+#[test]
+fn the_clauses_around_a_mistake_are_loaded() {
+    for broken in ["n(2)", "n('two).", "n(2.", "n(2),", "# two", "Here are more", "n(‘two’)."] {
+        let folder = folder_with(format!("n(1).\n{broken}\nn(3) :- true.\nn('four').\n"));
+        let (status, output, errors) =
+            tarologic(folder.path(), &["main.pl"], "findall(X, n(X), L).");
+        assert_eq!((status, output.trim()), (1, "L = [1, 3, four]."), "{broken}");
+        assert_eq!(errors.matches("-->").count(), 1, "{errors}");
+    }
+}
+
+#[test]
+fn json_has_its_documented_shape() {
+    let folder = folder_with("née(a).\nnée(b)\nnée(c).\n");
+    let (status, output, _) =
+        tarologic(folder.path(), &["check", "--format", "json", "main.pl"], "");
+    let expected = serde_json::json!([{
+        "file": "main.pl", "line": 2, "column": 7, "end_line": 2, "end_column": 7,
+        "severity": "error", "code": "syntax", "message": "this clause has no full stop",
+        "hints": ["add `.` here"],
+    }]);
+    assert_eq!((status, serde_json::from_str(&output).ok()), (1, Some(expected)));
+}
+
+#[test]
+fn check_runs_nothing_and_follows_loaded_files() {
+    let folder = folder_with(":- tell(made), write(x), told.\n:- [other].\ngo :- a likes b.\n");
+    fs::write(folder.path().join("other.pl"), ":- op(700, xfx, likes).\na likes B.\n").unwrap();
+    let (status, _, errors) = tarologic(folder.path(), &["check", "main.pl"], "");
+    assert_eq!((status, errors.matches("-->").count()), (0, 1), "{errors}");
+    assert!(errors.contains("other.pl:2:9") && !folder.path().join("made").exists());
+    assert_eq!(tarologic(folder.path(), &["check", "absent.pl"], "").0, 2);
+}
+
+#[test]
+fn windows_1252_gets_a_warning() {
+    let folder = folder_with(b"drink(tea).\ndrink(caf\xe9).\n");
+    for arguments in [&["main.pl"][..], &["check", "main.pl"]] {
+        let (status, _, errors) = tarologic(folder.path(), arguments, "");
+        assert!(status == 0 && errors.contains("Windows-1252"), "{errors}");
+        assert!(errors.contains("main.pl:2:10") && errors.contains("drink(café)."), "{errors}");
+    }
+}
+
+#[test]
+fn floods_of_mistakes_stay_readable() {
+    let one_line = format!("big([{}1 2]).\n", "1,".repeat(50_000));
+    for program in
+        ["p(a b).\n".repeat(5000), "p(a)\n".repeat(5000), "p(X).\n".repeat(5000), one_line]
+    {
+        for arguments in [&["main.pl"][..], &["check", "main.pl"]] {
+            let errors = tarologic(folder_with(&program).path(), arguments, "").2;
+            assert!((50..8000).contains(&errors.len()), "{errors}");
+        }
+    }
+}
