@@ -145,6 +145,7 @@ impl Machine {
     }
 
     fn error_for(&mut self, unfinished: Unfinished, query: Option<&str>) -> Error {
+        self.engine.streams.return_to_console();
         match unfinished {
             Unfinished::Stopped(Stop::Halt(status)) => Error::Halt(status),
             Unfinished::Stopped(Stop::TimeLimit) => Error::TimeLimit,

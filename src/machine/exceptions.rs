@@ -76,7 +76,10 @@ impl Machine {
             self.release_memory();
         }
         for cleanup in &cleanups {
-            let goal = self.heap.load(cleanup);
+            // The error being thrown outranks any that a clean-up raises.
+            let parts =
+                [self.heap.load(cleanup), self.heap.new_variable(), Cell::atom(atoms::TRUE)];
+            let goal = self.heap.term("catch", &parts);
             self.schedule(goal);
         }
         next
