@@ -49,6 +49,8 @@ enum Command {
     Check(check::Arguments),
     /// Replay a teacher's transcript against each submission
     Mark(mark::Arguments),
+    #[command(name = mark::WORKER, hide = true)]
+    MarkWorker,
     /// Print the script that makes a shell complete these options
     Completions { shell: clap_complete::Shell },
 }
@@ -61,6 +63,7 @@ pub fn main() -> ExitCode {
         Some(Command::Replay(arguments)) => replay::run(arguments),
         Some(Command::Check(arguments)) => check::run(arguments),
         Some(Command::Mark(arguments)) => mark::run(arguments),
+        Some(Command::MarkWorker) => mark::work(),
         Some(Command::Completions { shell }) => print_completions(shell),
     })
 }

@@ -3,17 +3,20 @@
 use std::cell::RefCell;
 use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, LazyLock};
 
 use clap::ValueHint;
 
+use super::replay::{cannot, complain};
 use super::{FAILURE, INTERRUPTED, SUCCESS, WRONG_USAGE, console_failed, parse_size, wants_colour};
 use crate::explain;
 use crate::machine::Machine;
 use crate::term::{Dialect, Stop};
 use crate::toplevel::{self, Frontend, Games, Outcome, Pipe, Settings, Terminal};
+use crate::transcript::Recorder;
 
 const HELP_LINE: &str = "Type help. for help, and halt. or Ctrl-D to leave.";
 
@@ -53,6 +56,9 @@ pub struct Options {
     /// Words for the program, which reads them from the flag argv
     #[arg(last = true, value_name = "ARGUMENT")]
     arguments: Vec<String>,
+    /// Save the dialogue as a transcript that `tarologic replay` can check
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    record: Option<PathBuf>,
 }
 
 /// Returns the exit status.
@@ -65,15 +71,24 @@ pub fn run(options: &Options) -> i32 {
 }
 
 fn run_on(frontend: impl Frontend + 'static, options: &Options) -> i32 {
-    let frontend = Rc::new(RefCell::new(frontend));
     let dialect = if options.iso { Dialect::Iso } else { Dialect::Swi };
-    let settings = Settings { dialect, seed: options.seed, stack_limit: options.stack_limit };
+    let mut settings = Settings { dialect, seed: options.seed, stack_limit: options.stack_limit };
+    let Some(path) = &options.record else { return run_with(frontend, settings, options) };
+    settings.seed.get_or_insert_with(|| rand::random::<u32>().into());
+    match Recorder::create(frontend, path, settings, options.games, &options.files) {
+        Ok(recorder) => run_with(recorder, settings, options),
+        Err(error) => complain(&cannot("record to", path, &error)),
+    }
+}
+
+fn run_with(frontend: impl Frontend + 'static, settings: Settings, options: &Options) -> i32 {
+    let frontend = Rc::new(RefCell::new(frontend));
     let mut machine = settings.machine(frontend.clone());
     machine.limits.interrupt = CTRL_C.clone();
     if wants_colour(&io::stderr()) {
         explain::use_colour(&mut machine);
     }
-    let started = start(&mut machine, options);
+    let started = start(&mut machine, &*frontend, options);
     // Counted now, because nothing typed at the prompt changes the status.
     let is_loaded = explain::load_errors(&mut machine) == 0;
     let ended = started.break_value().map(Ok).unwrap_or_else(|| {
@@ -105,7 +120,11 @@ fn banner(options: &Options) -> String {
 }
 
 /// Does all that comes before the prompt. Breaks with the exit status if there is to be none.
-fn start(machine: &mut Machine, options: &Options) -> ControlFlow<i32> {
+fn start(
+    machine: &mut Machine,
+    frontend: &RefCell<dyn Frontend>,
+    options: &Options,
+) -> ControlFlow<i32> {
     if !options.arguments.is_empty() {
         let outcome = toplevel::set_arguments(machine, &options.arguments);
         settle(machine, &outcome, None)?;
@@ -120,6 +139,7 @@ fn start(machine: &mut Machine, options: &Options) -> ControlFlow<i32> {
         settle(machine, &outcome, None)?;
     }
     for goal in &options.goals {
+        frontend.borrow_mut().begin_query(goal);
         let outcome = toplevel::run_goal(machine, goal);
         settle(machine, &outcome, Some(goal))?;
     }
@@ -129,6 +149,7 @@ fn start(machine: &mut Machine, options: &Options) -> ControlFlow<i32> {
     }
     // As in SWI-Prolog, `-t prolog` names the usual prompt.
     if let Some(goal) = options.toplevel.as_deref().filter(|&goal| goal != "prolog") {
+        frontend.borrow_mut().begin_query(goal);
         let outcome = toplevel::run_goal(machine, goal);
         settle(machine, &outcome, Some(goal))?;
         return Break(SUCCESS);

@@ -1,1 +1,22 @@
-//! Finds, replays, records and marks transcripts.
+//! Finds, replays, records and marks transcripts. `grammar/transcript.ebnf` describes their form.
+
+mod body;
+mod chatter;
+mod compare;
+mod cursor;
+mod errors;
+mod find;
+pub mod mark;
+mod outcome;
+mod player;
+mod record;
+mod regions;
+mod session;
+mod shown;
+mod update;
+
+pub use find::{Format, Transcript};
+pub use outcome::{Verdict, printable};
+pub use record::Recorder;
+pub use session::{Replay, Setup, replay};
+pub use update::update;

@@ -1,0 +1,307 @@
+//! Runs the examples of a transcript on the real top level, with the transcript as its console.
+
+use std::cell::RefCell;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use super::cursor::Cursor;
+use super::errors::Raised;
+use super::find::{Example, Step, Transcript};
+use super::outcome::{self, Verdict};
+use super::player::{End, Manner, Player};
+use super::regions::Frame;
+use crate::explain;
+use crate::machine::streams::Sandbox;
+use crate::machine::{Console, Machine, find_source};
+use crate::syntax::quoted_atom;
+use crate::term::{Atom, Cell, Stop};
+use crate::toplevel::{self, Games, Outcome, Settings};
+
+/// How many more bytes a query may print than its example holds.
+const MAX_EXTRA_OUTPUT: usize = 1 << 20;
+/// How many bytes of messages are kept from loading.
+const MAX_MESSAGES: usize = 1 << 14;
+
+/// All that is done before the first query, and how queries are run.
+#[derive(Clone, Default)]
+pub struct Setup {
+    pub settings: Settings,
+    pub keeps_games: bool,
+    pub files: Vec<PathBuf>,
+    pub goals: Vec<String>,
+    pub timeout: Duration,
+    /// Where the transcript is.
+    pub folder: PathBuf,
+    pub fills_in: bool,
+    /// The file or folder of a submission that is being marked. Nothing else can be read.
+    pub submission: Option<PathBuf>,
+}
+
+pub struct Replay<'a> {
+    /// Every example but `halt.`
+    pub outcomes: Vec<(&'a Example, outcome::Outcome)>,
+    /// What loading wrote to standard error.
+    pub messages: String,
+    pub is_loaded: bool,
+}
+
+impl Replay<'_> {
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.outcomes.iter().filter(|(_, outcome)| outcome.verdict == verdict).count()
+    }
+}
+
+pub fn replay<'a>(transcript: &'a Transcript, setup: &Setup) -> Replay<'a> {
+    let first = replay_once(transcript, setup, false);
+    // Empty lines do not count, but a program can take one for input. Only trying tells which it was.
+    let is_in_doubt =
+        |outcome: &outcome::Outcome| outcome.has_failed() && outcome.passed_empty_line;
+    if !first.outcomes.iter().any(|(_, outcome)| is_in_doubt(outcome)) {
+        return first;
+    }
+    let second = replay_once(transcript, setup, true);
+    if second.count(Verdict::Passed) > first.count(Verdict::Passed) { second } else { first }
+}
+
+fn replay_once<'a>(
+    transcript: &'a Transcript,
+    setup: &Setup,
+    types_empty_lines: bool,
+) -> Replay<'a> {
+    let working_folder = std::env::current_dir();
+    let mut session = Session::start(transcript, setup);
+    session.types_empty_lines = types_empty_lines;
+    let mut replay =
+        Replay { outcomes: Vec::new(), messages: session.messages(), is_loaded: session.is_loaded };
+    for step in &transcript.steps {
+        match step {
+            Step::Program { name, text } => {
+                session.load_text(name.as_deref().unwrap_or("program"), text)
+            }
+            Step::Example(example) => {
+                let outcome = session.play(example);
+                if example.query != "halt." || outcome.verdict != Verdict::NotChecked {
+                    replay.outcomes.push((example, outcome));
+                }
+            }
+        }
+    }
+    session.machine.streams.finish();
+    _ = working_folder.and_then(std::env::set_current_dir);
+    replay
+}
+
+/// The console. Between examples it has no input, and keeps only messages.
+#[derive(Default)]
+struct Screen {
+    player: Option<Player>,
+    messages: String,
+    room: usize,
+}
+
+impl Console for Screen {
+    fn write(&mut self, text: &str) -> io::Result<()> {
+        let Some(Player { cursor, .. }) = &mut self.player else { return Ok(()) };
+        match self.room.checked_sub(text.len()) {
+            Some(room) => self.room = room,
+            None if cursor.body.last_text.is_none() => {
+                cursor.is_incomplete = true;
+                return Ok(());
+            }
+            None => return Err(io::ErrorKind::Interrupted.into()),
+        }
+        cursor.print(text);
+        Ok(())
+    }
+
+    fn write_error(&mut self, text: &str) {
+        match &mut self.player {
+            Some(player) => player.cursor.print_error(text),
+            None if self.messages.len() < MAX_MESSAGES => {
+                self.messages.extend(text.chars().take(MAX_MESSAGES))
+            }
+            None => {}
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn read_line(&mut self, _prompt: &str) -> io::Result<Option<String>> {
+        Ok(self
+            .player
+            .as_mut()
+            .and_then(|player| player.cursor.read_line())
+            .map(|line| line + "\n"))
+    }
+
+    fn read_key(&mut self) -> io::Result<Option<char>> {
+        Ok(self.player.as_ref().and_then(|player| player.cursor.tracer_key()))
+    }
+}
+
+pub(super) struct Session<'a> {
+    transcript: &'a Transcript,
+    setup: &'a Setup,
+    machine: Machine,
+    screen: Rc<RefCell<Screen>>,
+    is_loaded: bool,
+    types_empty_lines: bool,
+}
+
+impl<'a> Session<'a> {
+    pub fn start(transcript: &'a Transcript, setup: &'a Setup) -> Session<'a> {
+        let screen = Rc::new(RefCell::new(Screen::default()));
+        let mut machine = setup.settings.machine(screen.clone());
+        machine.streams.sandbox = setup.submission.as_ref().map(|path| Sandbox::new([path]));
+        let mut session = Session {
+            transcript,
+            setup,
+            machine,
+            screen,
+            is_loaded: true,
+            types_empty_lines: false,
+        };
+        let has_program = !setup.files.is_empty() || session.programs().next().is_some();
+        if setup.submission.is_none() && (setup.keeps_games || !has_program) {
+            let games = if setup.keeps_games { Games::Stay } else { Games::StepAside };
+            toplevel::load_games(&mut session.machine, games);
+        }
+        for file in &setup.files {
+            let file = file.to_string_lossy();
+            session.prepare(&format!("loading {file}"), None, |machine| {
+                toplevel::consult(machine, &file)
+            });
+        }
+        session.is_loaded &= explain::load_errors(&mut session.machine) == 0;
+        for goal in &setup.goals {
+            session.prepare(&format!("the goal `{goal}`"), Some(goal), |machine| {
+                toplevel::run_goal(machine, goal)
+            });
+        }
+        session
+    }
+
+    pub fn messages(&self) -> String {
+        std::mem::take(&mut self.screen.borrow_mut().messages)
+    }
+
+    /// The names of the transcript's own programs.
+    fn programs(&self) -> impl Iterator<Item = Option<&str>> {
+        self.transcript.steps.iter().filter_map(|step| match step {
+            Step::Program { name, .. } => Some(name.as_deref()),
+            Step::Example(_) => None,
+        })
+    }
+
+    fn run(&mut self, action: impl FnOnce(&mut Machine) -> Outcome) -> Outcome {
+        self.machine.streams.reset();
+        self.machine.streams.typed.clear();
+        self.machine.streams.column = 0;
+        self.machine.limits.deadline = Instant::now().checked_add(self.setup.timeout);
+        let outcome = action(&mut self.machine);
+        self.machine.limits.deadline = None;
+        outcome
+    }
+
+    fn prepare(
+        &mut self,
+        what: &str,
+        goal: Option<&str>,
+        action: impl FnOnce(&mut Machine) -> Outcome,
+    ) {
+        let message = match self.run(action) {
+            Outcome::Answered | Outcome::Stopped(Stop::Halt(_)) => return,
+            Outcome::Stopped(Stop::TimeLimit) => {
+                format!("error: {what} did not finish within the time limit\n")
+            }
+            outcome => outcome
+                .message(&mut self.machine, goal)
+                .unwrap_or_else(|| format!("error: {what} failed\n")),
+        };
+        self.is_loaded = false;
+        self.screen.borrow_mut().messages.push_str(&message);
+    }
+
+    /// A page's own program gives way to files, or the files would never be what is tested.
+    fn load_text(&mut self, name: &str, text: &str) {
+        if self.setup.files.is_empty() {
+            self.run(|machine| {
+                let arguments = [Cell::named(name), machine.heap.string(text)];
+                let goal = machine.heap.term("$consult_text", &arguments);
+                let goal = machine.in_system(goal);
+                Outcome::of(machine.once(goal))
+            });
+        }
+    }
+
+    pub fn play(&mut self, example: &Example) -> outcome::Outcome {
+        let query = self.relocated(example).unwrap_or_else(|| example.query.clone());
+        let manner =
+            Manner { is_marking: self.setup.submission.is_some(), fills_in: self.setup.fills_in };
+        let player = Player::new(Cursor::new(example.body.clone(), self.types_empty_lines), manner);
+        let room = 2 * example.body.text.len() + MAX_EXTRA_OUTPUT;
+        let screen = Rc::clone(&self.screen);
+        *screen.borrow_mut() = Screen { player: Some(player), messages: String::new(), room };
+        let ended = self.run(|machine| {
+            toplevel::run_query(machine, &query, &mut |machine, answer| {
+                screen
+                    .borrow_mut()
+                    .player
+                    .as_mut()
+                    .is_some_and(|player| player.answer(machine, answer))
+            })
+        });
+        let player = screen.borrow_mut().player.take().unwrap_or_default();
+        let message = &ended.message(&mut self.machine, Some(&query)).unwrap_or_default();
+        let end = match &ended {
+            Outcome::Answered | Outcome::Failed => End::Finished,
+            Outcome::Unreadable(_) => End::Raised(Raised { ball: None, message }),
+            Outcome::Exception(ball) => {
+                End::Raised(Raised { ball: Some(self.machine.heap.load(ball)), message })
+            }
+            Outcome::Stopped(Stop::Halt(_) | Stop::Abort) => End::Left,
+            Outcome::Stopped(Stop::TimeLimit) => End::TimedOut,
+            Outcome::Stopped(Stop::Interrupt) => End::PrintedTooMuch,
+        };
+        let mut outcome = player.end(&mut self.machine, &end);
+        if example.frame == Frame::BlockComment
+            && outcome.edits.iter().any(|edit| edit.text.contains("*/"))
+        {
+            outcome.edits.clear();
+        }
+        // Whoever halted on purpose started Prolog again.
+        let is_meant = outcome.verdict == Verdict::Passed || example.query == "halt.";
+        if is_meant && matches!(ended, Outcome::Stopped(Stop::Halt(_))) {
+            self.machine.streams.finish();
+            let types_empty_lines = self.types_empty_lines;
+            *self = Session { types_empty_lines, ..Session::start(self.transcript, self.setup) };
+        }
+        outcome
+    }
+
+    /// A query that consults files named them as they were on its author's machine. This is the
+    /// query for where they are now.
+    fn relocated(&self, example: &Example) -> Option<String> {
+        let names = example.consulted()?;
+        let mut goals = Vec::new();
+        for name in names.iter().filter(|_| self.setup.submission.is_none()) {
+            let base = name.rsplit(['/', '\\']).next().unwrap_or(name);
+            let is_named = |path: &Path| path.file_stem() == Path::new(base).file_stem();
+            if self.setup.files.is_empty()
+                && self.programs().flatten().any(|name| is_named(Path::new(name)))
+            {
+                continue;
+            }
+            let loaded = self.setup.files.iter().find(|file| is_named(file)).cloned();
+            let path = (loaded.or_else(|| find_source(name, &self.setup.folder)))
+                .or_else(|| find_source(name, Path::new("")))
+                .or_else(|| find_source(base, &self.setup.folder))?;
+            goals.push(format!("consult({})", quoted_atom(Atom::new(&path.to_string_lossy()))));
+        }
+        Some(if goals.is_empty() { "true".to_owned() } else { goals.join(", ") })
+    }
+}

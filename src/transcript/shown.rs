@@ -1,0 +1,269 @@
+//! Reads an answer as the top levels of SWI-Prolog, SICStus and GNU Prolog show it.
+
+use rustc_hash::FxHashSet;
+
+use crate::syntax::{Lexer, TokenKind, is_alphanumeric, is_symbol};
+use crate::term::Dialect;
+
+/// The goals that an answer can consist of, with no binding before them.
+const RESIDUAL_GOALS: [&str; 4] = ["dif(", "freeze(", "when(", "put_attr("];
+
+/// What an answer says of the answers after it.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Ending {
+    /// The next was asked for.
+    More,
+    /// There is none.
+    Last,
+    /// Nobody asked.
+    Stopped,
+}
+
+/// A binding, or with no name a residual goal.
+pub struct Part<'a> {
+    pub name: Option<&'a str>,
+    pub term: &'a str,
+}
+
+pub struct Shown<'a> {
+    /// `None` for a failure.
+    pub parts: Option<Vec<Part<'a>>>,
+    pub ending: Ending,
+    /// Where the ending begins, and where it ends.
+    pub ending_at: std::ops::Range<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Word {
+    True,
+    Yes,
+    False,
+}
+
+#[derive(Clone, Copy)]
+pub struct Reader<'a> {
+    pub text: &'a str,
+    /// The query's.
+    pub variables: &'a FxHashSet<String>,
+    pub loose: bool,
+}
+
+impl<'a> Reader<'a> {
+    pub fn starts_answer(&self, text: &str) -> bool {
+        self.word(text).is_some()
+            || binding(text).is_some_and(|(name, _)| self.variables.contains(name))
+            || RESIDUAL_GOALS.iter().any(|goal| text.starts_with(goal))
+    }
+
+    /// The answer that starts at an offset.
+    pub fn answer(&self, start: usize) -> Option<Shown<'a>> {
+        let text = &self.text[start..];
+        let (parts, rest) = match self.word(text) {
+            Some((Word::True, rest)) => (Some(Vec::new()), rest),
+            Some((word, rest)) => {
+                let parts = (word == Word::Yes).then(Vec::new);
+                let end = full_stop(rest).unwrap_or(rest);
+                let ending_at = self.offset(rest)..self.offset(end);
+                return Some(Shown { parts, ending: Ending::Stopped, ending_at });
+            }
+            None if self.starts_answer(text) => {
+                let (parts, rest) = self.parts(text);
+                (Some(parts), rest)
+            }
+            None => return None,
+        };
+        let has_bindings = parts.as_ref().is_some_and(|parts| !parts.is_empty());
+        let (ending, end) = self.ending(rest, has_bindings);
+        Some(Shown { parts, ending, ending_at: self.offset(rest)..self.offset(end) })
+    }
+
+    fn offset(&self, rest: &str) -> usize {
+        self.text.len() - rest.len()
+    }
+
+    /// `true`, `no` and their like, where the word is not the start of a sentence.
+    fn word<'t>(&self, text: &'t str) -> Option<(Word, &'t str)> {
+        let timed = text
+            .strip_prefix('(')
+            .map(|time| time.trim_start_matches(|digit: char| digit.is_ascii_digit()));
+        let text = timed.and_then(|time| time.strip_prefix(" ms) ")).unwrap_or(text);
+        let (word, rest) = split_word(text);
+        let word = match word.to_lowercase().as_str() {
+            "true" => Word::True,
+            "yes" => Word::Yes,
+            "false" | "no" => Word::False,
+            "fail" if full_stop(rest).is_some() => Word::False,
+            _ => return None,
+        };
+        let next = rest.trim_start_matches(' ');
+        let stands_alone = next.is_empty()
+            || next.starts_with(['\n', ';', '?', '%'])
+            || full_stop(next).is_some()
+            || self.loose && next.len() < rest.len();
+        stands_alone.then_some((word, rest))
+    }
+
+    fn parts(&self, mut text: &'a str) -> (Vec<Part<'a>>, &'a str) {
+        let mut parts = Vec::new();
+        let mut names = FxHashSet::default();
+        loop {
+            let (name, value) =
+                binding(text).map_or((None, text), |(name, value)| (Some(name), value));
+            let (term, rest) = value.split_at(term_length(value));
+            names.insert(name);
+            parts.push(Part { name, term });
+            let next = skip_layout(rest);
+            let is_new = |(name, _): (&str, _)| {
+                self.variables.contains(name) && !names.contains(&Some(name))
+            };
+            text = if let Some(more) = next.strip_prefix(',') {
+                skip_layout(more)
+            } else if let Some(again) =
+                ["[write]", "[print]"].iter().find_map(|key| next.strip_prefix(key))
+            {
+                // SWI-Prolog was asked to show the same answer in full.
+                parts.clear();
+                names.clear();
+                skip_layout(again)
+            } else if binding(next).is_some_and(is_new) {
+                next
+            } else {
+                return (parts, rest);
+            };
+        }
+    }
+
+    fn ending(&self, text: &'a str, has_bindings: bool) -> (Ending, &'a str) {
+        let mut rest = text;
+        let mut closed = None;
+        if let Some(after) = full_stop(skip_layout(text)) {
+            let ending = if text.starts_with('.') { Ending::Last } else { Ending::Stopped };
+            (closed, rest) = (Some(ending), after);
+        } else if let Some(after) = skip_layout(text).strip_prefix('?') {
+            // GNU Prolog's key for all the answers.
+            if let Some(all) = after.strip_prefix(" a") {
+                return (Ending::More, all);
+            }
+            rest = after;
+        }
+        let next = skip_layout(rest);
+        match (self.word(next), next.strip_prefix(';')) {
+            (_, Some(after)) => (Ending::More, after),
+            (Some((Word::False, _)), _) if closed != Some(Ending::Stopped) => (Ending::More, rest),
+            (Some((word, after)), _)
+                if word == Word::Yes || word == Word::True && has_bindings && closed.is_none() =>
+            {
+                (closed.unwrap_or(Ending::Stopped), full_stop(after).unwrap_or(after))
+            }
+            _ if closed.is_none() && self.starts_answer(next) && !is_sentence(next) => {
+                (Ending::More, rest)
+            }
+            _ => (closed.unwrap_or(Ending::Stopped), rest),
+        }
+    }
+}
+
+/// How much of the text is one value or goal. No operator table is needed, since top levels
+/// put brackets around whatever holds a comma or a semicolon.
+fn term_length(text: &str) -> usize {
+    let (mut depth, mut length, mut count) = (0_usize, 0, 0);
+    let mut follows_operator = false;
+    for token in Lexer::new(text, 0, Dialect::Swi) {
+        let (gap, rest) = text[length..].split_at(token.span.start - length);
+        let written = token.span.of(text);
+        if depth == 0 {
+            let starts_other = binding(rest).is_some()
+                || count > 1
+                    && matches!(written, "yes" | "no" | "Yes" | "No")
+                    && !text[..length].ends_with(char::is_alphabetic)
+                || count == 1
+                    && matches!(written, "yes" | "no" | "Yes" | "No")
+                    && !text[..length].ends_with("not")
+                || rest.starts_with("[write]")
+                || rest.starts_with("[print]")
+                || matches!(written, "?" | "..." | "?.");
+            let is_over = count > 0
+                && (gap.contains('\n') && (!follows_operator || count == 1)
+                    || !follows_operator && starts_other);
+            if is_over
+                || matches!(written, "," | ";")
+                || token.kind == TokenKind::End
+                || count > 0 && written == "?"
+            {
+                break;
+            }
+            // In `X = @.` the full stop joins the name.
+            if written.len() > 1
+                && written != "..."
+                && written.ends_with('.')
+                && written.chars().all(is_symbol)
+                && full_stop(&rest[written.len() - 1..]).is_some()
+                && written != "=.."
+            {
+                return token.span.end - 1;
+            }
+        }
+        match token.kind {
+            TokenKind::Punctuation('(' | '[' | '{') => depth += 1,
+            TokenKind::Punctuation(')' | ']' | '}') => depth = depth.saturating_sub(1),
+            TokenKind::End => break,
+            _ => {}
+        }
+        follows_operator = written.chars().all(is_symbol);
+        (length, count) = (token.span.end, count + 1);
+    }
+    length
+}
+
+fn split_word(text: &str) -> (&str, &str) {
+    text.split_at(text.find(|next| !is_alphanumeric(next)).unwrap_or(text.len()))
+}
+
+/// A word and what follows its `=`.
+fn equation(text: &str) -> Option<(&str, &str)> {
+    let (name, rest) = split_word(text);
+    let value = rest.trim_start_matches([' ', '\t', '\u{a0}']).strip_prefix('=')?;
+    (!name.is_empty() && !value.starts_with(['=', '<', '>', ':'])).then_some((name, value))
+}
+
+fn binding(text: &str) -> Option<(&str, &str)> {
+    equation(text)
+        .filter(|(name, _)| name.starts_with(|first: char| first == '_' || first.is_uppercase()))
+}
+
+/// Whether the first line is `word = value`, whatever the word.
+pub fn is_equation(text: &str) -> bool {
+    equation(text).is_some() && !is_sentence(text)
+}
+
+/// Whether the first line runs on in words, as `X = 1 is the only answer` does.
+pub fn is_sentence(text: &str) -> bool {
+    let line = text.split(['\n', '%']).next().unwrap_or_default();
+    let is_word = |kind: &TokenKind| matches!(kind, TokenKind::Name(name) if name.text().starts_with(char::is_alphabetic));
+    let tokens = Lexer::new(line, 0, Dialect::Swi).map(|token| token.kind);
+    let tokens: Vec<TokenKind> =
+        tokens.take_while(|kind| *kind != TokenKind::End).take(100).collect();
+    tokens.windows(3).any(|three| three.iter().all(is_word))
+}
+
+/// Whether a line that is no answer is so like one that it must be a slip, such as `ture.`
+pub fn is_spoilt_answer(line: &str) -> bool {
+    let (word, rest) = split_word(line);
+    is_equation(line) || !word.is_empty() && word != "etc" && matches!(rest.trim(), "" | "." | ";")
+}
+
+/// The text after a full stop that starts it.
+fn full_stop(text: &str) -> Option<&str> {
+    text.strip_prefix('.')
+        .filter(|rest| rest.chars().next().is_none_or(|next| next.is_whitespace() || next == '%'))
+}
+
+fn skip_layout(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start();
+        match text.strip_prefix('%') {
+            Some(comment) => text = comment.trim_start_matches(|next| next != '\n'),
+            None => return text,
+        }
+    }
+}
