@@ -6,6 +6,18 @@ use crate::machine::library::read_signature;
 use crate::prolog::LIBRARY;
 use crate::term::Functor;
 
+/// The compiler runs these itself, so they have no row.
+const CONTROL_CONSTRUCTS: &str = "\
+%!  ,(:First, :Second)
+%   First holds, and then Second does.
+%!  ;(:Either, :Or)
+%   Either holds, or else Or does. `(If -> Then ; Else)` runs Else only if If fails.
+%!  ->(:If, :Then)
+%   Then holds for the first solution of If.
+%!  *->(:If, :Then)
+%   Then holds for some solution of If. With `; Else`, Else runs only if If has none.
+";
+
 pub struct Entry<'a> {
     pub functor: Functor,
     /// Such as `last(?List, ?Last) is nondet.`
@@ -20,7 +32,11 @@ pub fn system_entries(builtins: &[&'static Builtin]) -> Vec<Entry<'static>> {
         signature: row.signature,
         description: vec![row.help],
     });
-    let comments = LIBRARY.iter().flat_map(|file| commented_entries(file.text));
+    let comments = LIBRARY
+        .iter()
+        .map(|file| file.text)
+        .chain([CONTROL_CONSTRUCTS])
+        .flat_map(commented_entries);
     let mut entries: Vec<Entry> = rows.chain(comments).collect();
     entries.retain(|entry| !entry.functor.name().text().starts_with('$'));
     entries.sort_by_key(|entry| (entry.functor.name().text(), entry.functor.arity()));
@@ -89,7 +105,7 @@ Every predicate below is ready without an import. `help(Name)` shows the same te
 | `:` | a goal, or belongs to a module |
 
 `det` succeeds once, `semidet` at most once, `multi` at least once, and `nondet` any number of times.
-The control constructs and arithmetic functions are in [the language](language.md).
+Operators are shown in the canonical form: `is(-Number, +Expression)` is `Number is Expression`.
 
 This page is generated from the source: `TAROLOGIC_UPDATE=1 cargo test --lib reference_page`.
 ";

@@ -14,41 +14,59 @@ use crate::term::Dialect;
 pub(super) const MAX_QUERY_BYTES: usize = 256 << 20;
 
 /// How far a query has got.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Default)]
 enum Progress {
     /// Only layout and comments.
+    #[default]
     Empty,
     /// It ends with a full stop at this offset.
     Ended(usize),
     /// A quote or comment that opens at this offset is still open.
     Unclosed(usize),
-    /// The last token is `]`, so it may be a list that needs no full stop.
+    /// Its last bracket has just closed, so it may be a list that needs no full stop.
     AfterList,
     Unfinished,
 }
 
-/// Looks for the end of a query that grows, without reading any of it twice.
+/// Looks for the end of a query that grows by whole lines, without reading it all again.
+#[derive(Default)]
 struct Scanner {
-    offset: usize,
+    scanned: usize,
+    open_lists: usize,
     progress: Progress,
+    /// Where a quote or comment that is still open starts.
+    unclosed: Option<usize>,
 }
 
 impl Scanner {
-    fn new() -> Scanner {
-        Scanner { offset: 0, progress: Progress::Empty }
-    }
-
     fn scan(&mut self, text: &str, dialect: Dialect) -> Progress {
-        for token in Lexer::new(text, self.offset, dialect) {
+        let mut offset = std::mem::replace(&mut self.scanned, text.len());
+        if let Some(start) = self.unclosed {
+            // A quote closes with the character that opened it, and so does `/* */`.
+            if !text[offset..].contains(&text[start..=start]) {
+                return Progress::Unclosed(start);
+            }
+            (offset, self.unclosed) = (start, None);
+        }
+        for token in Lexer::new(text, offset, dialect) {
             self.progress = match token.kind {
                 TokenKind::End => return Progress::Ended(token.span.end),
-                TokenKind::Bad(Problem::UnclosedQuote | Problem::UnclosedComment) => {
+                TokenKind::Bad(Problem::UnclosedQuote | Problem::UnclosedComment)
+                    if token.span.end == text.len() =>
+                {
+                    self.unclosed = Some(token.span.start);
                     return Progress::Unclosed(token.span.start);
                 }
-                TokenKind::Punctuation(']') => Progress::AfterList,
+                TokenKind::Punctuation('[') => {
+                    self.open_lists += 1;
+                    Progress::Unfinished
+                }
+                TokenKind::Punctuation(']') => {
+                    self.open_lists = self.open_lists.saturating_sub(1);
+                    if self.open_lists == 0 { Progress::AfterList } else { Progress::Unfinished }
+                }
                 _ => Progress::Unfinished,
             };
-            self.offset = token.span.end;
         }
         self.progress
     }
@@ -60,8 +78,11 @@ pub(super) fn next_query(
     frontend: &RefCell<dyn Frontend>,
     prompt: &str,
 ) -> io::Result<Option<String>> {
-    let mut scanner = Scanner::new();
+    let mut scanner = Scanner::default();
     loop {
+        if machine.streams.typed.len() >= MAX_QUERY_BYTES {
+            return Err(io::Error::other("a query is longer than 256 MiB"));
+        }
         let progress = scanner.scan(&machine.streams.typed, machine.syntax.dialect);
         let typed = &mut machine.streams.typed;
         match progress {
@@ -69,10 +90,7 @@ pub(super) fn next_query(
             // A request for another answer, after the last one.
             _ if progress == Progress::Empty || typed.trim() == ";" => {
                 typed.clear();
-                scanner = Scanner::new();
-            }
-            _ if typed.len() >= MAX_QUERY_BYTES => {
-                return Err(io::Error::other("a query is longer than 256 MiB"));
+                scanner = Scanner::default();
             }
             Progress::AfterList if without_prompt(typed).starts_with('[') => {
                 let text = typed.to_string();

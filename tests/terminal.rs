@@ -1,0 +1,79 @@
+//! The prompt, through a real pseudo-terminal.
+
+#![cfg(unix)]
+
+use std::path::Path;
+use std::process::Command;
+
+use rexpect::error::Error;
+use rexpect::session::{PtySession, spawn_command};
+
+/// The line editor turns bracketed paste on once it is reading keys.
+const READY: &str = "\x1b[?2004h";
+
+fn start(home: &Path) -> Result<PtySession, Error> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tarologic"));
+    command.current_dir(home).env("HOME", home).env_remove("XDG_DATA_HOME");
+    command.env("TERM", "xterm").env("NO_COLOR", "1");
+    spawn_command(command, Some(30_000))
+}
+
+fn press(session: &mut PtySession, keys: &str, expected: &str) -> Result<(), Error> {
+    session.send(keys)?;
+    session.flush()?;
+    session.exp_string(expected).map(drop)
+}
+
+/// Types at the next prompt.
+fn enter(session: &mut PtySession, keys: &str, expected: &str) -> Result<(), Error> {
+    session.exp_string(READY)?;
+    press(session, keys, expected)
+}
+
+#[test]
+fn a_session_and_its_history() -> Result<(), Error> {
+    let home = tempfile::tempdir().unwrap();
+    std::fs::write(home.path().join("family.pl"), "parent(ann, bob).\n").unwrap();
+    let session = &mut start(home.path())?;
+    session.exp_string("Type help.")?;
+
+    enter(session, "points(Card, 3).\r", "Card = card(king, hearts) ")?;
+    press(session, ";", ";\r\nCard = card(king, diamonds) ")?;
+    press(session, "\r", ".\r\n")?;
+    enter(session, "[card(king, hearts),card(4,spades)]\r", "The stack has 3 points")?;
+
+    enter(session, "X is 6 * 7\r", "end the query with a full stop")?;
+    press(session, ".\r", "X = 42.")?;
+    enter(session, "foo(\r", "close the bracket")?;
+    press(session, "\x03", "\n")?;
+
+    enter(session, "[fam\t].\r", "true.")?;
+    enter(session, "pare\t(P, _).\r", "P = ann.")?;
+    enter(session, "\x1b[200~member(A, [1, 2]).\n?- B is 1 + 1.\x1b[201~\r", "A = 1 .")?;
+    session.exp_string("B = 2.")?;
+
+    enter(session, "format('Go on ~a: ', ['[y/n]']), read(R).\r", "Go on [y/n]: ")?;
+    session.exp_string(READY)?;
+    session.exp_string("Go on [y/n]: ")?;
+    press(session, "y.\r", "R = y.")?;
+
+    enter(session, "X is 5 * 111, writeln(X), repeat, fail.\r", "555")?;
+    press(session, "\x03", "% Interrupted.")?;
+    enter(session, "parent(_, C).\r", "C = bob.")?;
+    enter(session, "\x04", "\n")?;
+    session.exp_eof()?;
+
+    let session = &mut start(home.path())?;
+    enter(session, "\x1b[A", "parent(_, C).")
+}
+
+#[test]
+fn history_that_cannot_be_saved_is_a_warning() -> Result<(), Error> {
+    let home = tempfile::tempdir().unwrap();
+    for data_folder in [".local", "Library"] {
+        std::fs::write(home.path().join(data_folder), "a file, in the folder's way").unwrap();
+    }
+    let session = &mut start(home.path())?;
+    enter(session, "X is 6 * 7.\r", "warning: history is not saved")?;
+    session.exp_string("X = 42.").map(drop)
+}
