@@ -91,14 +91,13 @@ fn run_with(frontend: impl Frontend + 'static, settings: Settings, options: &Opt
     let started = start(&mut machine, &*frontend, options);
     // Counted now, because nothing typed at the prompt changes the status.
     let is_loaded = explain::load_errors(&mut machine) == 0;
-    let ended = started.break_value().map(Ok).unwrap_or_else(|| {
-        if !options.quiet && io::stdin().is_terminal() {
-            frontend.borrow_mut().start_line(machine.streams.column)?;
-            _ = io::stderr().write_all(banner(options).as_bytes());
+    let ended = match started {
+        Break(Exit::Status(status)) => Ok(status),
+        Break(Exit::Interrupted) if options.toplevel.is_some() || !io::stdin().is_terminal() => {
+            Ok(INTERRUPTED)
         }
-        let gives_notes = !options.quiet && io::stderr().is_terminal();
-        toplevel::converse(&mut machine, &*frontend, gives_notes)
-    });
+        _ => prompt(&mut machine, &*frontend, options),
+    };
     let is_saved = machine.streams.finish();
     // The system frees a large database faster than we can.
     std::mem::forget(machine);
@@ -110,6 +109,18 @@ fn run_with(frontend: impl Frontend + 'static, settings: Settings, options: &Opt
     if status == SUCCESS && !(is_loaded && is_saved) { FAILURE } else { status }
 }
 
+fn prompt(
+    machine: &mut Machine,
+    frontend: &RefCell<dyn Frontend>,
+    options: &Options,
+) -> io::Result<i32> {
+    if !options.quiet && io::stdin().is_terminal() {
+        frontend.borrow_mut().start_line(machine.streams.column)?;
+        _ = io::stderr().write_all(banner(options).as_bytes());
+    }
+    toplevel::converse(machine, frontend, !options.quiet && io::stderr().is_terminal())
+}
+
 fn banner(options: &Options) -> String {
     let title = concat!("Tarologic ", env!("CARGO_PKG_VERSION"), ", a Prolog interpreter.");
     let first_step = match options.files.is_empty() {
@@ -119,12 +130,19 @@ fn banner(options: &Options) -> String {
     format!("{title}\n{first_step}\n{HELP_LINE}\n\n")
 }
 
-/// Does all that comes before the prompt. Breaks with the exit status if there is to be none.
+/// Why start-up did not run to its end.
+enum Exit {
+    Status(i32),
+    /// A person at a terminal still gets the prompt, with what has been loaded.
+    Interrupted,
+}
+
+/// Does all that comes before the prompt.
 fn start(
     machine: &mut Machine,
     frontend: &RefCell<dyn Frontend>,
     options: &Options,
-) -> ControlFlow<i32> {
+) -> ControlFlow<Exit> {
     if !options.arguments.is_empty() {
         let outcome = toplevel::set_arguments(machine, &options.arguments);
         settle(machine, &outcome, None)?;
@@ -152,18 +170,18 @@ fn start(
         frontend.borrow_mut().begin_query(goal);
         let outcome = toplevel::run_goal(machine, goal);
         settle(machine, &outcome, Some(goal))?;
-        return Break(SUCCESS);
+        return Break(Exit::Status(SUCCESS));
     }
     Continue(())
 }
 
 /// Reports a step that did not succeed, and breaks with its exit status.
-fn settle(machine: &mut Machine, outcome: &Outcome, goal: Option<&str>) -> ControlFlow<i32> {
+fn settle(machine: &mut Machine, outcome: &Outcome, goal: Option<&str>) -> ControlFlow<Exit> {
     let (status, message) = match outcome {
         Outcome::Answered => return Continue(()),
         Outcome::Failed => (FAILURE, goal.map(|goal| format!("error: the goal `{goal}` failed\n"))),
         Outcome::Stopped(Stop::Halt(status)) => (*status, None),
-        Outcome::Stopped(Stop::Interrupt) => (INTERRUPTED, None),
+        Outcome::Stopped(Stop::Interrupt) => return Break(Exit::Interrupted),
         Outcome::Stopped(Stop::Abort | Stop::TimeLimit) => (FAILURE, None),
         Outcome::Unreadable(_) | Outcome::Exception(_) => {
             (WRONG_USAGE, outcome.message(machine, goal))
@@ -172,5 +190,5 @@ fn settle(machine: &mut Machine, outcome: &Outcome, goal: Option<&str>) -> Contr
     if let Some(message) = message {
         machine.streams.console.borrow_mut().write_error(&message);
     }
-    Break(status)
+    Break(Exit::Status(status))
 }

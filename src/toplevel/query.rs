@@ -70,6 +70,9 @@ pub fn run_query(
         }
     };
     machine.finish(query);
+    if result.is_err() {
+        machine.streams.return_to_console();
+    }
     Outcome::of(result)
 }
 

@@ -77,7 +77,11 @@ pub fn run_main(machine: &mut Machine) -> Outcome {
 fn call_system(machine: &mut Machine, name: &str, arguments: &[Cell]) -> Outcome {
     let goal = machine.heap.term(name, arguments);
     let goal = machine.in_system(goal);
-    Outcome::of(machine.once(goal))
+    let result = machine.once(goal);
+    if result.is_err() {
+        machine.streams.return_to_console();
+    }
+    Outcome::of(result)
 }
 
 /// Runs the text of a goal once, and shows no answer.
