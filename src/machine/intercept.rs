@@ -10,6 +10,8 @@ pub(super) enum Interception {
     On,
     /// On, but the next call is the tracer's own.
     PassNext,
+    /// Linked as if on, but every call passes.
+    Paused,
 }
 
 impl Machine {
@@ -27,6 +29,13 @@ impl Machine {
         }
     }
 
+    /// Lets all calls run as usual, or no longer, without the cost of relinking.
+    pub fn pause_interception(&mut self, is_paused: bool) {
+        if self.interception != Interception::Off {
+            self.interception = if is_paused { Interception::Paused } else { Interception::On };
+        }
+    }
+
     pub(super) fn intercepted(&mut self, predicate: PredicateId, target: Address) -> Address {
         let module = self.database.predicate(predicate).module;
         if self.interception == Interception::Off || is_system_module(module) {
@@ -39,7 +48,7 @@ impl Machine {
     #[cold]
     pub(super) fn intercept(&mut self, id: PredicateId, usual: Address) -> Address {
         match self.interception {
-            Interception::Off => {}
+            Interception::Off | Interception::Paused => {}
             Interception::PassNext => self.interception = Interception::On,
             Interception::On => {
                 let predicate = self.database.predicate(id);
