@@ -33,6 +33,12 @@ fn terms_characters_and_lines_share_one_input() {
 }
 
 #[test]
+fn a_quote_or_comment_may_run_over_many_typed_lines() {
+    let input = format!("/*{}*/ '{}'.\nb.", "a/b. c\n".repeat(20_000), "''. \\\n".repeat(20_000));
+    assert_eq!(run("read(A), atom_length(A, N), read(B), write(N-B)", &input).1, "60000-b");
+}
+
+#[test]
 fn a_menu_ends_when_its_input_has_run_out() {
     let steps = [
         "read(X)",

@@ -31,7 +31,10 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn add(machine: &mut Machine, handle: Cell, stream: Stream) -> Fallible<bool> {
-    machine.reserve(machine.streams.bytes)?;
+    // Captured output is always closed again, and must work even after a leak.
+    if !matches!(stream.device, Device::Memory(_)) {
+        machine.reserve(machine.streams.bytes)?;
+    }
     let id = machine.streams.add(stream);
     let added = machine.stream_handle(id);
     machine.unify(handle, added)

@@ -8,7 +8,7 @@ use encoding_rs::{Decoder, UTF_8, WINDOWS_1252};
 use super::{AtEnd, Device, Encoding, MAX_HELD_BYTES, Pending, Position, StreamId, USER_INPUT};
 use crate::machine::Machine;
 use crate::syntax::{Lexer, Problem, TokenKind};
-use crate::term::{Cell, Error, Fallible, Stop};
+use crate::term::{Cell, Dialect, Error, Fallible, Stop};
 
 const CHUNK_BYTES: usize = 1 << 16;
 /// A program that is given the end of a stream more often than this in a row is stuck.
@@ -163,45 +163,45 @@ impl Machine {
         Ok(self.take_text(id, length))
     }
 
-    /// Reads up to the next full stop, or to the end.
+    /// Reads up to the next full stop, or to the end. No text is scanned more than a few times.
     pub fn take_clause_text(&mut self, id: StreamId) -> Fallible<String> {
         let dialect = self.heap.dialect;
         let (mut scanned, mut has_ended) = (0, false);
         loop {
             let text: &str = self.pending(id);
-            // What must arrive before it is worth looking again.
-            let mut awaited = ".";
-            let mut settled = scanned;
-            for token in Lexer::new(text, scanned, dialect) {
-                match token.kind {
-                    // The next chunk may carry on the last token.
-                    TokenKind::End if token.span.end < text.len() || has_ended => {
-                        return Ok(self.take_text(id, token.span.end));
-                    }
-                    TokenKind::Bad(Problem::UnclosedComment) => awaited = "/",
-                    TokenKind::Bad(Problem::UnclosedQuote) if token.span.end == text.len() => {
-                        let opening = token.span.of(text);
-                        awaited = ["'", "\"", "`"]
-                            .into_iter()
-                            .find(|quote| opening.starts_with(quote))
-                            .unwrap_or("");
-                    }
-                    TokenKind::End => awaited = "",
-                    _ if text.ends_with('\n') => settled = token.span.end,
-                    _ => {}
-                }
+            let mut tokens = Lexer::new(text, scanned, dialect);
+            let end = tokens.find(|token| token.kind == TokenKind::End);
+            // A dot that ends a chunk may turn out to be part of a longer token.
+            let length = end.map_or(text.len(), |token| token.span.end);
+            if length < text.len() || has_ended {
+                return Ok(self.take_text(id, length));
             }
-            let mut seen = text.len();
-            scanned = if awaited == "." && text.ends_with('\n') { seen } else { settled };
-            if has_ended {
-                return Ok(self.take_text(id, seen));
+            let lines = &text[..text.rfind('\n').map_or(0, |newline| newline + 1)];
+            let (start, opening) = unclosed(lines, scanned, dialect).unwrap_or((lines.len(), ""));
+            let whole_lines = lines.len();
+            has_ended = !self.await_closing(id, whole_lines, opening)?;
+            scanned = start;
+        }
+    }
+
+    /// Waits for whole lines after `checked` that close the quote or comment which is open there,
+    /// if any. Tells whether they came.
+    fn await_closing(&mut self, id: StreamId, mut checked: usize, opening: &str) -> Fallible<bool> {
+        let dialect = self.heap.dialect;
+        loop {
+            let seen = self.pending(id).len();
+            if !self.fill(id)? {
+                return Ok(false);
             }
-            let mut has_arrived = false;
-            while !(has_ended || has_arrived && self.pending(id).ends_with('\n')) {
-                has_ended = !self.fill(id)?;
-                has_arrived |= self.pending(id)[seen..].contains(awaited);
-                seen = self.pending(id).len();
+            let text: &str = self.pending(id);
+            let Some(newline) = text[seen..].rfind('\n') else { continue };
+            let lines = &text[checked..=seen + newline];
+            if opening.is_empty()
+                || unclosed(&format!("{opening}{lines}"), 0, dialect) != Some((0, opening))
+            {
+                return Ok(true);
             }
+            checked += lines.len();
         }
     }
 
@@ -231,4 +231,13 @@ impl Machine {
         *self.streams.position(id) = position;
         Ok(())
     }
+}
+
+/// Where the quote or comment that is still open at the end of `text` starts, and what opened it.
+fn unclosed(text: &str, offset: usize, dialect: Dialect) -> Option<(usize, &'static str)> {
+    let last = Lexer::new(text, offset, dialect).last()?;
+    let is_open = last.span.end == text.len()
+        && matches!(last.kind, TokenKind::Bad(Problem::UnclosedQuote | Problem::UnclosedComment));
+    let opens = |opening: &&str| is_open && last.span.of(text).starts_with(opening);
+    Some((last.span.start, ["/*", "'", "\"", "`"].into_iter().find(opens)?))
 }

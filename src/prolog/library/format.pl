@@ -13,7 +13,8 @@ format(Format, Arguments) :- format(current_output, Format, Arguments).
 %!  format(+Output, +Format, :Arguments) is det.
 %
 %   As format/2, to a stream or to atom(A), string(S), codes(Cs) or chars(Cs).
-format(Output, Format, Module:Arguments) :-
+format(Output, Format, Qualified) :-
+    ( Qualified = Module:Arguments, atom(Module) -> true ; Module = user, Arguments = Qualified ),
     '$format'(Output, Format, Arguments, [], Goals),
     (   Goals == []
     ->  true
