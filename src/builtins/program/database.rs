@@ -1,15 +1,18 @@
 //! Adding, reading and removing clauses.
 
+use std::rc::Rc;
+
+use super::loader::claim;
 use crate::compile::{Instruction, Purpose};
-use crate::machine::database::{End, Origin, is_protected};
+use crate::machine::database::{Clause, End, Origin, is_protected};
 use crate::machine::{Arguments, Builtin, Machine, det, instruction};
 use crate::term::{Atom, Cell, Error, Fallible, atoms};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
-    det("assertz(:Clause)", "Adds Clause after the others of its predicate.", |m, a| assert(m, a[0], End::Back)),
-    det("assert(:Clause)", "The old name of assertz/1.", |m, a| assert(m, a[0], End::Back)),
-    det("asserta(:Clause)", "Adds Clause before the others of its predicate.", |m, a| assert(m, a[0], End::Front)),
+    det("assertz(:Clause)", "Adds Clause after the others of its predicate.", |m, a| assert(m, a[0], End::Back).map(|_| true)),
+    det("assert(:Clause)", "The old name of assertz/1.", |m, a| assert(m, a[0], End::Back).map(|_| true)),
+    det("asserta(:Clause)", "Adds Clause before the others of its predicate.", |m, a| assert(m, a[0], End::Front).map(|_| true)),
     instruction("clause(:Head, ?Body)", "`Head :- Body` is a clause. A fact has the body `true`.", |module, _| Instruction::Inspect { purpose: Purpose::Clause, module }),
     instruction("retract(:Clause)", "Removes a clause that unifies with Clause, and the next on backtracking.", |module, _| Instruction::Inspect { purpose: Purpose::Retract, module }),
     instruction("$clause(:Head, ?Body, -Origin)", "As clause/2, for any predicate of the user's. Origin is the body's module, `:`, and the source or `none`.", |module, _| Instruction::Inspect { purpose: Purpose::Source, module }),
@@ -20,10 +23,10 @@ pub const BUILTINS: &[Builtin] = &[
     det("multifile(:Indicators)", "Lets several files add clauses to these predicates.", |m, a| declare(m, a[0], Declaration::Multifile)),
 ];
 
-fn assert(machine: &mut Machine, clause: Cell, end: End) -> Fallible<bool> {
+pub fn assert(machine: &mut Machine, clause: Cell, end: End) -> Fallible<Rc<Clause>> {
     machine.drop_finished_searches();
     let before = machine.database.bytes;
-    machine.database.add(
+    let added = machine.database.add(
         &mut machine.heap,
         machine.context_module,
         clause,
@@ -31,7 +34,7 @@ fn assert(machine: &mut Machine, clause: Cell, end: End) -> Fallible<bool> {
         Origin::Asserted,
     )?;
     machine.note_stored(machine.database.bytes - before);
-    Ok(true)
+    Ok(added)
 }
 
 fn retract_all(machine: &mut Machine, &[head, ..]: &Arguments) -> Fallible<bool> {
@@ -105,6 +108,7 @@ fn declare(machine: &mut Machine, indicators: Cell, declaration: Declaration) ->
             let predicate = database.predicate_mut(id);
             predicate.is_discontiguous |= matches!(declaration, Declaration::Discontiguous);
             predicate.is_multifile |= matches!(declaration, Declaration::Multifile);
+            claim(machine, id);
         }
     }
     Ok(true)

@@ -46,7 +46,8 @@ pub struct Load {
     pub unsupported: Vec<&'static str>,
     /// Clauses from elsewhere that came after those that this load replaces.
     followers: Vec<Rc<Clause>>,
-    double_quotes: TextAs,
+    /// The flag's value outside, if this is a module. As in SWI-Prolog, other files set it for good.
+    pub double_quotes: Option<TextAs>,
 }
 
 #[derive(Default)]
@@ -54,6 +55,8 @@ pub struct Loader {
     pub units: Vec<Unit>,
     pub loads: Vec<Load>,
     pub owners: FxHashMap<FileId, UnitId>,
+    /// The unit that defined each predicate. Another that has clauses for it replaces them all.
+    pub homes: FxHashMap<PredicateId, UnitId>,
     /// The games that go when a file is consulted.
     pub stepping_aside: Vec<UnitId>,
 }
@@ -74,11 +77,18 @@ pub fn load(machine: &mut Machine) -> Fallible<&mut Load> {
     loads.last_mut().ok_or_else(|| Error::Existence("source_sink", Cell::named("loading")))
 }
 
+/// Makes a predicate belong to the unit that is being loaded, if it belongs to none.
+pub fn claim(machine: &mut Machine, id: PredicateId) {
+    let loader = machine.state::<Loader>();
+    if let Some(load) = loader.loads.last() {
+        loader.homes.entry(id).or_insert(load.unit);
+    }
+}
+
 /// Starts a load with nothing to read yet, and removes what the unit held before.
 pub fn begin(machine: &mut Machine, key: Option<Atom>, module: Atom) -> UnitId {
     let known = key.and_then(|key| machine.state::<Loader>().unit_named(key));
     let followers = known.map(|unit| unload(machine, unit)).unwrap_or_default();
-    let double_quotes = machine.syntax.double_quotes;
     let loader = machine.state::<Loader>();
     let unit = known.unwrap_or_else(|| {
         loader.units.push(Unit { key, asker: module, module: None, stamps: Vec::new() });
@@ -96,7 +106,7 @@ pub fn begin(machine: &mut Machine, key: Option<Atom>, module: Atom) -> UnitId {
         refused: FxHashSet::default(),
         unsupported: Vec::new(),
         followers,
-        double_quotes,
+        double_quotes: None,
     });
     unit
 }
@@ -117,7 +127,7 @@ pub fn enter(machine: &mut Machine, text: SourceFile) -> Fallible<FileId> {
 /// Ends the innermost load, however it went.
 pub fn end(machine: &mut Machine) {
     let Some(load) = machine.state::<Loader>().loads.pop() else { return };
-    machine.syntax.double_quotes = load.double_quotes;
+    machine.syntax.double_quotes = load.double_quotes.unwrap_or(machine.syntax.double_quotes);
     load.followers.iter().for_each(|clause| machine.database.move_to_back(clause));
 }
 

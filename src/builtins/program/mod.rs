@@ -5,6 +5,7 @@ mod files;
 mod loader;
 mod modules;
 mod reading;
+mod references;
 mod reflection;
 
 use crate::machine::Builtin;
@@ -14,5 +15,6 @@ pub const TABLES: &[&[Builtin]] = &[
     files::BUILTINS,
     modules::BUILTINS,
     reading::BUILTINS,
+    references::BUILTINS,
     reflection::BUILTINS,
 ];

@@ -4,6 +4,7 @@ use super::loader::{Loader, load, qualified, report_at, unload};
 use crate::compile::{PredicateId, Register, is_system_module};
 use crate::machine::database::Definition;
 use crate::machine::{Arguments, Builtin, Event, Machine, Source, det};
+use crate::syntax::TextAs;
 use crate::term::{Atom, Cell, Error, Fallible};
 
 #[rustfmt::skip]
@@ -22,7 +23,10 @@ fn start_module(machine: &mut Machine, &[name, ..]: &Arguments) -> Fallible<bool
     if is_system_module(module) {
         return Err(Error::Permission("create", "module", name));
     }
+    let default = TextAs::named(machine.heap.dialect.double_quotes()).unwrap_or(TextAs::Codes);
+    let outside = std::mem::replace(&mut machine.syntax.double_quotes, default);
     let load = load(machine)?;
+    load.double_quotes.get_or_insert(outside);
     load.module = module;
     let unit = load.unit;
     machine.state::<Loader>().units[unit].module = Some(module);

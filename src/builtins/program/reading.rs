@@ -1,8 +1,10 @@
 //! Reading the terms of a load, and adding its clauses.
 
+use std::rc::Rc;
+
 use super::loader::{self, Loader, load, qualified, report_at, source_term};
 use crate::compile::PredicateId;
-use crate::machine::database::{Definition, End, Origin, is_protected};
+use crate::machine::database::{Clause, Definition, End, Origin, Predicate, is_protected};
 use crate::machine::streams::USER_INPUT;
 use crate::machine::{Arguments, Builtin, Event, Machine, Source, SourceFile, det};
 use crate::syntax::{Ending, read_term};
@@ -137,37 +139,33 @@ fn add_clause(
 
 /// Deals with a clause that belongs to another predicate than the one before it.
 fn turn_to(machine: &mut Machine, id: PredicateId, source: Option<Source>) -> Fallible<()> {
-    let predicate = machine.database.predicate(id);
-    let (functor, is_multifile) = (predicate.functor, predicate.is_multifile);
-    let may_scatter = predicate.is_discontiguous || is_multifile || predicate.is_dynamic();
+    let Predicate { functor, is_discontiguous, is_multifile, .. } = *machine.database.predicate(id);
     let current = load(machine)?;
     current.previous = Some(id);
-    let (problem, earlier) = match current.seen.get_mut(&id) {
-        Some(_) if may_scatter || !current.checks_scattering => return Ok(()),
-        Some(first) => ("scattered", first.take()),
+    let problem = match current.seen.get_mut(&id) {
+        _ if is_multifile => None,
+        Some(_) if is_discontiguous || !current.checks_scattering => None,
+        Some(first) => first.take().map(|first| ("scattered", Some(first))),
         None => {
             current.seen.insert(id, source);
-            ("redefined", if is_multifile { None } else { take_over(machine, id)? })
+            take_over(machine, id)?.first().map(|replaced| ("redefined", replaced.source))
         }
     };
-    if earlier.is_some() {
+    if let Some((name, earlier)) = problem {
         let arguments = [machine.heap.indicator(functor), source_term(machine, earlier)];
-        report_at(machine, problem, &arguments, source);
+        report_at(machine, name, &arguments, source);
     }
     Ok(())
 }
 
-/// Removes the clauses of a predicate that another file defined, and tells where it did so.
-fn take_over(machine: &mut Machine, id: PredicateId) -> Fallible<Option<Source>> {
+/// Makes a predicate belong to the current unit. Returns the clauses that this removes.
+fn take_over(machine: &mut Machine, id: PredicateId) -> Fallible<Vec<Rc<Clause>>> {
     machine.database.displace_import(id);
     let unit = load(machine)?.unit;
-    let clauses = machine.database.predicate(id).clauses();
-    let loader = machine.state::<Loader>();
-    let foreign =
-        clauses.iter().find(|clause| loader.owner(clause).is_some_and(|owner| owner != unit));
-    let earlier = foreign.and_then(|clause| clause.source);
-    if earlier.is_some() {
-        clauses.iter().for_each(|clause| machine.database.erase(clause));
+    if machine.state::<Loader>().homes.insert(id, unit) == Some(unit) {
+        return Ok(Vec::new());
     }
-    Ok(earlier)
+    let clauses = machine.database.predicate(id).clauses();
+    clauses.iter().for_each(|clause| machine.database.erase(clause));
+    Ok(clauses)
 }

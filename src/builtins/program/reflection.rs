@@ -1,5 +1,9 @@
 //! What a program can find out about its own predicates.
 
+use std::ops::ControlFlow;
+
+use rustc_hash::FxHashMap;
+
 use super::loader::qualified;
 use crate::compile::is_system_module;
 use crate::machine::database::{Definition, is_protected};
@@ -13,6 +17,7 @@ pub const BUILTINS: &[Builtin] = &[
     det("$heads(?Name, -Heads)", "Lists Module:Head for each predicate of the user's, imports included.", heads),
     det("$place(+Source, -File, -Line)", "The path, or else the name, and the line.", place),
     det("$variable_names(+Source, -Names)", "The names of a plain clause's variables, in order.", variable_names),
+    det("term_singletons(+Term, -Variables)", "Variables are those that appear in Term only once.", singletons),
 ];
 
 fn definition(machine: &mut Machine, &[head, definition, ..]: &Arguments) -> Fallible<bool> {
@@ -81,4 +86,18 @@ fn variable_names(machine: &mut Machine, &[source, names, ..]: &Arguments) -> Fa
     }
     let list = machine.heap.list(tree.variables.iter().map(|variable| Cell::atom(variable.0)));
     machine.unify(names, list)
+}
+
+fn singletons(machine: &mut Machine, &[term, list, ..]: &Arguments) -> Fallible<bool> {
+    let mut counts = FxHashMap::<Cell, usize>::default();
+    machine.heap.walk(term, |inner| {
+        if inner.is_variable() {
+            *counts.entry(inner).or_default() += 1;
+        }
+        ControlFlow::<()>::Continue(())
+    });
+    let variables = machine.heap.variables(term);
+    let singletons =
+        machine.heap.list(variables.into_iter().filter(|variable| counts[variable] == 1));
+    machine.unify(list, singletons)
 }

@@ -247,7 +247,7 @@ impl Database {
         }
     }
 
-    /// Adds a fact or a rule, and returns its predicate.
+    /// Adds a fact or a rule.
     pub fn add(
         &mut self,
         heap: &mut Heap,
@@ -255,7 +255,7 @@ impl Database {
         term: Cell,
         end: End,
         origin: Origin,
-    ) -> Fallible<PredicateId> {
+    ) -> Fallible<Rc<Clause>> {
         let truth = Cell::atom(atoms::TRUE);
         let (body_module, term) = heap.strip_module(module, term);
         let [head, body] = heap.unwrap(term, atoms::NECK).unwrap_or([term, truth]);
@@ -275,21 +275,19 @@ impl Database {
             Origin::Loaded(source) => (self.declare(heap, module, functor)?, source),
         };
         let term = heap.record(term, Attributes::Drop);
-        self.insert(
-            Clause::new(term, is_rule, id, body_module, source, self.generation + 1, end),
-            end,
-        );
-        Ok(id)
+        let birth = self.generation + 1;
+        Ok(self.insert(Clause::new(term, is_rule, id, body_module, source, birth, end), end))
     }
 
     /// Takes a clause that is born in the next generation.
     #[inline]
-    fn insert(&mut self, clause: Clause, end: End) {
-        let id = clause.predicate;
+    fn insert(&mut self, clause: Clause, end: End) -> Rc<Clause> {
+        let (id, clause) = (clause.predicate, Rc::new(clause));
         self.generation += 1;
         self.bytes += clause.bytes();
         self.note_change(id);
-        self.predicate_mut(id).clauses.push(Rc::new(clause), end);
+        self.predicate_mut(id).clauses.push(Rc::clone(&clause), end);
+        clause
     }
 
     /// Makes a clause the last of its predicate, unless it has been erased.
@@ -339,6 +337,13 @@ impl Database {
             }
         }
         (self.links_are_stale, self.code_is_stale) = (false, false);
+    }
+}
+
+impl Clause {
+    /// The generation in which it was added, which no other clause shares.
+    pub fn birth(&self) -> u64 {
+        self.order.unsigned_abs()
     }
 }
 

@@ -90,6 +90,18 @@ first_place(Head, File, Line) :-
 %   The predicate was defined in the file with this absolute path.
 source_file(Term, Path) :- meant(Term, Head), first_place(Head, Path, _).
 
+%!  clause(:Head, ?Body, ?Reference) is nondet.
+%
+%   As clause/2, with a Reference to the clause.
+clause(Module:Head, Body, Reference) :-
+    (   var(Reference)
+    ->  \+ \+ clause(Module:Head, Body),
+        '$references'(Module:Head, References),
+        member(Reference, References)
+    ;   true
+    ),
+    '$referenced'(Reference, (Head :- Body)).
+
 %!  abolish(:Name, +Arity) is det.
 %
 %   The old form of abolish/1.

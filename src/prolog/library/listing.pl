@@ -18,7 +18,7 @@ listing(Module:What) :-
     ->  findall(Arity-Head, matching(Module, Name, Arity, Head), Found),
         (   Found == [] -> existence_error(procedure, What)
         ;   keysort(Found, Sorted),
-            forall(member(_-Head, Sorted), list(Module:Head))
+            forall(member(_-Head, Sorted), ( ignore(narrowed(What, Head)), list(Module:Head) ))
         )
     ;   type_error(predicate_indicator, What)
     ).
@@ -27,6 +27,9 @@ pattern(Name/Arity, Name, Arity) :- !, ( var(Name) ; atom(Name) ), ( var(Arity) 
 pattern(Name//Visible, Name, Arity) :- !, integer(Visible), Arity is Visible + 2.
 pattern(Name, Name, _) :- atom(Name), !.
 pattern(Head, Name, Arity) :- compound(Head), functor(Head, Name, Arity).
+
+% A head with arguments asks only for the clauses that match it.
+narrowed(What, What) :- What \= _/_.
 
 matching(Module, Name, Arity, Head) :-
     (   '$heads'(Name, Heads), member(Module:Head, Heads), functor(Head, Name, Arity)
@@ -44,7 +47,9 @@ list(Module:Head) :-
     ->  findall(Word-Subject, declaration(Flags, Home, Head, Word, Subject), Declarations),
         forall(member(Word-Subject, Declarations), format(':- ~w ~q.~n', [Word, Subject])),
         ( Declarations == [] -> true ; nl ),
-        forall('$clause'(Module:Head, Body, _:Source), list_clause((Head :- Body), Source))
+        functor(General, Name, Arity),
+        forall(( '$clause'(Module:General, Body, _:Source), \+ General \= Head ),
+               list_clause((General :- Body), Source))
     ;   format('%   Foreign: ~q~n', [system:Name/Arity])
     ),
     nl.
