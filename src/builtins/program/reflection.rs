@@ -8,7 +8,7 @@ use super::loader::qualified;
 use crate::compile::is_system_module;
 use crate::machine::database::{Definition, is_protected};
 use crate::machine::{Arguments, Builtin, Machine, Source, det};
-use crate::syntax::{Ending, Shape, read_term};
+use crate::syntax::{Ending, read_term};
 use crate::term::{Cell, Fallible, atoms};
 
 #[rustfmt::skip]
@@ -16,7 +16,7 @@ pub const BUILTINS: &[Builtin] = &[
     det("$definition(:Head, -Definition)", "Definition is `protected`, `built_in` or `clauses(Module, Count, Flags)`.", definition),
     det("$heads(?Name, -Heads)", "Lists Module:Head for each predicate of the user's, imports included.", heads),
     det("$place(+Source, -File, -Line)", "The path, or else the name, and the line.", place),
-    det("$variable_names(+Source, -Names)", "The names of a plain clause's variables, in order.", variable_names),
+    det("$source_term(+Source, -Term, -Names)", "Reads a term again, with the names of its variables in order.", source_term),
     det("term_singletons(+Term, -Variables)", "Variables are those that appear in Term only once.", singletons),
 ];
 
@@ -73,19 +73,16 @@ fn place(machine: &mut Machine, &[source, name, line, ..]: &Arguments) -> Fallib
     Ok(machine.heap.unify(name, path) && machine.heap.unify(line, number))
 }
 
-fn variable_names(machine: &mut Machine, &[source, names, ..]: &Arguments) -> Fallible<bool> {
+fn source_term(machine: &mut Machine, &[source, term, names, ..]: &Arguments) -> Fallible<bool> {
     let Some(Source { file, offset }) = Source::from_term(&machine.heap, source) else {
         return Ok(false);
     };
     let text = &machine.files[file as usize].text;
     let read = read_term(text, offset as usize, &machine.syntax, Ending::FullStop);
     let Some(tree) = read.and_then(|read| read.result.ok()) else { return Ok(false) };
-    if matches!(&tree.nodes[tree.root()].shape, Shape::Compound(name, _) if ["-->", "=>"].contains(&name.text()))
-    {
-        return Ok(false);
-    }
+    let built = tree.build(&mut machine.heap).0;
     let list = machine.heap.list(tree.variables.iter().map(|variable| Cell::atom(variable.0)));
-    machine.unify(names, list)
+    Ok(machine.heap.unify(term, built) && machine.heap.unify(names, list))
 }
 
 fn singletons(machine: &mut Machine, &[term, list, ..]: &Arguments) -> Fallible<bool> {

@@ -1,0 +1,149 @@
+% Directives, conditional loading and the expansion of terms.
+
+:- dynamic(main_goal/2).
+:- dynamic(open_if/2).
+
+%!  initialization(:Goal) is det.
+%
+%   Runs Goal once the file that holds this directive has been loaded.
+initialization(Goal) :- initialization(Goal, after_load).
+
+%!  initialization(:Goal, +When) is det.
+%
+%   When is `now`, `after_load`, or `main`: run Goal when start-up is over, and then halt.
+initialization(Module:Goal, When) :-
+    must_be(callable, Goal),
+    must_be(oneof([now, after_load, program, main]), When),
+    ( '$loading'(_, _, Source) -> true ; Source = none ),
+    (   When == main
+    ->  retractall(main_goal(_, _)),
+        assertz(main_goal(Module:Goal, Source))
+    ;   When \== now, '$when'(loaded, '$directives':start(Module:Goal, Source)) -> true
+    ;   start(Module:Goal, Source)
+    ).
+
+start(Goal, Source) :- with_arguments(Goal, Called), '$run_directive'(Called, Source).
+
+% A script that defines only main/1 is given the command line's arguments.
+with_arguments(Module:Goal, Module:Called) :-
+    (   Goal == main, \+ '$definition'(Module:main, _), '$definition'(Module:main(_), _)
+    ->  ( current_prolog_flag(argv, [_|Arguments]) -> true ; Arguments = [] ),
+        Called = main(Arguments)
+    ;   Called = Goal
+    ).
+
+%!  '$run_main' is det.
+%
+%   If a file asked for `initialization(Goal, main)`, runs Goal and halts.
+'$run_main' :-
+    (   retract(main_goal(Goal, Source))
+    ->  with_arguments(Goal, Module:Called),
+        (   '$catch_to_report'(Module:Called, Ball, ( '$report'(load_error(Ball, Source)), halt(2) ))
+        ->  halt
+        ;   '$report'(directive_failed(Called, Source)),
+            halt(1)
+        )
+    ;   true
+    ).
+
+%!  style_check(+Change) is det.
+%
+%   `-singleton` or `-discontiguous` turns a warning off for the rest of the file, and `+` on.
+style_check(Change) :-
+    must_be(ground, Change),
+    (   is_list(Change) -> maplist(style_check, Change)
+    ;   Change =.. [Sign, Style], memberchk(Sign-IsOn, [(+)-true, (-)-false])
+    ->  (   Style == (discontiguous) -> '$check_scattering'(IsOn)
+        ;   memberchk(Style, [singleton, no_effect, var_branches, charset, atom, string]) -> true
+        ;   domain_error(style_name, Style)
+        )
+    ;   type_error(style_check, Change)
+    ).
+
+%!  expand_term(:Term, -Expanded) is det.
+%
+%   Expanded is what consulting would add for Term, after term_expansion/2 and grammar rules.
+expand_term(Module:Term, Expanded) :-
+    '$expand'(Module, Term, New),
+    ( is_list(New) -> maplist(translated, New, Expanded) ; translated(New, Expanded) ).
+
+translated(Term, Clause) :-
+    ( subsumes_term((_ --> _), Term) -> dcg_translate_rule(Term, Clause) ; Clause = Term ).
+
+%!  '$expand'(+Module, +Term, -New) is det.
+%
+%   Applies the program's term_expansion/2, if it has one for Term.
+'$expand'(Module, Term, New) :-
+    (   nonvar(Term), '$definition'(Module:term_expansion(_, _), _), Module:term_expansion(Term, Result)
+    ->  New = Result
+    ;   New = Term
+    ).
+
+%!  '$add_matching_rule'(+Left, +Body, +Module, +Source) is det.
+%
+%   Adds `Head, Guard => Body` as a clause that commits if it is as general as the call.
+'$add_matching_rule'(Left, Body, Module, Source) :-
+    ( subsumes_term((_, _), Left) -> Left = (Head, Guard) ; Head = Left, Guard = true ),
+    must_be(callable, Head),
+    functor(Head, Name, Arity),
+    functor(Call, Name, Arity),
+    (   '$definition'(Module:Call, clauses(Module, Count, _)), Count > 0 -> true
+    ;   Last = (Call :- throw(error(existence_error(matching_rule, Call), _))),
+        '$when'(read, '$system':'$add_clause'(Module:Last, none))
+    ),
+    '$add_clause'(Module:(Call :- subsumes_term(Head, Call), Head = Call, Guard, !, Body), Source).
+
+%!  '$reader_directive'(+Directive, +Module, +Source) is semidet.
+%
+%   Obeys a directive that is no predicate, or fails.
+'$reader_directive'(encoding(Name), _, _) :- !, must_be(atom, Name).
+'$reader_directive'(if(Condition), Module, Source) :- !, branch(Condition, Module, Source).
+'$reader_directive'(Directive, _, Source) :-
+    memberchk(Directive, [elif(_), else, endif]),
+    !,
+    '$loading'(Depth, _, _),
+    (   retract(open_if(Depth, Start))
+    ->  ( Directive == endif -> true ; skip_to([endif], Start, _) )
+    ;   functor(Directive, Word, _),
+        '$report'(unmatched_conditional(Word, Source))
+    ).
+'$reader_directive'(Directive, _, _) :-
+    functor(Directive, Name, _),
+    memberchk(Name, [module_transparent, public, volatile, license]),
+    !.
+'$reader_directive'(Directive, _, _) :-
+    functor(Directive, Name, _),
+    atom(Name),
+    '$unsupported'(Name),
+    ( Name == begin_tests -> skip_tests ; true ).
+
+skip_tests :-
+    ( '$skip_term'(Term), \+ subsumes_term((:- end_tests(_)), Term) -> skip_tests ; true ).
+
+branch(Condition, Module, Start) :-
+    (   '$catch_to_report'(Module:Condition, Ball, ( '$report'(load_error(Ball, Start)), fail ))
+    ->  '$loading'(Depth, _, _),
+        asserta(open_if(Depth, Start)),
+        '$when'(read, '$directives':check_closed(Depth, Start))
+    ;   skip_to([elif(_), else, endif], Start, Found),
+        (   Found = elif(Next) -> branch(Next, Module, Start)
+        ;   Found == else -> branch(true, Module, Start)
+        ;   true
+        )
+    ).
+
+check_closed(Depth, Start) :-
+    ( retract(open_if(Depth, Start)) -> '$report'(unmatched_conditional(if, Start)) ; true ).
+
+skip_to(Stops, Start, Found) :-
+    (   '$skip_term'(Term)
+    ->  (   subsumes_term((:- if(_)), Term)
+        ->  skip_to([endif], Start, Inner),
+            ( Inner == endif -> skip_to(Stops, Start, Found) ; Found = Inner )
+        ;   member(Found, Stops), subsumes_term((:- Found), Term)
+        ->  Term = (:- Found)
+        ;   skip_to(Stops, Start, Found)
+        )
+    ;   '$report'(unmatched_conditional(if, Start)),
+        Found = end_of_file
+    ).

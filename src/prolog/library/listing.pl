@@ -49,7 +49,7 @@ list(Module:Head) :-
         ( Declarations == [] -> true ; nl ),
         functor(General, Name, Arity),
         forall(( '$clause'(Module:General, Body, _:Source), \+ General \= Head ),
-               list_clause((General :- Body), Source))
+               list_clause(General, Body, Flags, Source))
     ;   format('%   Foreign: ~q~n', [system:Name/Arity])
     ),
     nl.
@@ -60,10 +60,35 @@ declaration(Flags, _, Head, Word, Name/Arity) :-
     functor(Head, Name, Arity).
 declaration(_, Home, Head, meta_predicate, Declaration) :- '$meta_declaration'(Home, Head, Declaration).
 
-list_clause(Clause, Source) :-
-    term_variables(Clause, Variables),
-    ( Variables \== [], '$variable_names'(Source, Names), maplist(named, Names, Variables) -> true ; true ),
-    portray_clause(Clause).
+list_clause(Head, Body, Flags, Source) :-
+    term_variables(Head-Body, Variables),
+    ( memberchk(static, Flags) -> move_to_head(Body, Head, Rest) ; Rest = Body ),
+    ( Variables \== [], name_as_written(Source, Variables, Names) -> true ; Names = [] ),
+    portray_clause_avoiding(Names, (Head :- Rest)).
+
+% Goals may have been rewritten since they were read, but their variables keep their order.
+name_as_written(Source, Variables, Names) :-
+    '$source_term'(Source, Term, Names),
+    term_variables(Term, Written),
+    Term \= (_ => _),
+    ( Term = (_ --> _) -> dcg_translate_rule(Term, Clause) ; Clause = Term ),
+    term_variables(Clause, All),
+    All = Variables,
+    maplist(name_if_free, Names, Written).
+
+% SWI-Prolog shows `p(X) :- X = a, q.` as `p(a) :- q.`, and so grammar rules start in their heads.
+move_to_head(Body, Head, Rest) :-
+    (   ( Body = (Variable = Value, More) -> true ; Body = (Variable = Value), More = true ),
+        var(Variable), nonvar(Value), compound(Head),
+        term_singletons(Head-Value-More, Singletons),
+        arg(_, Head, Argument), Argument == Variable,
+        member(Singleton, Singletons), Singleton == Variable
+    ->  Variable = Value,
+        move_to_head(More, Head, Rest)
+    ;   Rest = Body
+    ).
+
+name_if_free(Name, Term) :- ( var(Term) -> named(Name, Term) ; true ).
 
 named(Name, '$VAR'(Name)).
 
@@ -77,15 +102,26 @@ portray_clause(Stream, Term) :-
 %!  portray_clause(+Term) is det.
 %
 %   Prints Term as a clause, with its variables named, a goal on each line, and a full stop.
-portray_clause(Term) :-
+portray_clause(Term) :- portray_clause_avoiding([], Term).
+
+portray_clause_avoiding(Taken, Term) :-
     copy_term(Term, Clause, _),
     term_singletons(Clause, Singletons),
     maplist(named('_'), Singletons),
-    numbervars(Clause, 0, _),
+    term_variables(Clause, Variables),
+    foldl(next_letter(Taken), Variables, 0, _),
     with_output_to(string(Text), ( acyclic_term(Clause) -> clause_text(Clause) ; term(Clause, 1200) )),
     (   sub_atom(Text, _, 1, 0, Last), sub_atom('#$&*+-./:<=>?@^~\\', _, _, _, Last)
     ->  format('~w .~n', [Text])
     ;   format('~w.~n', [Text])
+    ).
+
+next_letter(Taken, Variable, Number, Next) :-
+    Following is Number + 1,
+    (   Taken \== [], format(atom(Name), '~w', ['$VAR'(Number)]), memberchk(Name, Taken)
+    ->  next_letter(Taken, Variable, Following, Next)
+    ;   Variable = '$VAR'(Number),
+        Next = Following
     ).
 
 clause_text((Head :- true)) :- !, term(Head, 1200).
@@ -121,7 +157,12 @@ is_choice((_ *-> _)).
 body((First, Second), Column) :- !, body(First, Column), write(','), line(Column), body(Second, Column).
 body(Goal, Column) :- is_choice(Goal), !, write('(   '), branches(Goal, Column), line(Column), write(')').
 body(\+ Goal, Column) :- !, write('\\+ '), Inner is Column + 3, goal_argument(Goal, Inner).
-body(Goal, Column) :- wrapped(Goal, Column).
+body(Goal, Column) :-
+    (   can_wrap(Goal), goal_positions(Goal, Positions),
+        member(Position, Positions), arg(Position, Goal, Argument), is_control(Argument)
+    ->  arguments(Goal, Positions, Column)
+    ;   wrapped(Goal, Column)
+    ).
 
 branches((Left ; Right), Column) :- !,
     branch(Left, Column),
@@ -146,12 +187,10 @@ bracketed(Open, Goal, Close, Column) :-
     line(Column),
     write(Close).
 
-% A term goes on one line unless it is too wide, or has a goal argument that needs several.
+% A term goes on one line unless it is too wide.
 wrapped({Goal}, Column) :- !, bracketed('{', Goal, '}', Column).
 wrapped(Term, Column) :-
     (   \+ can_wrap(Term) -> term(Term, 999)
-    ;   goal_positions(Term, Positions), member(Position, Positions), arg(Position, Term, Goal), is_control(Goal)
-    ->  arguments(Term, Positions, Column)
     ;   fits(Term, Column) -> term(Term, 999)
     ;   Term = [_|_] -> write('[ '), elements(Term, Column), line(Column), write(']')
     ;   arguments(Term, [], Column)

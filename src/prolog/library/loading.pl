@@ -1,4 +1,4 @@
-% Consulting. Every start-up reads this file, so what is rarely needed is in modules.pl.
+% Consulting. Every start-up reads this file, so what is rarely needed is elsewhere.
 
 :- dynamic(waiting/3).
 
