@@ -8,6 +8,8 @@ mod language;
 mod program;
 mod text;
 
+pub use program::unread;
+
 use crate::machine::Builtin;
 
 /// Every topic's table.

@@ -57,6 +57,8 @@ pub struct Loader {
     pub owners: FxHashMap<FileId, UnitId>,
     /// The unit that defined each predicate. Another that has clauses for it replaces them all.
     pub homes: FxHashMap<PredicateId, UnitId>,
+    /// Where the last load stopped, if it was cut short.
+    unread: Option<Source>,
     /// The games that go when a file is consulted.
     pub stepping_aside: Vec<UnitId>,
 }
@@ -127,8 +129,14 @@ pub fn enter(machine: &mut Machine, text: SourceFile) -> Fallible<FileId> {
 /// Ends the innermost load, however it went.
 pub fn end(machine: &mut Machine) {
     let Some(load) = machine.state::<Loader>().loads.pop() else { return };
+    machine.state::<Loader>().unread = load.places.first().copied();
     machine.syntax.double_quotes = load.double_quotes.unwrap_or(machine.syntax.double_quotes);
     load.followers.iter().for_each(|clause| machine.database.move_to_back(clause));
+}
+
+/// Where the last load stopped, if a directive halted or was stopped. It tells only once.
+pub fn unread(machine: &mut Machine) -> Option<Source> {
+    machine.state::<Loader>().unread.take()
 }
 
 /// Removes a unit's clauses. Returns the other clauses that came after them in their predicates.

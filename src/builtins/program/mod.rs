@@ -8,6 +8,8 @@ mod reading;
 mod references;
 mod reflection;
 
+pub use loader::unread;
+
 use crate::machine::Builtin;
 
 pub const TABLES: &[&[Builtin]] = &[
