@@ -96,7 +96,11 @@ fn run_with(frontend: impl Frontend + 'static, settings: Settings, options: &Opt
         Break(Exit::Interrupted) if options.toplevel.is_some() || !io::stdin().is_terminal() => {
             Ok(INTERRUPTED)
         }
-        _ => prompt(&mut machine, &*frontend, options),
+        Break(Exit::Interrupted) => {
+            frontend.borrow_mut().write_error("\n");
+            prompt(&mut machine, &*frontend, options)
+        }
+        Continue(()) => prompt(&mut machine, &*frontend, options),
     };
     let is_saved = machine.streams.finish();
     // The system frees a large database faster than we can.

@@ -21,7 +21,7 @@ pub fn converse(
 ) -> io::Result<i32> {
     loop {
         machine.streams.reset();
-        let prompt = "?- ".to_string();
+        let prompt = format!("{}?- ", explain::debug::prompt_label(machine));
         let query = match next_query(machine, frontend, &prompt) {
             Ok(Some(query)) => query,
             Ok(None) => return Ok(0),
