@@ -1,7 +1,5 @@
 //! Attributed variables. A variable's attributes are a chain: `att(Module, Value, More)` or `[]`.
 
-use std::ops::ControlFlow;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::machine::{Arguments, Builtin, Machine, det};
@@ -80,17 +78,25 @@ fn del_attrs(machine: &mut Machine, &[variable, ..]: &Arguments) -> Fallible<boo
 
 fn term_attvars(machine: &mut Machine, &[term, list, ..]: &Arguments) -> Fallible<bool> {
     let heap = &mut machine.heap;
+    // Many variables' attributes may share one large term, so each part is visited only once.
     let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
-    let (mut next, mut searched) = (Some(term), 0);
-    while let Some(term) = next {
-        heap.walk(term, |inner| {
-            if inner.tag() == Tag::Attributed && seen.insert(inner) {
-                found.push(inner);
+    let mut pending = Vec::new();
+    if heap.contains(term, |inner| inner.tag() == Tag::Attributed) {
+        pending.push(term);
+    }
+    let mut searched = 0;
+    while let Some(next) = pending.pop() {
+        match next.tag() {
+            Tag::Attributed if seen.insert(next) => found.push(next),
+            Tag::List | Tag::Structure if seen.insert(next) => {
+                pending.extend(heap.arguments(next).rev());
             }
-            ControlFlow::<()>::Continue(())
-        });
-        next = found.get(searched).and_then(|&variable| heap.attributes(variable));
-        searched += 1;
+            _ => {}
+        }
+        if pending.is_empty() {
+            pending.extend(found.get(searched).and_then(|&variable| heap.attributes(variable)));
+            searched += 1;
+        }
     }
     let found = heap.list(found);
     machine.unify(list, found)

@@ -97,7 +97,7 @@ fn get_flag(machine: &mut Machine, &[name, value, ..]: &Arguments) -> Fallible<b
 
 fn set_flag(machine: &mut Machine, &[name, value, ..]: &Arguments) -> Fallible<bool> {
     let key = key(machine, name)?;
-    if !matches!(machine.heap.kind(value), Kind::Atom | Kind::Integer | Kind::Float) {
+    if matches!(machine.heap.kind(value), Kind::Variable | Kind::Compound | Kind::String) {
         return Err(Error::expected("flag_value", value));
     }
     let record = machine.heap.record(value, Attributes::Drop);
