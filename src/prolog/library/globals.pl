@@ -94,13 +94,23 @@ current_key(Key) :- distinct(Key, recorded(Key, _)).
 
 %!  instance(+Reference, -Term) is semidet.
 %
-%   Term is the stored term that Reference stands for.
-instance(Reference, Term) :- record_number(Reference, Number), record(_, Number, Term), !.
+%   Term is the stored term or the clause that Reference stands for.
+instance(Reference, Term) :-
+    (   is_clause_reference(Reference)
+    ->  '$referenced'(Reference, Term)
+    ;   record_number(Reference, Number), once(record(_, Number, Term))
+    ).
 
 %!  erase(+Reference) is semidet.
 %
-%   Removes the stored term that Reference stands for.
-erase(Reference) :- record_number(Reference, Number), retract(record(_, Number, _)), !.
+%   Removes the stored term or the clause that Reference stands for.
+erase(Reference) :-
+    (   is_clause_reference(Reference)
+    ->  '$erase_clause'(Reference)
+    ;   record_number(Reference, Number), once(retract(record(_, Number, _)))
+    ).
+
+is_clause_reference(Reference) :- nonvar(Reference), Reference = '$clause'(_).
 
 record_number(Reference, Number) :-
     (   var(Reference) -> instantiation_error(Reference)
