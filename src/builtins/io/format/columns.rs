@@ -67,8 +67,8 @@ impl Page {
             copied = place - first;
         }
         self.text.push_str(&cell[copied..]);
-        self.position.column += padding;
-        self.stop = self.column();
+        // Text that overran the stop pushes the later columns along, and they keep their widths.
+        (self.position.column, self.stop) = (column, column);
     }
 
     pub fn finish(self) -> String {
