@@ -9,14 +9,15 @@ use nom::combinator::{opt, recognize, value, verify};
 use nom::multi::many0_count;
 use nom::sequence::{preceded, terminated};
 
-use super::lexer::Lexed;
+use super::lexer::{Lexed, skip_layout};
 use super::{Problem, TokenKind, quoted};
 use crate::term::{Dialect, Number};
 
 /// Reads a whole text as a number, with an optional sign, as `number_codes/2` does.
 pub fn parse_number(text: &str, dialect: Dialect) -> Option<Number> {
     let (text, sign) = opt(one_of::<_, _, ()>("+-")).parse(text).ok()?;
-    match number(text, dialect).ok()? {
+    let is_apart = sign == Some('-') && dialect.joins_minus_across_layout();
+    match number(if is_apart { skip_layout(text) } else { text }, dialect).ok()? {
         ("", TokenKind::Number(number)) if sign == Some('-') => Some(number.negated()),
         ("", TokenKind::Number(number)) => Some(number),
         _ => None,

@@ -28,6 +28,10 @@ pub(super) fn quoted(input: &str, quote: char, dialect: Dialect) -> (&str, Token
     let mut text = String::new();
     let mut problem = None;
     loop {
+        let plain = rest.find(|next: char| next == quote || next == '\\' || next.is_control());
+        let (plain, after) = rest.split_at(plain.unwrap_or(rest.len()));
+        text.push_str(plain);
+        rest = after;
         if let Ok((after, character)) = character(rest, quote, dialect) {
             text.push(character);
             rest = after;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::machine::{Arguments, Builtin, Machine, det};
 use crate::syntax::{Fixity, Operator, Specifier, TextAs};
-use crate::term::{Atom, Cell, Error, Fallible, atoms};
+use crate::term::{Atom, Cell, Error, Fallible, Kind, atoms};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -32,12 +32,9 @@ fn specifier(machine: &Machine, term: Cell) -> Fallible<Specifier> {
 fn op(machine: &mut Machine, &[level, kind, names, ..]: &Arguments) -> Fallible<bool> {
     let operator =
         Operator { priority: priority(machine, level)?, specifier: specifier(machine, kind)? };
-    // There is one table, so a module's name makes no difference.
-    let names = machine.in_module(names).1;
-    let names = match names.as_atom() {
-        Some(name) if name != atoms::NIL => vec![names],
-        _ => machine.list(names)?,
-    };
+    let names = unqualified(machine, names);
+    let names =
+        if machine.heap.kind(names) == Kind::Atom { vec![names] } else { machine.list(names)? };
     let names = names.into_iter().map(|name| allowed_name(machine, name, operator));
     for name in names.collect::<Fallible<Vec<Atom>>>()? {
         machine.syntax.operators.define(name, operator);
@@ -45,8 +42,13 @@ fn op(machine: &mut Machine, &[level, kind, names, ..]: &Arguments) -> Fallible<
     Ok(true)
 }
 
+/// There is one table of operators, so a module's name makes no difference.
+fn unqualified(machine: &Machine, term: Cell) -> Cell {
+    if machine.heap.dialect.checks_strictly() { term } else { machine.in_module(term).1 }
+}
+
 fn allowed_name(machine: &Machine, term: Cell, operator: Operator) -> Fallible<Atom> {
-    let name = machine.atom(machine.in_module(term).1)?;
+    let name = machine.atom(unqualified(machine, term))?;
     let fixity = operator.specifier.fixity();
     let is_taken =
         |rival| operator.priority > 0 && machine.syntax.operators.get(name, rival).is_some();
@@ -71,7 +73,7 @@ fn operators(machine: &mut Machine, &[level, kind, name, list, ..]: &Arguments) 
         .map_err(in_domain("operator_priority", level))?;
     let kind = (known(kind).map(|term| specifier(machine, term)).transpose())
         .map_err(in_domain("operator_specifier", kind))?;
-    let name = known(machine.in_module(name).1).map(|term| machine.atom(term)).transpose()?;
+    let name = known(unqualified(machine, name)).map(|term| machine.atom(term)).transpose()?;
     let candidates = match name {
         Some(name) => machine.syntax.operators.named(name).map(|found| (name, found)).collect(),
         None => machine.syntax.operators.all(),

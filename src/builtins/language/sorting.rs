@@ -34,6 +34,11 @@ fn sort(machine: &mut Machine, list: Cell, sorted: Cell, key: Key, order: &str) 
     let items = machine.list(list)?;
     if machine.heap.dialect.checks_strictly() {
         machine.partial_list(sorted)?;
+        for item in machine.heap.list_items(sorted).0 {
+            if matches!(key, Key::OfPair) && !item.is_variable() {
+                key_of(&mut machine.heap, item, key)?;
+            }
+        }
     }
     let heap = &mut machine.heap;
     let mut keyed: Vec<(Cell, Cell)> = items

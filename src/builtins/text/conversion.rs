@@ -29,13 +29,21 @@ fn spelled_by(machine: &Machine, list: Cell, kind: TextAs) -> Fallible<String> {
         return machine.list_text(list);
     }
     let read = if kind == Chars { Machine::character } else { Machine::character_code };
-    machine.list(list)?.into_iter().map(|item| read(machine, item)).collect()
+    machine.partial_list(list)?;
+    // A wrong element is reported even if another is unbound.
+    for item in machine.heap.list_items(list).0.into_iter().filter(|item| !item.is_variable()) {
+        read(machine, item)?;
+    }
+    machine.list_text(list)
 }
 
 fn atom_list(machine: &mut Machine, &[atom, list, ..]: &Arguments, kind: TextAs) -> Fallible<bool> {
-    match machine.optional_text(atom, Atom, "atom")? {
-        Some(text) => machine.unify_text(list, &text, kind),
-        None => machine.unify_text(atom, &spelled_by(machine, list, kind)?, Atom),
+    let Some(text) = machine.optional_text(atom, Atom, "atom")? else {
+        return machine.unify_text(atom, &spelled_by(machine, list, kind)?, Atom);
+    };
+    match machine.heap.dialect.checks_strictly().then(|| spelled_by(machine, list, kind)) {
+        None | Some(Ok(_) | Err(Error::Instantiation)) => machine.unify_text(list, &text, kind),
+        Some(Err(error)) => Err(error),
     }
 }
 
