@@ -37,6 +37,10 @@ pub(super) fn quoted(input: &str, quote: char, dialect: Dialect) -> (&str, Token
             rest = after;
         } else if let Ok((after, ())) = continuation(rest, dialect) {
             rest = after;
+        } else if let Ok((after, _)) = (char('\\'), code, char('\\')).parse(rest) {
+            // No character has this code. The closing backslash must not escape what follows.
+            problem = Some(Problem::BadEscape);
+            rest = after;
         } else {
             let mut characters = rest.chars();
             match characters.next() {
@@ -70,15 +74,21 @@ pub(super) fn character(input: &str, quote: char, dialect: Dialect) -> Lexed<'_,
     .parse(input)
 }
 
+/// The digits of a numeric escape, and their radix.
+fn code(input: &str) -> Lexed<'_, (&str, u32)> {
+    alt((
+        preceded(char('x'), hex_digit1).map(|digits| (digits, 16)),
+        oct_digit1.map(|digits| (digits, 8)),
+    ))
+    .parse(input)
+}
+
 fn escape(input: &str, dialect: Dialect) -> Lexed<'_, char> {
     let extra = dialect.has_extra_tokens();
     let decode = |digits, radix| u32::from_str_radix(digits, radix).ok().and_then(char::from_u32);
-    let code = alt((
-        preceded(char('x'), hex_digit1).map_opt(|digits| decode(digits, 16)),
-        oct_digit1.map_opt(|digits| decode(digits, 8)),
-    ));
-    let closed_code = (code, opt(char('\\')))
-        .map_opt(|(character, closed)| (extra || closed.is_some()).then_some(character));
+    let closed_code = (code, opt(char('\\'))).map_opt(|((digits, radix), closed)| {
+        decode(digits, radix).filter(|_| extra || closed.is_some())
+    });
     let hex_digits = |count| take_while_m_n(count, count, |digit: char| digit.is_ascii_hexdigit());
     let unicode = alt((preceded(char('u'), hex_digits(4)), preceded(char('U'), hex_digits(8))))
         .map_opt(|digits| decode(digits, 16).filter(|_| extra));
