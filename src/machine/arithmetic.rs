@@ -89,7 +89,7 @@ impl Machine {
 
     #[inline(never)]
     pub(super) fn apply_unary(&mut self, function: Unary, term: Cell) -> Fallible<Cell> {
-        let value = function.apply(self.evaluate(term)?);
+        let value = function.apply(self.evaluate(term)?, self.heap.dialect);
         self.store(value)
     }
 
@@ -173,7 +173,7 @@ impl Machine {
                     Some(value) => Ok(value),
                     None => continue,
                 },
-                Task::Unary(function) => function.apply(pop()),
+                Task::Unary(function) => function.apply(pop(), self.heap.dialect),
                 Task::Binary(function) => {
                     let (right, left) = (pop(), pop());
                     function.apply(left, right, self.heap.dialect)

@@ -22,6 +22,7 @@ pub const LIBRARY: &[LibraryFile] = library![
     "calls",
     "control",
     "coroutines",
+    "ctypes",
     "database",
     "dcg",
     "dcg_basics",

@@ -57,7 +57,7 @@ functions! {
     Unary {
         Negate = "-", Same = "+" | "eval", Abs = "abs", Sign = "sign", Not = "\\",
         Msb = "msb", Lsb = "lsb", Popcount = "popcount", Succ = "succ",
-        ToFloat = "float", Round = "round" | "integer", Truncate = "truncate",
+        ToFloat = "float", Round = "round", ToInteger = "integer", Truncate = "truncate",
         Floor = "floor", Ceiling = "ceiling" | "ceil",
         IntegerPart = "float_integer_part", FractionalPart = "float_fractional_part",
         Sqrt = "sqrt", Exp = "exp", Log = "log", Log2 = "log2", Log10 = "log10",
@@ -95,9 +95,22 @@ impl Constant {
 }
 
 impl Unary {
-    pub fn apply(self, x: Number) -> Computed {
+    pub fn apply(self, x: Number, dialect: Dialect) -> Computed {
         let real = |function: fn(f64) -> f64| finite(function(to_float(&x)?));
         match self {
+            Unary::Log if dialect.checks_function_domains() && x.to_float() == 0.0 => {
+                Err(UNDEFINED)
+            }
+            Unary::Round
+            | Unary::Truncate
+            | Unary::Floor
+            | Unary::Ceiling
+            | Unary::IntegerPart
+            | Unary::FractionalPart
+                if dialect.checks_function_domains() && !x.is_float() =>
+            {
+                Err(Fault::Type("float", x))
+            }
             Unary::Negate => Ok(x.negated()),
             Unary::Same => Ok(x),
             Unary::Abs if x.to_float().is_sign_negative() => Ok(x.negated()),
@@ -115,7 +128,7 @@ impl Unary {
             }
             Unary::Popcount => Ok(Int(integer(&x)?.unsigned_abs().count_ones() as i64)),
             Unary::ToFloat => to_float(&x).map(Float),
-            Unary::Round => rounded(x, f64::round),
+            Unary::Round | Unary::ToInteger => rounded(x, f64::round),
             Unary::Truncate => rounded(x, f64::trunc),
             Unary::Floor => rounded(x, f64::floor),
             Unary::Ceiling => rounded(x, f64::ceil),

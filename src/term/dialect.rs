@@ -47,6 +47,21 @@ impl Dialect {
         self == Dialect::Iso
     }
 
+    /// `floor(3)` is a type error, and `log(0)` is undefined rather than an overflow.
+    pub fn checks_function_domains(self) -> bool {
+        self == Dialect::Iso
+    }
+
+    /// Every float comes before every integer in the standard order, whatever their values.
+    pub fn orders_floats_first(self) -> bool {
+        self == Dialect::Iso
+    }
+
+    /// `atom([])` succeeds.
+    pub fn has_empty_list_as_atom(self) -> bool {
+        self == Dialect::Iso
+    }
+
     /// `write_canonical([a])` gives `'.'(a,[])`.
     pub fn writes_lists_as_terms(self) -> bool {
         self == Dialect::Iso

@@ -140,7 +140,9 @@ impl Heap {
         match term.tag() {
             Tag::Variable | Tag::Attributed => Kind::Variable,
             Tag::Int => Kind::Integer,
-            Tag::Atom if term == Cell::NIL && !self.dialect.checks_strictly() => Kind::EmptyList,
+            Tag::Atom if term == Cell::NIL && !self.dialect.has_empty_list_as_atom() => {
+                Kind::EmptyList
+            }
             Tag::Atom | Tag::Header => Kind::Atom,
             Tag::List | Tag::Structure => Kind::Compound,
             Tag::Boxed => match self.header(term).content() {

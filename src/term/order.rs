@@ -65,11 +65,12 @@ impl Heap {
     fn compare_unlike(&self, left: Cell, right: Cell) -> Ordering {
         let rank = |term| match self.kind(term) {
             Kind::Variable => 0,
-            Kind::Integer | Kind::Float => 1,
-            Kind::String => 2,
-            Kind::EmptyList => 3,
-            Kind::Atom => 4,
-            Kind::Compound => 5,
+            Kind::Float if self.dialect.orders_floats_first() => 1,
+            Kind::Integer | Kind::Float => 2,
+            Kind::String => 3,
+            Kind::EmptyList => 4,
+            Kind::Atom => 5,
+            Kind::Compound => 6,
         };
         rank(left).cmp(&rank(right)).then_with(|| match self.kind(left) {
             Kind::Variable => left.address().cmp(&right.address()),
