@@ -1,8 +1,9 @@
 //! Sends the user's calls to the tracer. It is done by relinking, so it costs nothing when off.
 
+use super::database::{Definition, Predicate};
 use super::{Machine, code};
 use crate::compile::{Address, Instruction, PredicateId, is_system_module};
-use crate::term::{Cell, atoms};
+use crate::term::{Atom, Cell, Functor, atoms};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Interception {
@@ -14,6 +15,11 @@ pub(super) enum Interception {
     Paused,
 }
 
+/// `call/N` is left alone, since the machine itself uses it. The goal that it calls is not.
+fn is_intercepted(module: Atom, functor: Functor) -> bool {
+    !is_system_module(module) && functor.name() != atoms::CALL
+}
+
 impl Machine {
     /// While this is on, each call from a module of the user's runs `'$trace'(Module:Goal)`
     /// instead. What a compiled clause does inline is not a call.
@@ -22,9 +28,13 @@ impl Machine {
         self.interception = if is_on { Interception::On } else { Interception::Off };
     }
 
-    /// Lets the next call that would be intercepted run as usual.
-    pub fn pass_next_call(&mut self) {
-        if self.interception == Interception::On {
+    /// Lets the next call, which must be of this name, run as usual.
+    pub fn pass_next_call(&mut self, module: Atom, functor: Functor) {
+        // A pass that its own call does not use up would go to some later one.
+        if self.interception == Interception::On
+            && is_intercepted(module, functor)
+            && self.database.resolve(module, functor) != Definition::None
+        {
             self.interception = Interception::PassNext;
         }
     }
@@ -37,8 +47,8 @@ impl Machine {
     }
 
     pub(super) fn intercepted(&mut self, predicate: PredicateId, target: Address) -> Address {
-        let module = self.database.predicate(predicate).module;
-        if self.interception == Interception::Off || is_system_module(module) {
+        let Predicate { module, functor, .. } = *self.database.predicate(predicate);
+        if self.interception == Interception::Off || !is_intercepted(module, functor) {
             return target;
         }
         self.code

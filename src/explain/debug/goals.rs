@@ -67,10 +67,9 @@ fn head_for(machine: &mut Machine, id: PredicateId, goal: Cell) -> Cell {
 }
 
 fn pass(machine: &mut Machine, &[goal, ..]: &Arguments) -> Fallible<bool> {
-    // A pass that its own call does not use up would go to some later one.
-    if !is_system_module(machine.in_module(goal).0) && definition(machine, goal) != Definition::None
-    {
-        machine.pass_next_call();
+    let (module, goal) = machine.in_module(goal);
+    if let Some(functor) = machine.heap.functor(goal) {
+        machine.pass_next_call(module, functor);
     }
     Ok(true)
 }
