@@ -10,7 +10,7 @@ use std::{env, fs, thread};
 use clap::ValueHint;
 use indicatif::ProgressBar;
 
-use super::replay::{Document, Start, cannot, complain, files_in, parse_seconds};
+use super::transcripts::{Document, Start, cannot, complain, files_in, parse_seconds};
 use super::{FAILURE, SUCCESS, WRONG_USAGE, console_failed, parse_size};
 use crate::transcript::Format;
 use crate::transcript::mark::{self, Job, Key, Sheet, Submission};

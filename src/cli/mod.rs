@@ -4,6 +4,7 @@ mod check;
 mod mark;
 mod replay;
 mod session;
+mod transcripts;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

@@ -1,17 +1,15 @@
 //! Replays transcripts.
 
-use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use clap::{Parser, ValueHint};
+use clap::ValueHint;
 
-use super::{FAILURE, SUCCESS, WRONG_USAGE, console_failed, parse_size};
-use crate::machine::{find_source, read_text};
-use crate::term::Dialect;
-use crate::toplevel::Settings;
-use crate::transcript::{self, Format, Replay, Setup, Transcript, Verdict, printable};
+use super::transcripts::{Document, Start, cannot, complain, files_in, parse_seconds};
+use super::{FAILURE, SUCCESS, console_failed};
+use crate::machine::find_source;
+use crate::transcript::{self, Format, Replay, Verdict, printable};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -29,118 +27,6 @@ pub struct Arguments {
     /// The time limit for each query
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = parse_seconds)]
     timeout: Duration,
-}
-
-// The options that a transcript can also give itself, on a `% replay:` line.
-#[derive(Parser, Default)]
-#[command(no_binary_name = true, disable_help_flag = true, about = None, long_about = None)]
-pub(super) struct Start {
-    /// Load FILE first. May be given several times
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    consult: Vec<PathBuf>,
-    /// Run GOAL before the first query. May be given several times
-    #[arg(short, long = "goal", value_name = "GOAL")]
-    goals: Vec<String>,
-    /// Keep the games loaded beside the programs
-    #[arg(long)]
-    games: bool,
-    /// Make every random choice repeatable
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// Follow the ISO standard where SWI-Prolog departs from it
-    #[arg(long)]
-    iso: bool,
-    /// The most memory for stacks, clauses and atoms together [default: 1g]
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
-    stack_limit: Option<usize>,
-}
-
-impl Start {
-    /// These options, and then those of the transcript at `path`.
-    pub(super) fn setup(&self, path: &Path, transcript: &Transcript) -> Result<Setup, String> {
-        let own = Start::try_parse_from(&transcript.options).map_err(|error| {
-            let cause = error.to_string();
-            let cause = cause.lines().next().unwrap_or_default().trim_start_matches("error: ");
-            format!("the `replay:` line of {} is wrong: {cause}", path.display())
-        })?;
-        let folder = path.parent().unwrap_or(Path::new("")).to_owned();
-        let files = match self.consult.is_empty() {
-            true => own.consult.iter().map(|file| folder.join(file)).collect(),
-            false => self.consult.clone(),
-        };
-        let settings = Settings {
-            dialect: if self.iso || own.iso { Dialect::Iso } else { Dialect::Swi },
-            seed: self.seed.or(own.seed),
-            stack_limit: self.stack_limit.or(own.stack_limit),
-        };
-        let goals = [own.goals, self.goals.clone()].concat();
-        Ok(Setup {
-            settings,
-            keeps_games: self.games || own.games,
-            files,
-            goals,
-            folder,
-            ..Setup::default()
-        })
-    }
-}
-
-pub(super) fn parse_seconds(text: &str) -> Result<Duration, String> {
-    let seconds = text.parse().ok().filter(|seconds| (0.001..=1e6).contains(seconds));
-    seconds
-        .map(Duration::from_secs_f64)
-        .ok_or_else(|| "expected seconds, from 0.001 to 1000000".into())
-}
-
-/// A file that has been read.
-pub(super) struct Document {
-    pub path: PathBuf,
-    pub text: String,
-    pub format: Format,
-    pub transcript: Transcript,
-}
-
-impl Document {
-    pub(super) fn read(path: &Path, loose: bool) -> Result<Document, String> {
-        let text = read_text(path).map_err(|error| cannot("read", path, &error))?.text;
-        let format = Format::of(path).unwrap_or(Format::Plain);
-        Ok(Document {
-            path: path.to_owned(),
-            transcript: Transcript::find(&text, format, loose),
-            text,
-            format,
-        })
-    }
-}
-
-pub(super) fn cannot(verb: &str, path: &Path, error: &io::Error) -> String {
-    format!("cannot {verb} {}: {error}", path.display())
-}
-
-/// Reports an error, and returns the exit status.
-pub(super) fn complain(message: &str) -> i32 {
-    _ = writeln!(io::stderr(), "error: {}", printable(message));
-    WRONG_USAGE
-}
-
-/// The transcripts and programs in a folder and its subfolders, in order, but for hidden ones.
-pub(super) fn files_in(folder: &Path) -> Result<Vec<PathBuf>, String> {
-    let (mut files, mut folders) = (Vec::new(), vec![folder.to_owned()]);
-    while let Some(folder) = folders.pop() {
-        let entries = fs::read_dir(&folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
-        for entry in entries.map_err(|error| cannot("read", &folder, &error))? {
-            let path = entry.path();
-            if entry.file_name().to_string_lossy().starts_with('.') {
-                continue;
-            } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                folders.push(path);
-            } else if path.is_file() && Format::of(&path).is_some() {
-                files.push(path);
-            }
-        }
-    }
-    files.sort();
-    Ok(files)
 }
 
 #[derive(Default)]

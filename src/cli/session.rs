@@ -10,7 +10,7 @@ use std::sync::{Arc, LazyLock};
 
 use clap::ValueHint;
 
-use super::replay::{cannot, complain};
+use super::transcripts::{cannot, complain};
 use super::{FAILURE, INTERRUPTED, SUCCESS, WRONG_USAGE, console_failed, parse_size, wants_colour};
 use crate::explain;
 use crate::machine::Machine;

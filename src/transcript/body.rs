@@ -107,6 +107,9 @@ impl Body {
     }
 
     fn push(&mut self, line: Line, kind: Kind) {
+        if !self.rows.is_empty() {
+            self.text.push('\n');
+        }
         let (start, text) = (self.text.len(), plain_spaces(line.text));
         if matches!(kind, Kind::Text | Kind::Error | Kind::Warning) {
             self.last_text = Some(start);
@@ -125,7 +128,6 @@ impl Body {
             source,
             line_end: line.end(),
         });
-        self.text.push('\n');
     }
 
     pub fn reader(&self) -> Reader<'_> {

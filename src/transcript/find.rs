@@ -192,9 +192,12 @@ impl Finder<'_> {
         };
         let body =
             Body::new(self.source, query.variables, *first, line.from(length), rest, self.loose);
+        // SWI-Prolog offers to mend a misspelt name, and then runs the mended query.
+        let offer = rest.first().and_then(|line| line.text.trim().strip_prefix("Correct to: \""));
+        let mended = offer.and_then(|offer| offer.strip_suffix("\"? yes"));
         Some(Example {
             line: first.number,
-            query: format!("{query_text}{stop}"),
+            query: format!("{}{stop}", mended.unwrap_or(query_text)),
             frame: first.frame,
             body,
         })

@@ -11,6 +11,7 @@ mod outcome;
 mod player;
 mod record;
 mod regions;
+mod screen;
 mod session;
 mod shown;
 mod update;

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use super::body::Body;
 use super::chatter::{Kind, starts_error};
 use super::compare::same_answer;
-use super::cursor::Cursor;
+use super::cursor::{Cursor, reply_at};
 use super::errors::{Raised, same_error};
 use super::outcome::{Outcome, Verdict};
 use super::shown::{Ending, is_equation, is_sentence, is_spoilt_answer};
@@ -50,8 +49,6 @@ pub struct Player {
     expecting: Expecting,
     answers: usize,
     extra_answers: usize,
-    /// How many shown answers, failures and errors have been compared.
-    replies: usize,
     had_choice_point: bool,
     /// Where the latest answer's ending is in the actual text.
     ending: Range<usize>,
@@ -75,7 +72,7 @@ impl Player {
             self.set_ending(" ;");
             return self.add_answer(text);
         }
-        let Some(start) = self.move_to_reply() else { return self.unshown_answer(text) };
+        let Some(start) = self.cursor.move_to_reply() else { return self.unshown_answer(text) };
         let shown = self.cursor.body.reader().answer(start);
         let Some((parts, shown)) =
             shown.as_ref().and_then(|shown| Some((shown.parts.as_ref()?, shown)))
@@ -86,7 +83,7 @@ impl Player {
                 "the query succeeds"
             };
             self.cursor.differ(how);
-            self.skip_replies();
+            self.cursor.skip_replies();
             self.cursor.actual.push_str(text);
             return self.close_answer();
         };
@@ -106,7 +103,7 @@ impl Player {
         self.cursor.accept(at.end);
         self.ending = before..self.cursor.actual.len();
         self.expecting = match ending {
-            Ending::More if self.shows_more() => Expecting::Reply,
+            Ending::More if self.cursor.shows_more() => Expecting::Reply,
             Ending::Last => Expecting::NoMoreAnswers,
             Ending::More | Ending::Stopped => Expecting::Nothing,
         };
@@ -164,59 +161,6 @@ impl Player {
         self.ending.end = self.ending.start + ending.len();
     }
 
-    /// Whether anything but prose follows a `;`.
-    fn shows_more(&self) -> bool {
-        let (cursor, body) = (&self.cursor, &self.cursor.body);
-        body.last_answer.is_some_and(|last| last > cursor.at)
-            || cursor.next_text().map(|place| body.line_from(place)).is_some_and(|line| {
-                body.starts_reply(line)
-                    || is_spoilt_answer(line)
-                    || body.loose && body.rows.len() == 1 && line != "..."
-            })
-    }
-
-    /// Moves to the next answer or error that is shown. Text on the way there is missing output.
-    fn move_to_reply(&mut self) -> Option<usize> {
-        let (cursor, body) = (&self.cursor, &self.cursor.body);
-        let reply = |place| reply_at(body, place);
-        let answer = |place| reply(place).filter(|&start| !starts_error(&body.text[start..]));
-        let near = cursor.places().find_map(answer).or_else(|| cursor.places().find_map(reply));
-        let start = near.or_else(|| body.lines_from(cursor.at).find_map(|line| reply(line.0)))?;
-        self.replies += 1;
-        if near.is_some() && cursor.is_in_step() {
-            self.cursor.accept(start);
-        } else {
-            let label = body.text[body.row(start).at.start.max(cursor.at)..start].to_owned();
-            self.cursor.differ("some text is missing");
-            self.cursor.add_line(&label);
-            self.cursor.skip_to(start);
-        }
-        Some(start)
-    }
-
-    /// Where the answer or the error message that starts at an offset ends, and whether another follows.
-    fn reply_end(&self, start: usize) -> (usize, bool) {
-        let body = &self.cursor.body;
-        if let Some(shown) = body.reader().answer(start) {
-            return (shown.ending_at.end, shown.ending == Ending::More);
-        }
-        let later = body.lines_from(start).skip(1).take_while(|line| line.1 == Kind::Error);
-        (body.row(later.last().map_or(start, |line| line.0)).at.end, false)
-    }
-
-    /// Passes the reply at the cursor, and all that follow from it.
-    fn skip_replies(&mut self) {
-        let mut start = Some(self.cursor.at);
-        while let Some((end, has_more)) = start.map(|start| self.reply_end(start)) {
-            self.cursor.skip_to(end);
-            let body = &self.cursor.body;
-            start = body
-                .lines_from(end)
-                .take_while(|_| has_more)
-                .find_map(|line| reply_at(body, line.0));
-        }
-    }
-
     /// Passes what is left of output that no answer follows.
     fn skip_text(&mut self) {
         let (cursor, body) = (&self.cursor, &self.cursor.body);
@@ -245,10 +189,10 @@ impl Player {
             End::TimedOut => self.stop("the query does not finish within the time limit"),
             End::PrintedTooMuch => self.stop("the query prints too much"),
         }
-        let has_checked = self.replies + self.cursor.lines_matched > 0;
+        let has_checked = self.cursor.replies + self.cursor.lines_matched > 0;
         let verdict = match end {
             End::TimedOut => Verdict::TimedOut,
-            _ if is_prose && self.replies == 0 => Verdict::NotChecked,
+            _ if is_prose && self.cursor.replies == 0 => Verdict::NotChecked,
             _ if self.cursor.difference.is_some() => Verdict::Failed,
             _ if has_checked => Verdict::Passed,
             _ => Verdict::NotChecked,
@@ -289,7 +233,7 @@ impl Player {
         }
         // Prose may follow the last answer, but another answer may not.
         let (cursor, body) = (&self.cursor, &self.cursor.body);
-        let Some(place) = cursor.next_text().filter(|_| self.replies > 0) else { return };
+        let Some(place) = cursor.next_text().filter(|_| self.cursor.replies > 0) else { return };
         let line = body.line_from(place).trim_start();
         let is_open = !body.text[..cursor.at].ends_with('.')
             && cursor.body.row_index(place) <= body.row_index(cursor.at) + 1;
@@ -304,7 +248,7 @@ impl Player {
         if let Some(start) = start {
             self.cursor.differ("an answer is missing");
             self.cursor.skip_to(start);
-            self.skip_replies();
+            self.cursor.skip_replies();
         } else if is_binding {
             self.cursor.differ("the answer differs");
             self.cursor.skip_to(end);
@@ -314,13 +258,15 @@ impl Player {
     fn fail(&mut self) {
         let how = if self.answers == 0 { "the query fails" } else { "an answer is missing" };
         let before = self.cursor.actual.len();
-        let Some(start) = self.move_to_reply() else { return self.differ_with(how, "false.") };
+        let Some(start) = self.cursor.move_to_reply() else {
+            return self.differ_with(how, "false.");
+        };
         let shown = self.cursor.body.reader().answer(start);
         if let Some(failure) = shown.filter(|shown| shown.parts.is_none()) {
             return self.cursor.accept(failure.ending_at.end);
         }
         self.cursor.differ(how);
-        self.skip_replies();
+        self.cursor.skip_replies();
         if self.answers > 0 && !self.had_choice_point {
             self.cursor.actual.truncate(before);
             self.set_ending(".");
@@ -353,16 +299,21 @@ impl Player {
             .filter(is_head)
             .find(|&&start| same_error(machine, body.line_from(start), raised, is_marking));
         if let Some(&start) = found.filter(|_| cursor.is_in_step()) {
-            self.replies += 1;
-            return self.cursor.accept(self.reply_end(start).0);
+            self.cursor.replies += 1;
+            return self.cursor.accept(self.cursor.reply_end(start).0);
         }
-        let Some(start) = self.move_to_reply() else { return self.differ_with(HOW, message) };
+        if !body.last_answer.is_some_and(|last| body.row(last).kind == Kind::Error) {
+            self.cursor.differ(HOW);
+        }
+        let Some(start) = self.cursor.move_to_reply() else {
+            return self.differ_with(HOW, message);
+        };
         let shown = self.cursor.body.line_from(start);
         if starts_error(shown) && same_error(machine, shown, raised, is_marking) {
-            return self.cursor.accept(self.reply_end(start).0);
+            return self.cursor.accept(self.cursor.reply_end(start).0);
         }
         self.cursor.differ(if starts_error(shown) { "the error differs" } else { HOW });
-        self.skip_replies();
+        self.cursor.skip_replies();
         self.cursor.actual.push_str(message);
     }
 
@@ -384,25 +335,9 @@ impl Player {
             _ if self.expecting != Expecting::Reply => {}
             Some(start) => {
                 self.cursor.skip_to(start);
-                self.skip_replies();
+                self.cursor.skip_replies();
             }
             None => self.skip_text(),
         }
     }
-}
-
-/// Where an answer or an error starts, if the line at `place` holds one.
-fn reply_at(body: &Body, place: usize) -> Option<usize> {
-    let line = body.line_from(place);
-    let mut text = line.trim_start();
-    if place == 0 && body.rows[0].kind == Kind::Text {
-        text = text.trim_start_matches(['%', ' ']);
-    }
-    // SWI-Prolog can leave a prompt before an answer. Typed input looks the same, so only there.
-    let is_last = body.last_text == Some(place);
-    text =
-        text.strip_prefix("|: ").filter(|_| is_last || body.last_answer.is_none()).unwrap_or(text);
-    let is_passed_over = body.row(place).kind == Kind::Chatter && body.row_index(place) > 0;
-    (!is_passed_over && body.starts_reply(text))
-        .then(|| place + line.len() - body.after_label(text).len())
 }

@@ -1,7 +1,6 @@
 //! Runs the examples of a transcript on the real top level, with the transcript as its console.
 
 use std::cell::RefCell;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
@@ -12,17 +11,18 @@ use super::find::{Example, Step, Transcript};
 use super::outcome::{self, Verdict};
 use super::player::{End, Manner, Player};
 use super::regions::Frame;
-use crate::explain;
+use super::screen::Screen;
 use crate::machine::streams::Sandbox;
-use crate::machine::{Console, Machine, find_source};
+use crate::machine::{Machine, find_source};
 use crate::syntax::quoted_atom;
 use crate::term::{Atom, Cell, Stop};
 use crate::toplevel::{self, Games, Outcome, Settings};
+use crate::{builtins, explain};
 
 /// How many more bytes a query may print than its example holds.
 const MAX_EXTRA_OUTPUT: usize = 1 << 20;
-/// How many bytes of messages are kept from loading.
-const MAX_MESSAGES: usize = 1 << 14;
+/// How many directives of a file may halt or loop before the rest of it is given up.
+pub(super) const MAX_STOPS: usize = 3;
 
 /// All that is done before the first query, and how queries are run.
 #[derive(Clone, Default)]
@@ -93,56 +93,6 @@ fn replay_once<'a>(
     replay
 }
 
-/// The console. Between examples it has no input, and keeps only messages.
-#[derive(Default)]
-struct Screen {
-    player: Option<Player>,
-    messages: String,
-    room: usize,
-}
-
-impl Console for Screen {
-    fn write(&mut self, text: &str) -> io::Result<()> {
-        let Some(Player { cursor, .. }) = &mut self.player else { return Ok(()) };
-        match self.room.checked_sub(text.len()) {
-            Some(room) => self.room = room,
-            None if cursor.body.last_text.is_none() => {
-                cursor.is_incomplete = true;
-                return Ok(());
-            }
-            None => return Err(io::ErrorKind::Interrupted.into()),
-        }
-        cursor.print(text);
-        Ok(())
-    }
-
-    fn write_error(&mut self, text: &str) {
-        match &mut self.player {
-            Some(player) => player.cursor.print_error(text),
-            None if self.messages.len() < MAX_MESSAGES => {
-                self.messages.extend(text.chars().take(MAX_MESSAGES))
-            }
-            None => {}
-        }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-
-    fn read_line(&mut self, _prompt: &str) -> io::Result<Option<String>> {
-        Ok(self
-            .player
-            .as_mut()
-            .and_then(|player| player.cursor.read_line())
-            .map(|line| line + "\n"))
-    }
-
-    fn read_key(&mut self) -> io::Result<Option<char>> {
-        Ok(self.player.as_ref().and_then(|player| player.cursor.tracer_key()))
-    }
-}
-
 pub(super) struct Session<'a> {
     transcript: &'a Transcript,
     setup: &'a Setup,
@@ -171,10 +121,7 @@ impl<'a> Session<'a> {
             toplevel::load_games(&mut session.machine, games);
         }
         for file in &setup.files {
-            let file = file.to_string_lossy();
-            session.prepare(&format!("loading {file}"), None, |machine| {
-                toplevel::consult(machine, &file)
-            });
+            session.load(&file.to_string_lossy());
         }
         session.is_loaded &= explain::load_errors(&mut session.machine) == 0;
         for goal in &setup.goals {
@@ -226,15 +173,25 @@ impl<'a> Session<'a> {
         self.screen.borrow_mut().messages.push_str(&message);
     }
 
+    /// A directive that halts or loops does not cost the clauses after it.
+    fn load(&mut self, file: &str) {
+        let what = format!("loading {file}");
+        self.prepare(&what, None, |machine| toplevel::consult(machine, file));
+        for _ in 0..MAX_STOPS {
+            let Some(place) = builtins::unread(&mut self.machine) else { return };
+            let source = Rc::clone(&self.machine.files[place.file as usize]);
+            let line = source.line_at(place.offset as usize);
+            let rest = "\n".repeat(line - 1)
+                + source.text.get(place.offset as usize..).unwrap_or_default();
+            let name = format!("{file} after line {line}");
+            self.prepare(&what, None, |machine| consult_text(machine, &name, &rest));
+        }
+    }
+
     /// A page's own program gives way to files, or the files would never be what is tested.
     fn load_text(&mut self, name: &str, text: &str) {
         if self.setup.files.is_empty() {
-            self.run(|machine| {
-                let arguments = [Cell::named(name), machine.heap.string(text)];
-                let goal = machine.heap.term("$consult_text", &arguments);
-                let goal = machine.in_system(goal);
-                Outcome::of(machine.once(goal))
-            });
+            self.run(|machine| consult_text(machine, name, text));
         }
     }
 
@@ -304,4 +261,11 @@ impl<'a> Session<'a> {
         }
         Some(if goals.is_empty() { "true".to_owned() } else { goals.join(", ") })
     }
+}
+
+fn consult_text(machine: &mut Machine, name: &str, text: &str) -> Outcome {
+    let arguments = [Cell::named(name), machine.heap.string(text)];
+    let goal = machine.heap.term("$consult_text", &arguments);
+    let goal = machine.in_system(goal);
+    Outcome::of(machine.once(goal))
 }

@@ -16,6 +16,7 @@ pub use worker::{Job, work};
 
 use super::find::Example;
 use super::outcome::{Outcome, Verdict};
+use super::session::MAX_STOPS;
 use super::{Setup, Transcript};
 use worker::Message;
 
@@ -105,11 +106,8 @@ fn mark(key: &Key, submission: &Submission, worker: impl Fn() -> Command) -> io:
     // A query that kills its worker is left out, and a new worker runs all the others.
     while obstacle.is_none() && outcomes.iter().any(Option::is_none) {
         let mut process = Process::start(worker(), job.to_json(&key.text))?;
-        let loading = job
-            .setup
-            .timeout
-            .saturating_mul((job.setup.files.len() + job.setup.goals.len()) as u32);
-        match process.next(loading) {
+        let steps = job.setup.files.len() * (1 + MAX_STOPS) + job.setup.goals.len();
+        match process.next(job.setup.timeout.saturating_mul(steps as u32)) {
             Ok(Message::Loaded(text)) => messages = text,
             Err(Verdict::TimedOut) => {
                 obstacle = Some("loading does not finish within the time limit".into())
