@@ -34,6 +34,8 @@ pub struct Row {
     pub source: Range<usize>,
     /// Where the blanks after it end in the file.
     pub line_end: usize,
+    /// An empty line between two comments.
+    pub is_gap: bool,
 }
 
 #[derive(Clone, Default)]
@@ -46,8 +48,6 @@ pub struct Body {
     pub variables: FxHashSet<String>,
     pub loose: bool,
     pub in_comment: bool,
-    /// An empty line that is no comment parts the text from its query.
-    pub is_detached: bool,
     pub has_trace: bool,
     /// Where the last line that starts an answer or an error begins.
     pub last_answer: Option<usize>,
@@ -65,12 +65,10 @@ impl Body {
         loose: bool,
     ) -> Body {
         let in_comment = prompt.frame != Frame::None;
-        let is_gap = |line: &Line| line.frame == Frame::None;
         let mut body = Body {
             variables: variables.into_iter().collect(),
             loose,
             in_comment,
-            is_detached: in_comment && lines.first().is_some_and(is_gap),
             ..Body::default()
         };
         // An answer starts in the first column, so it shows how wide the margin is.
@@ -127,6 +125,7 @@ impl Body {
             at: start..self.text.len(),
             source,
             line_end: line.end(),
+            is_gap: self.in_comment && line.frame == Frame::None,
         });
     }
 
@@ -199,11 +198,27 @@ fn margin(source: &str, model: Line) -> String {
     }
 }
 
-/// A line as a screen shows it: with plain spaces for tabs and no-break spaces, and none at the end.
+/// The text without the codes that set a terminal's colours.
+pub fn uncoloured(text: &str) -> String {
+    let mut parts = text.split("\x1b[");
+    let mut plain = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        match part
+            .trim_start_matches(|next: char| next.is_ascii_digit() || next == ';')
+            .strip_prefix('m')
+        {
+            Some(rest) => plain.push_str(rest),
+            None => plain.extend(["\x1b[", part]),
+        }
+    }
+    plain
+}
+
+/// A line as it is copied from a screen: with plain spaces, none at the end, and no colours.
 pub fn plain_spaces(line: &str) -> String {
     let mut plain = String::with_capacity(line.len());
     let mut column = 0;
-    for next in line.trim_end().chars() {
+    for next in uncoloured(line).trim_end().chars() {
         let width = if next == '\t' { TAB_WIDTH - column % TAB_WIDTH } else { 1 };
         plain.extend(std::iter::repeat_n(if next.is_whitespace() { ' ' } else { next }, width));
         column += width;

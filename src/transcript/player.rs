@@ -87,7 +87,9 @@ impl Player {
             self.cursor.actual.push_str(text);
             return self.close_answer();
         };
-        let is_same = same_answer(machine, parts, &answer.bindings, &answer.residual_goals);
+        // `'$VAR'('_')` and its like do not read back, but the text is still what a screen shows.
+        let is_same = self.cursor.body.text[start..shown.ending_at.start] == *text
+            || same_answer(machine, parts, &answer.bindings, &answer.residual_goals);
         let (ending, at) = (shown.ending, shown.ending_at.clone());
         let is_yes =
             self.cursor.body.text[start..].starts_with(['y', 'Y', '(']) && parts.is_empty();
@@ -114,7 +116,7 @@ impl Player {
     /// An answer where the transcript shows none, which is right after output alone.
     fn unshown_answer(&mut self, text: &str) -> bool {
         let cursor = &mut self.cursor;
-        let left = cursor.next_text().map(|place| cursor.body.line_from(place));
+        let left = cursor.next_text_in_comment().map(|place| cursor.body.line_from(place));
         let is_spoilt = left.is_some_and(is_spoilt_answer)
             && cursor.body.last_answer.is_none()
             && cursor.difference.is_none();
@@ -125,7 +127,7 @@ impl Player {
             cursor.differ("some text is missing");
         } else if cursor
             .body
-            .last_answer
+            .last_text
             .is_some_and(|last| cursor.body.row(last).kind == Kind::Error)
         {
             cursor.differ("the query raises no error");
@@ -218,7 +220,7 @@ impl Player {
             || body.last_answer.is_none()
                 && !first.is_some_and(|line| is_spoilt_answer(body.line_from(line.0).trim_start()))
                 && (could_be_prose && cursor.lines_printed == 0
-                    || body.is_detached && cursor.lines_matched == 0)
+                    || body.rows.get(1).is_some_and(|row| row.is_gap) && cursor.lines_matched == 0)
     }
 
     fn finish(&mut self) {

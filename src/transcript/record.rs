@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::Path;
 
+use super::body::uncoloured;
 use super::chatter::port_line;
 use super::cursor::{END_OF_INPUT, INPUT_PROMPT};
 use crate::machine::streams::Pending;
@@ -161,11 +162,7 @@ impl<F: Console> Console for Recorder<F> {
         if text.starts_with("% Interrupted") {
             self.withdraw_query();
         } else if self.query.is_some() {
-            let mut parts = text.split('\x1b');
-            self.messages.extend(parts.next());
-            self.messages.extend(
-                parts.map(|coloured| coloured.split_once('m').map_or(coloured, |split| split.1)),
-            );
+            self.messages.push_str(&uncoloured(text));
             self.save("");
         }
     }

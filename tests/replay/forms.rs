@@ -88,6 +88,17 @@ fn a_page_loads_its_own_program_unless_a_file_is_given() {
 }
 
 #[test]
+fn the_next_comment_is_not_missing_output() {
+    let scratch = Scratch::new();
+    let example = "hi :- writeln(hello).\n% ?- hi.\n% hello\n\n% bye/0 comes next.\n";
+    scratch.write("a.pl", example).run(&["replay", "a.pl"]).expect(0, "1 passed");
+    scratch
+        .write("a.pl", example.replace("\n\n", "\n%\n"))
+        .run(&["replay", "a.pl"])
+        .expect(1, "missing");
+}
+
+#[test]
 fn comment_marks_in_quotes_start_no_comment() {
     let scratch = Scratch::new();
     scratch.write(

@@ -130,7 +130,7 @@ fn wrong_usage_is_named() {
 #[test]
 fn names_and_answers_stay_text_in_every_report() {
     let (scratch, name) = (Scratch::new(), "=1+1,\"<b>\u{1b}[2J.pl");
-    scratch.write("key.txt", KEY).write(name, "a('<b>&]]>') :- write('\\e[31m\\r\\x9b\\').\nb(2).");
+    scratch.write("key.txt", KEY).write(name, "a('<b>&]]>') :- write('\\e[2J\\r\\x9b\\').\nb(2).");
     let run = scratch.run(&["mark", "key.txt", name, "--csv=marks.csv", "--junit=marks.xml"]);
     let csv = "submission,passed,total,a(X).,b(X).\n\"'=1+1,\"\"<b>\\u{1b}[2J.pl\",1,2,fail,pass\n";
     assert_eq!(scratch.read("marks.csv"), csv);

@@ -10,11 +10,18 @@ impl Cursor {
     pub fn shows_more(&self) -> bool {
         let body = &self.body;
         body.last_answer.is_some_and(|last| last > self.at)
-            || self.next_text().map(|place| body.line_from(place)).is_some_and(|line| {
+            || self.next_text_in_comment().map(|place| body.line_from(place)).is_some_and(|line| {
                 body.starts_reply(line)
                     || is_spoilt_answer(line)
                     || body.loose && body.rows.len() == 1 && line != "..."
             })
+    }
+
+    /// The next text, unless it starts another comment.
+    pub fn next_text_in_comment(&self) -> Option<usize> {
+        let between =
+            |place| &self.body.rows[self.body.row_index(self.at)..self.body.row_index(place)];
+        self.next_text().filter(|&place| !between(place).iter().any(|row| row.is_gap))
     }
 
     /// Moves to the next answer or error that is shown. Text on the way there is missing output.
