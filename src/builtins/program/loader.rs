@@ -116,6 +116,8 @@ pub fn begin(machine: &mut Machine, key: Option<Atom>, module: Atom) -> UnitId {
 /// Makes a text the next to be read.
 pub fn enter(machine: &mut Machine, text: SourceFile) -> Fallible<FileId> {
     machine.reserve(text.text.len())?;
+    // Texts are kept for messages, so consulting in an endless loop must reach the limit.
+    machine.database.bytes += text.text.len();
     let file = machine.files.len() as FileId;
     machine.files.push(Rc::new(text));
     let load = load(machine)?;

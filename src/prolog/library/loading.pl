@@ -37,12 +37,16 @@ consult(Module:Files) :- '$load'(Files, Module, always, all).
 %
 %   Loads files `always`, if `changed` or if `not_loaded`, and imports from those that are modules.
 '$load'(Files, Module, When, Imports) :-
+    ( acyclic_term(Files) -> true ; throw(error(representation_error(acyclic_term), _)) ),
+    load_each(Files, Module, When, Imports).
+
+load_each(Files, Module, When, Imports) :-
     (   var(Files) -> throw(error(instantiation_error, _))
     ;   Files == [] -> true
     ;   Files = [File|More]
-    ->  '$load'(File, Module, When, Imports),
-        '$load'(More, Module, When, Imports)
-    ;   Files = Other:File, atom(Other) -> '$load'(File, Other, When, Imports)
+    ->  load_each(File, Module, When, Imports),
+        load_each(More, Module, When, Imports)
+    ;   Files = Other:File, atom(Other) -> load_each(File, Other, When, Imports)
     ;   Files = library(Name) -> '$use_library'(Name)
     ;   Files == user -> load(Module:typed)
     ;   '$find_source'(Files, Path),
