@@ -63,15 +63,17 @@ declaration(_, Home, Head, meta_predicate, Declaration) :- '$meta_declaration'(H
 list_clause(Head, Body, Flags, Source) :-
     term_variables(Head-Body, Variables),
     ( memberchk(static, Flags) -> move_to_head(Body, Head, Rest) ; Rest = Body ),
-    ( Variables \== [], name_as_written(Source, Variables, Names) -> true ; Names = [] ),
+    ( Rest == Body -> Moved = false ; Moved = true ),
+    ( Variables \== [], name_as_written(Source, Moved, Variables, Names) -> true ; Names = [] ),
     portray_clause_avoiding(Names, (Head :- Rest)).
 
 % Goals may have been rewritten since they were read, but their variables keep their order.
-name_as_written(Source, Variables, Names) :-
+% SWI-Prolog loses the names of a grammar rule that starts with a terminal.
+name_as_written(Source, Moved, Variables, Names) :-
     '$source_term'(Source, Term, Names),
     term_variables(Term, Written),
     Term \= (_ => _),
-    ( Term = (_ --> _) -> dcg_translate_rule(Term, Clause) ; Clause = Term ),
+    ( Term = (_ --> _) -> Moved == false, dcg_translate_rule(Term, Clause) ; Clause = Term ),
     term_variables(Clause, All),
     All = Variables,
     maplist(name_if_free, Names, Written).
@@ -105,12 +107,13 @@ portray_clause(Stream, Term) :-
 portray_clause(Term) :- portray_clause_avoiding([], Term).
 
 portray_clause_avoiding(Taken, Term) :-
+    must_be(acyclic, Term),
     copy_term(Term, Clause, _),
     term_singletons(Clause, Singletons),
     maplist(named('_'), Singletons),
     term_variables(Clause, Variables),
     foldl(next_letter(Taken), Variables, 0, _),
-    with_output_to(string(Text), ( acyclic_term(Clause) -> clause_text(Clause) ; term(Clause, 1200) )),
+    with_output_to(string(Text), clause_text(Clause)),
     (   sub_atom(Text, _, 1, 0, Last), sub_atom('#$&*+-./:<=>?@^~\\', _, _, _, Last)
     ->  format('~w .~n', [Text])
     ;   format('~w.~n', [Text])
