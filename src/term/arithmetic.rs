@@ -31,6 +31,7 @@ macro_rules! functions {
         pub enum $family { $($function),* }
 
         impl $family {
+            #[allow(dead_code, reason = "no message suggests a constant")]
             pub const NAMES: &[&str] = &[$($($name),+),*];
 
             pub fn named(name: Atom) -> Option<$family> {

@@ -11,7 +11,7 @@ use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
 use super::*;
-use crate::syntax::Operators;
+use crate::syntax::{Lexer, Operators, Token, TokenKind, quoted_atom};
 
 /// The characters that stand for their classes.
 pub const ALPHABET: &str = "abenxoEXZÉé_0178 \n\t'\"`\\+-*/.%→(!";
@@ -97,7 +97,7 @@ impl Grammar {
                     ["operator", &format!("{} {}", op.specifier.name(), op.priority)]
                         .contains(&class)
                 })
-                .map(|(name, _)| crate::syntax::quoted_atom(name).into_owned())
+                .map(|(name, _)| quoted_atom(name).into_owned())
                 .collect(),
         }
     }
@@ -110,8 +110,15 @@ impl Grammar {
             "printable character" => character.is_some_and(|c| !c.is_control()),
             "any character" => character.is_some(),
             _ => {
-                let unquoted = item.trim_matches('\'');
-                self.members(class).iter().any(|member| member == item || member == unquoted)
+                let plain = match Lexer::new(item, 0, Dialect::Iso).next() {
+                    Some(Token { kind: TokenKind::QuotedName(name), span })
+                        if span.end == item.len() =>
+                    {
+                        quoted_atom(name)
+                    }
+                    _ => item.to_owned().into(),
+                };
+                self.members(class).iter().any(|member| *member == plain)
             }
         }
     }
