@@ -1,8 +1,9 @@
-//! The predicates of every module, their clauses, and what a name means where.
+//! The predicates of every module, and their clauses.
 
 mod chain;
 mod clause;
 mod index;
+mod names;
 mod predicate;
 mod protected;
 
@@ -16,10 +17,9 @@ pub use index::Cursor;
 pub use predicate::Predicate;
 pub use protected::is_protected;
 
-use super::builtin::Action;
 use super::library::{read_signature, signatures};
 use super::{Builtin, Source};
-use crate::compile::{Callee, LINK, Linker, MAX_PREDICATE_ARITY, PredicateId};
+use crate::compile::{LINK, MAX_PREDICATE_ARITY, PredicateId};
 use crate::compile::{is_system_module, prepare_body};
 use crate::prolog::LIBRARY;
 use crate::term::{Atom, Attributes, Cell, Error, Fallible, Functor, Heap, atoms};
@@ -120,69 +120,6 @@ impl Database {
             self.bytes += size_of::<Predicate>() + 32;
             (self.predicates.len() - 1) as PredicateId
         })
-    }
-
-    /// What the system provides under a name, whether or not the user has replaced it.
-    pub fn export(&self, functor: Functor) -> Option<Definition> {
-        self.exports.get(&functor).copied()
-    }
-
-    /// Looks in the module and its imports, then in `user`, then among the exports.
-    /// The system's own modules skip `user`, so replacing `append/3` cannot break them.
-    #[inline]
-    pub fn resolve(&self, module: Atom, functor: Functor) -> Definition {
-        if let Some(id) = self.defined_in(module, functor) {
-            return Definition::Clauses(id);
-        }
-        let is_system = is_system_module(module);
-        let is_private = !is_system && functor.name().text().starts_with('$');
-        let export = self.export(functor).filter(|_| !is_private);
-        // `lists:append(...)` means the library's, even where the user has another.
-        let names_library =
-            module.text() == "system" || LIBRARY.iter().any(|file| file.name == module.text());
-        let skips_user =
-            is_system || export.is_some() && (names_library || self.games.contains(&module));
-        let inherited = self.defined_in(atoms::USER, functor).filter(|_| !skips_user);
-        inherited.map(Definition::Clauses).or(export).unwrap_or(Definition::None)
-    }
-
-    /// The module's own predicate of this name, or the one that it imports.
-    #[inline]
-    pub fn defined_in(&self, module: Atom, functor: Functor) -> Option<PredicateId> {
-        let id = *self.ids.get(&(module, functor))?;
-        let predicate = self.predicate(id);
-        let imported = || predicate.import.filter(|&origin| self.predicate(origin).is_defined());
-        if predicate.is_defined() { Some(id) } else { imported() }
-    }
-
-    /// Makes a predicate of another module callable in `module` as `name`, without a prefix.
-    pub fn import(&mut self, module: Atom, name: Atom, origin: PredicateId) {
-        let exported = self.predicate(origin);
-        let origin = exported.import.filter(|_| !exported.is_defined).unwrap_or(origin);
-        let functor = Functor::new(name, exported.functor.arity());
-        let id = self.predicate_id(module, functor);
-        self.predicate_mut(id).import = Some(origin).filter(|_| id != origin);
-        self.note_new_meaning(functor);
-        self.links_are_stale = true;
-    }
-
-    /// Removes a game's predicate that `id` hides, so that the game too calls the user's.
-    pub fn displace_import(&mut self, id: PredicateId) {
-        let Predicate { module, import, .. } = *self.predicate(id);
-        if let Some(origin) =
-            import.filter(|&origin| module == atoms::USER && self.belongs_to_game(origin))
-        {
-            self.abolish(origin);
-        }
-    }
-
-    fn belongs_to_game(&self, id: PredicateId) -> bool {
-        self.games.contains(&self.predicate(id).module)
-    }
-
-    fn note_new_meaning(&mut self, functor: Functor) {
-        self.links_are_stale |= self.exports.contains_key(&functor);
-        self.code_is_stale |= self.relied_on.contains(&functor);
     }
 
     /// Makes a predicate exist in `module`, with no clauses if it is new.
@@ -349,24 +286,4 @@ impl Clause {
 
 fn static_procedure(heap: &mut Heap, functor: Functor) -> Error {
     Error::Permission("modify", "static_procedure", heap.indicator(functor))
-}
-
-impl Linker for Database {
-    fn callee(&mut self, module: Atom, functor: Functor) -> Callee {
-        let definition = self.resolve(module, functor);
-        if matches!(definition, Definition::Clauses(_) | Definition::None) {
-            return Callee::Own(self.predicate_id(module, functor));
-        }
-        if !is_system_module(module) {
-            self.relied_on.insert(functor);
-        }
-        match definition {
-            Definition::Builtin(index)
-                if matches!(self.builtins[usize::from(index)].action, Action::Function(_)) =>
-            {
-                Callee::Builtin(index)
-            }
-            _ => Callee::Library(self.predicate_id(module, functor)),
-        }
-    }
 }
