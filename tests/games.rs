@@ -1,0 +1,195 @@
+//! Plays the bundled games through the real binary.
+
+use std::collections::BTreeSet;
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+const BINARY: &str = env!("CARGO_BIN_EXE_tarologic");
+const SAMPLE_RULES: &[&str] = &["-g", "rules(sample)"];
+
+/// The dialogues in which every number and name counts, and the options that they need.
+const DIALOGUES: &[(&str, &[&str])] = &[
+    ("assignment-sample.txt", SAMPLE_RULES),
+    ("assignment-sample.as-pasted.txt", SAMPLE_RULES),
+    ("assignment-written-rules.txt", &[]),
+    ("assignment-faq.txt", &["-g", "rules(faq)"]),
+    ("dealt.txt", &["--seed", "7"]),
+    ("ties.txt", &[]),
+    ("noughts-1991.txt", &[]),
+];
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/games").join(name)
+}
+
+fn replay(files: &[PathBuf], options: &[&str]) -> (bool, String) {
+    let output = Command::new(BINARY).arg("replay").args(options).args(files).output().unwrap();
+    (output.status.success(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
+/// Standard output and standard error for some piped input.
+fn run(options: &[&str], input: String) -> [String; 2] {
+    let output =
+        assert_cmd::Command::new(BINARY).args(options).write_stdin(input).output().unwrap();
+    [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap())
+}
+
+#[test]
+fn goldens_replay() {
+    let others: &[(&str, &[&str])] = &[
+        ("noughts.txt", &[]),
+        ("bad-input.txt", &[]),
+        ("relations.txt", &[]),
+        ("own-rules.pl", &["--games"]),
+    ];
+    for (name, options) in DIALOGUES.iter().chain(others) {
+        let (has_passed, report) = replay(&[fixture(name)], options);
+        assert!(has_passed, "{name}: {report}");
+    }
+}
+
+fn ends_of_numbers_and_names(text: &str) -> Vec<usize> {
+    let names =
+        "john paul ann bob ace king queen jack hearts diamonds spades clubs x o user computer";
+    let (mut ends, mut offset) = (Vec::new(), 0);
+    for piece in text.split_inclusive(|character: char| !character.is_alphanumeric()) {
+        let word = piece.trim_end_matches(|character: char| !character.is_alphanumeric());
+        if word.parse::<u32>().is_ok() || names.split(' ').any(|name| name == word) {
+            ends.push(offset + word.len());
+        }
+        offset += piece.len();
+    }
+    ends
+}
+
+#[test]
+fn changing_any_number_or_name_fails_a_golden() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, options) in DIALOGUES {
+        let text = std::fs::read_to_string(fixture(name)).unwrap();
+        let ends = ends_of_numbers_and_names(&text);
+        // The long ones say the same again and again, so a spread will do.
+        let stride = if ends.len() > 100 { 7 } else { 1 };
+        assert!(ends.len() > 20);
+        for &end in ends.iter().step_by(stride) {
+            let mutant = folder.path().join(name);
+            std::fs::write(&mutant, format!("{}7{}", &text[..end], &text[end..])).unwrap();
+            assert!(
+                !replay(&[mutant], options).0,
+                "{name} passes with a 7 after {:?}",
+                &text[..end]
+            );
+        }
+    }
+}
+
+#[test]
+fn every_hand_scores_as_a_model_says() {
+    let ranks = "ace king queen jack 10 9 8 7 6 5 4 3 2".split(' ');
+    let deck: Vec<_> = ranks
+        .flat_map(|rank| ["hearts", "diamonds", "spades", "clubs"].map(|s| (rank, s)))
+        .collect();
+    for (rules, jack, ace) in [("written", 0, -6), ("sample", 2, -6), ("faq", 0, 0)] {
+        let points = |card| match card {
+            ("king", _) => 3,
+            ("queen", _) => 2,
+            ("jack", _) => jack,
+            ("ace", "clubs") => ace,
+            _ => 0,
+        };
+        let (mut queries, mut expected) = (String::new(), Vec::new());
+        for (index, &a) in deck.iter().enumerate() {
+            for &b in &deck[..index] {
+                let are_figures = [a, b].iter().all(|c| ["king", "queen", "jack"].contains(&c.0));
+                let value = (points(a) + points(b)).max(0) + if are_figures { 5 } else { 0 };
+                queries += &format!("value([card({},{}),card({},{})], P).\n", a.0, a.1, b.0, b.1);
+                expected.push(format!("P = {value}."));
+            }
+        }
+        let [answers, _] = run(&["-g", &format!("rules({rules})")], queries);
+        assert_eq!(expected.len(), 1326);
+        assert_eq!(answers.lines().filter(|line| !line.is_empty()).collect::<Vec<_>>(), expected);
+    }
+}
+
+#[test]
+fn dealing_repeats_no_card_that_is_in_play() {
+    let typed = ["card(king,hearts)", "card(4,spades)"];
+    let input = format!("game(a,b).\n[{}]\n\n{}", typed.join(","), "y\n\n\n".repeat(12));
+    let [output, errors] = run(&["--seed", "1"], input);
+    let dealt = output.lines().filter_map(|line| line.strip_prefix('[')?.strip_suffix(']'));
+    let dealt = dealt.flat_map(|stack| stack.split_inclusive(')')).map(|c| c.trim_matches(','));
+    let cards: Vec<&str> = dealt.chain(typed).collect();
+    assert_eq!((cards.len(), BTreeSet::from_iter(&cards).len(), errors.as_str()), (52, 52, ""));
+    assert!(output.contains("Good-bye."));
+}
+
+#[test]
+fn a_card_in_play_draws_a_warning_and_the_end_of_input_ends_a_game() {
+    let stacks = "[card(king,hearts),card(3,clubs)]\n[card(2,hearts),card(3,clubs)]\n";
+    for rest in ["", "y\n", "y\n[card(ace,clubs),card(5,clubs)]\n"] {
+        let [output, errors] = run(&[], format!("game(a,b).\n{stacks}{rest}"));
+        assert_eq!(errors, "warning: card(3,clubs) is already in play\n");
+        assert!(output.contains("a is the winner! Good-bye."), "{output}");
+    }
+    let [output, _] = run(&[], "play(R).\n5.\n".into());
+    assert!(output.contains("The input has ended") && output.contains("R = [game_abandoned]."));
+}
+
+/// Plays every line of the user's legal choices. Counts the computer's wins, losses and draws.
+fn play_every_game(options: &str) -> [usize; 3] {
+    let mut child =
+        Command::new(BINARY).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut input = child.stdin.take().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let mut counts = [0; 3];
+    let mut openings: Vec<Vec<u8>> = vec![Vec::new()];
+    while let Some(mut moves) = openings.pop() {
+        writeln!(input, "play(_, [{options}]).").unwrap();
+        let (mut free, mut made): (BTreeSet<u8>, _) = ((1..=9).collect(), 0);
+        let result = loop {
+            let line = lines.next().unwrap();
+            if let Some(square) = line.strip_prefix("Computer moves to square ") {
+                assert!(free.remove(&square.parse().unwrap()));
+            } else if line.starts_with("Enter the number") {
+                if made == moves.len() {
+                    openings
+                        .extend(free.iter().skip(1).map(|&other| [&moves[..], &[other]].concat()));
+                    moves.extend(free.first());
+                }
+                free.remove(&moves[made]);
+                writeln!(input, "{}.", moves[made]).unwrap();
+                made += 1;
+            } else if let Some((_, result)) = line.split_once('[') {
+                break result.to_owned();
+            }
+        };
+        let kinds = ["computer_wins", "user_wins", "its_a_draw"];
+        counts[kinds.iter().position(|kind| result.starts_with(kind)).unwrap()] += 1;
+    }
+    drop(input);
+    assert!(child.wait().unwrap().success());
+    counts
+}
+
+#[test]
+fn the_classic_computer_plays_537_games() {
+    assert_eq!(play_every_game("level(classic)"), [362, 18, 157]);
+}
+
+#[test]
+fn the_perfect_computer_never_loses() {
+    for first in ["user", "computer"] {
+        let [wins, losses, draws] = play_every_game(&format!("level(perfect), first({first})"));
+        assert!(wins > 0 && draws > 0 && losses == 0, "{wins} {losses} {draws}");
+    }
+}
+
+#[test]
+fn the_tracer_takes_only_commands_from_a_pipe() {
+    let input = "trace, card(king, S).\n\ns\nnodebug.\nX = after.\n";
+    let [output, _] = run(&[], input.into());
+    assert!(output.contains("Call: (12) rank(king) ? skip\n"), "{output}");
+    assert!(output.contains("X = after."), "{output}");
+}
