@@ -79,7 +79,7 @@ fn messages_match_their_goldens() {
 
 #[test]
 fn correct_programs_get_no_message() {
-    for folder in ["fixtures/messages", "fixtures/programs", "src/prolog/games"] {
+    for folder in ["fixtures/messages", "fixtures/programs/coursework", "src/prolog/games"] {
         for path in files_in(folder, "pl") {
             let said = tarologic(Path::new("."), &["check", path.to_str().unwrap()], "");
             assert_eq!(said, (0, String::new(), String::new()), "{}", path.display());

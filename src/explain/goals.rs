@@ -68,9 +68,7 @@ fn walk(body: Written<'_>, role: Role) -> Vec<Goal<'_>> {
                 part(0, role, is_last && matches!(name, ";" | "|"));
             }
             (("\\+", 1), Role::Called(0) | Role::Grammar) => part(0, role, false),
-            ((":", 2), _)
-                if matches!(term.argument(0).shape(), Shape::Atom(_) | Shape::Variable(_)) =>
-            {
+            ((":", 2), _) if matches!(term.argument(0).shape(), Shape::Atom(_)) => {
                 part(1, role, is_last)
             }
             (("{}", 1), Role::Grammar) => part(0, Role::Called(0), false),

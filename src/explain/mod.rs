@@ -64,10 +64,10 @@ impl Reporter for ConsoleReporter {
                 review.is_expanded = matches!(expansion, Definition::Clauses(id) if machine.database.predicate(id).clause_count() > 0);
                 (Some(file), review.whole_file(&machine.syntax), None)
             }
-            Event::SyntaxError { file, clause, .. } => {
+            Event::SyntaxError { file, clause, error } => {
                 let review = || Review::new(machine.files[file as usize].clone());
                 let review = session.reviews.entry(file).or_insert_with(review);
-                let (diagnostic, resume) = review.unreadable(clause, &machine.syntax);
+                let (diagnostic, resume) = review.unreadable(clause, error, &machine.syntax);
                 session.errors += usize::from(diagnostic.is_none());
                 (Some(file), diagnostic, Some(resume))
             }
@@ -79,16 +79,21 @@ impl Reporter for ConsoleReporter {
                 let last = machine.heap.arguments(message).last();
                 let source = last.and_then(|last| Source::from_term(&machine.heap, last));
                 let review = source.and_then(|source| session.reviews.get(&source.file));
-                let is_error = machine.heap.functor(message).is_some_and(|functor| {
-                    matches!(functor.name().text(), "load_error" | "protected")
-                });
+                let name =
+                    machine.heap.functor(message).map_or("", |functor| functor.name().text());
+                let is_error = !matches!(
+                    name,
+                    "scattered" | "redefined" | "directive_failed" | "windows_1252"
+                );
                 let severity = if is_error { Severity::Error } else { Severity::Warning };
                 let is_quiet = review.zip(source).is_some_and(|(review, source)| {
                     review.is_explained(source.offset as usize) || !review.shows(severity)
                 });
                 session.errors += usize::from(is_quiet && is_error);
+                let stray = review.filter(|_| name == "scattered").and_then(Review::stray_clause);
                 *machine.state() = session;
-                let diagnostic = (!is_quiet).then(|| loading::describe(machine, message, source));
+                let diagnostic = (!is_quiet)
+                    .then(|| stray.unwrap_or_else(|| loading::describe(machine, message, source)));
                 session = std::mem::take(machine.state());
                 (source.map(|source| source.file), diagnostic, None)
             }
@@ -128,11 +133,11 @@ pub fn uncaught(machine: &mut Machine, ball: &Record, query: Option<&str>) -> St
 }
 
 /// The message for a query that cannot be read.
-pub fn unreadable_query(machine: &mut Machine, query: &str, _: SyntaxError) -> String {
-    let file = typed(query.trim());
+pub fn unreadable_query(machine: &mut Machine, query: &str, error: SyntaxError) -> String {
+    let file = typed(query);
     let read = read_term(&file.text, 0, &machine.syntax, Ending::Optional);
     let span = read.map_or(Span::default(), |read| read.span);
-    let mistake = repair::diagnose(&file, span, &machine.syntax, Ending::Optional);
+    let mistake = repair::diagnose(&file, span, error, &machine.syntax, Ending::Optional);
     mistake.diagnostic.render(machine.state::<Session>().colour)
 }
 

@@ -6,6 +6,9 @@ use crate::machine::{Machine, unsupported_feature};
 use crate::prolog::{LIBRARY, games::GAMES};
 use crate::term::Functor;
 
+pub const ONE_AT_A_TIME: &str =
+    "`write/1` prints one term: call it for each, or use `format(\"~w ~w\", [X, Y])`";
+
 /// How Prolog spells what another notation spells differently.
 pub struct Habit {
     pub right: &'static str,
@@ -26,9 +29,8 @@ pub fn habit(written: &str, is_in_body: bool) -> Option<Habit> {
         }
         "<=" | "= <" | "< =" | "≤" => ("=<", "\"less than or equal\""),
         "=>" | "> =" | "= >" | "≥" => (">=", "\"greater than or equal\""),
-        "!=" | "<>" | "/=" | "~=" | "≠" | "\\ =" | "=\\" | "=!" | "=/" | "is not" => {
-            ("\\=", "\"not equal\"")
-        }
+        "!=" | "<>" | "/=" | "~=" | "≠" | "\\ =" | "=\\" | "=!" | "=/" | "is not" | "not="
+        | "not =" => ("\\=", "\"not equal\""),
         "!==" | "/==" => ("\\==", "\"not identical\""),
         "=/=" | "=!=" => ("=\\=", "\"a different number\""),
         "===" | "= =" => ("==", "\"identical\""),
@@ -161,6 +163,18 @@ pub fn unknown_procedure(
     if let Some(found) = found.as_mut().filter(|found| is_game && found.helps.is_empty()) {
         found.helps.extend(game().into_iter().flat_map(|game| game.helps));
     }
+    if let Some(found) = &mut found {
+        found.helps.extend(match (name, arity) {
+            ("write" | "writeln" | "print", 2..) => Some(ONE_AT_A_TIME.into()),
+            ("assert" | "asserta" | "assertz", 2..) => {
+                Some("a rule needs brackets of its own: `assertz((Head :- Goal, Goal))`".into())
+            }
+            ("format", 4..) => {
+                Some("the values go in one list: `format(\"~w ~w\", [X, Y])`".into())
+            }
+            _ => None,
+        });
+    }
     let has_cause = found.is_some();
     (found.unwrap_or_else(|| unknown.at(place, "no clause defines it")), has_cause)
 }
@@ -196,7 +210,7 @@ fn not_a_goal(name: &str, arity: usize) -> Option<(String, String)> {
 }
 
 /// Names that other languages, and other Prolog systems, have taught.
-fn foreign_name(name: &str) -> Option<&'static str> {
+pub fn foreign_name(name: &str) -> Option<&'static str> {
     Some(match name {
         "println" | "printLine" | "puts" | "echo" => "did you mean `writeln/1`?",
         "printf" => "did you mean `format/2`?",

@@ -22,6 +22,8 @@ impl Diagnostic {
         };
         let mut group = Group::with_title(level.primary_title(printable(&self.title)));
         let mut waiting: Vec<_> = self.labels.iter().enumerate().collect();
+        // In part of a line, the renderer counts columns from the wrong start.
+        let mut corrections = Vec::new();
         while let Some(&(_, (first, _))) = waiting.first() {
             let (mut shown, is_cut) = excerpt(first);
             let shares_snippet = |other: &Place| {
@@ -39,13 +41,13 @@ impl Diagnostic {
             let (file, text) = (&first.file, &first.file.text);
             let mut snippet = Snippet::source(printable(shown.of(text)) + "\n")
                 .line_start(file.line_at(shown.start));
-            if is_cut && !file.name.is_empty() {
-                // The column within an excerpt would be wrong, so the place goes in by hand.
-                let (line, column) = line_and_column(first, first.span.start);
-                let origin = annotate_snippets::Origin::path(printable(&file.name));
-                group = group.element(origin.line(line).char_column(column));
-            } else if !file.name.is_empty() {
+            if !file.name.is_empty() {
                 snippet = snippet.path(printable(&file.name));
+            }
+            if is_cut {
+                let (line, column) = line_and_column(first, first.span.start);
+                let counted = text[shown.start..first.span.start].chars().count() + 1;
+                corrections.push([counted, column].map(|column| format!(":{line}:{column}")));
             }
             for (index, (place, label)) in together {
                 let within = |offset: usize| printable(&text[shown.start..offset]).len();
@@ -62,7 +64,8 @@ impl Diagnostic {
             .elements(self.notes.iter().map(|note| Level::NOTE.message(printable(note))))
             .elements(self.helps.iter().map(|help| Level::HELP.message(printable(help))));
         let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
-        renderer.render(&[group]) + "\n"
+        let correct = |text: String, [wrong, right]: &[String; 2]| text.replacen(wrong, right, 1);
+        corrections.iter().fold(renderer.render(&[group]) + "\n", correct)
     }
 
     pub fn to_json(&self) -> Value {

@@ -33,9 +33,9 @@ proptest! {
         while let Some(read) = read_term(&file.text, offset, &syntax, Ending::FullStop).filter(|_| found.len() < 6) {
             let (diagnostic, resume) = match read.result {
                 Ok(tree) => (review.clause(&tree, &syntax), read.span.end),
-                Err(_) => {
-                    found.push(diagnose(&file, read.span, &syntax, Ending::Optional).diagnostic);
-                    review.unreadable(read.span, &syntax)
+                Err(error) => {
+                    found.push(diagnose(&file, read.span, error, &syntax, Ending::Optional).diagnostic);
+                    review.unreadable(read.span, error, &syntax)
                 }
             };
             prop_assert!(resume > read.span.start && file.text.is_char_boundary(resume));

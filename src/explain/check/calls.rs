@@ -1,14 +1,14 @@
 //! Mistakes that show only once the whole program is known.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::Program;
-use crate::explain::diagnostic::{Diagnostic, Severity};
+use super::{Program, loops};
+use crate::explain::diagnostic::{Diagnostic, indicator};
 use crate::explain::goals::{self, Goal};
 use crate::explain::names::{slip, system_predicates, unknown_procedure};
-use crate::explain::recursion::{first_call, left_recursion};
+
 use crate::explain::runtime::{changes_static, not_a_function};
-use crate::explain::written::Written;
+use crate::explain::written::{Parsed, Written};
 use crate::machine::Machine;
 use crate::machine::database::Definition;
 use crate::term::arithmetic::{Binary, Constant, Unary};
@@ -16,9 +16,6 @@ use crate::term::{Atom, Functor, atoms};
 
 /// Each suggestion looks at every predicate, so only this many are made.
 const MOST_UNKNOWN: usize = 200;
-/// The longest ring of rules that is recognised as left recursion.
-const LONGEST_RING: usize = 8;
-
 /// Each diagnostic comes with the index of its file's review.
 pub(super) fn find(program: &Program, machine: &Machine) -> Vec<(usize, Diagnostic)> {
     let system = system_predicates(machine);
@@ -36,7 +33,7 @@ pub(super) fn find(program: &Program, machine: &Machine) -> Vec<(usize, Diagnost
         .chain(sorted(&program.excused))
         .collect();
     let mut told: FxHashSet<Functor> = FxHashSet::default();
-    let mut found = left_recursions(program);
+    let mut found = [loops::left_recursions(program), loops::missing_base_cases(program)].concat();
     for (index, rule) in &program.rules {
         // The arguments of a predicate that replaces the library's need not be goals.
         let mut replaced: Option<Written> = None;
@@ -46,6 +43,13 @@ pub(super) fn find(program: &Program, machine: &Machine) -> Vec<(usize, Diagnost
             }
             if program.first_clauses.contains_key(&goal.functor) {
                 replaced = Some(goal.term);
+                let is_provided =
+                    machine.database.resolve(atoms::USER, goal.functor) != Definition::None;
+                found.extend(
+                    too_early(program, rule.root(), goal)
+                        .filter(|_| !is_provided)
+                        .map(|found| (*index, found)),
+                );
                 continue;
             }
             let is_directive = rule.root().directive().is_some();
@@ -78,6 +82,27 @@ pub(super) fn find(program: &Program, machine: &Machine) -> Vec<(usize, Diagnost
         }
     }
     found
+}
+
+/// A directive that calls a predicate whose clauses come further down.
+fn too_early(program: &Program, clause: Written, goal: Goal) -> Option<Diagnostic> {
+    let first =
+        program.first_clauses.get(&goal.functor).filter(|_| clause.directive().is_some())?;
+    let is_later = first.file.path == clause.file.path && first.span.start > goal.term.span().start;
+    let is_declared = [&program.dynamic, &program.excused, &program.discontiguous]
+        .iter()
+        .any(|set| set.contains(&goal.functor));
+    let title =
+        format!("`{}` is not defined yet when this directive runs", indicator(goal.functor));
+    (is_later && !goal.is_nested && !is_declared && !program.allows_unknown).then(|| {
+        Diagnostic::error("unknown-procedure", title)
+            .at(goal.term.place(), "")
+            .at(first.clone(), "its clauses start here")
+            .help(format!(
+                "move the directive to the end, or write `:- initialization({}).`",
+                goal.term.brief()
+            ))
+    })
 }
 
 fn sorted(set: &FxHashSet<Functor>) -> Vec<Functor> {
@@ -124,7 +149,7 @@ fn change_of_static(program: &Program, goal: Goal) -> Option<(Functor, Diagnosti
         .filter(|_| !program.has_modules && !program.is_open && !goal.is_nested)?;
     // `retractall/1` in a directive above the clauses makes the predicate dynamic.
     let is_directive = goal.term.with(goal.term.tree.root()).directive().is_some();
-    let declares = |(_, rule): &(usize, crate::explain::written::Parsed)| {
+    let declares = |(_, rule): &(usize, Parsed)| {
         let names = |term: Written| {
             matches!(term.key(), ("retractall" | "abolish", 1 | 2))
                 && term.text().contains(functor.name().text())
@@ -154,55 +179,4 @@ fn bad_arithmetic(goal: Goal) -> Option<Diagnostic> {
         .find(|term| term.functor().is_some_and(|functor| !has_value(functor)))?;
     let (diagnostic, label) = not_a_function(term.functor()?);
     Some(diagnostic.at(term.place(), label))
-}
-
-fn left_recursions(program: &Program) -> Vec<(usize, Diagnostic)> {
-    let mut calls: FxHashMap<Functor, Vec<Functor>> = FxHashMap::default();
-    let mut candidates = Vec::new();
-    let mut guarded: FxHashSet<Functor> = program.tabled.clone();
-    for (index, rule) in &program.rules {
-        let clause = rule.root();
-        let Some(predicate) = clause.predicate().filter(|predicate| !guarded.contains(predicate))
-        else {
-            continue;
-        };
-        if let Some(goal) = first_call(clause).filter(|&goal| !is_generator(program, clause, goal))
-        {
-            calls.entry(predicate).or_default().push(goal.functor);
-            candidates.push((*index, predicate, clause, goal));
-        }
-        // A cut in an earlier clause may keep the later ones from being tried.
-        if clause.subterms().any(|term| term.key() == ("!", 0)) {
-            guarded.insert(predicate);
-        }
-    }
-    let mut told = FxHashSet::default();
-    let mut found = Vec::new();
-    for (index, predicate, clause, goal) in candidates {
-        let mut reached = vec![goal.functor];
-        for step in 0..LONGEST_RING {
-            let callees = reached.get(step).and_then(|functor| calls.get(functor));
-            reached.extend(callees.into_iter().flatten().take(LONGEST_RING));
-        }
-        if reached.contains(&predicate) && told.insert(predicate) {
-            told.insert(goal.functor);
-            found.push((index, left_recursion(Severity::Warning, clause, goal)));
-        }
-    }
-    found
-}
-
-/// As in `nat(0). nat(N) :- nat(M), N is M + 1.`, which is meant to go on for ever.
-fn is_generator(program: &Program, clause: Written, goal: Goal) -> bool {
-    let first = program.first_clauses.get(&goal.functor);
-    let has_base = first.is_some_and(|first| first.span.start < clause.span().start);
-    let head = clause.head().unwrap_or(clause);
-    let counts = goals::of_clause(clause)
-        .iter()
-        .any(|goal| matches!(goal.key(), ("is" | "succ" | "=", 2) | ("append", 3)));
-    let is_fresh = goal.term.variables().all(|variable| !head.mentions(variable));
-    has_base
-        && clause.predicate() == Some(goal.functor)
-        && !clause.is_grammar_rule()
-        && (counts || is_fresh)
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Program;
-use crate::explain::diagnostic::Diagnostic;
+use crate::explain::diagnostic::{Diagnostic, uncapitalised};
 use crate::explain::written::Written;
 use crate::explain::{goals, names};
 use crate::machine::{find_source, unsupported_feature};
@@ -67,6 +67,9 @@ impl Program {
         let is_directive = clause.directive().is_some();
         let goals = if is_mistaken { goals::of_body(clause) } else { goals::of_clause(clause) };
         if is_mistaken {
+            let variable = clause.head().filter(|head| head.variable().is_some());
+            self.excused
+                .extend(variable.map(|head| Functor::named(&uncapitalised(head.text()), 0)));
             let first = clause
                 .subterms()
                 .filter_map(Written::functor)
@@ -99,6 +102,17 @@ impl Program {
         match goal.key() {
             ("dynamic" | "thread_local", 1) => {
                 self.dynamic.extend(indicators(first()));
+                if let Some(bare) =
+                    first().items().into_iter().find(|item| matches!(item.shape(), Shape::Atom(_)))
+                {
+                    let label =
+                        format!("write its number of arguments too, as in `{}/1`", bare.brief());
+                    let diagnostic = Diagnostic::error(
+                        "directive",
+                        "a predicate is declared by its name and arity",
+                    );
+                    self.report(index, Some(diagnostic.at(bare.place(), label)));
+                }
                 self.is_open |= first().variables().next().is_some();
             }
             ("discontiguous" | "multifile", 1) => self.discontiguous.extend(indicators(first())),

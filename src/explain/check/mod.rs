@@ -2,6 +2,7 @@
 
 mod calls;
 mod declarations;
+mod loops;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -29,6 +30,7 @@ struct Program {
     /// Each predicate with the head of its first clause, in order.
     defined: Vec<Functor>,
     first_clauses: FxHashMap<Functor, Place>,
+    with_facts: FxHashSet<Functor>,
     dynamic: FxHashSet<Functor>,
     /// Predicates that may be missing or spread out: declared, asserted, or asked about.
     excused: FxHashSet<Functor>,
@@ -100,11 +102,14 @@ impl Program {
         let mut earlier: FxHashMap<Functor, Option<Place>> = FxHashMap::default();
         while let Some(read) = read_term(&file.text, offset, syntax, Ending::FullStop) {
             let review = &mut self.reviews[index].0;
-            let Ok(tree) = read.result else {
-                let diagnostic;
-                (diagnostic, offset) = review.unreadable(read.span, syntax);
-                self.report(index, diagnostic);
-                continue;
+            let tree = match read.result {
+                Ok(tree) => tree,
+                Err(error) => {
+                    let diagnostic;
+                    (diagnostic, offset) = review.unreadable(read.span, error, syntax);
+                    self.report(index, diagnostic);
+                    continue;
+                }
             };
             offset = read.span.end;
             let diagnostic = review.clause(&tree, syntax);
@@ -129,14 +134,17 @@ impl Program {
                 if let Some(first) = earlier.get_mut(&functor).filter(|_| {
                     !self.discontiguous.contains(&functor) && !self.dynamic.contains(&functor)
                 }) {
-                    let diagnostic = first
-                        .take()
-                        .map(|first| scattered(functor, Some(head.place()), Some(first)));
+                    let apart = |first| scattered(functor, Some(head.place()), Some(first));
+                    let diagnostic = first.take().map(|first| {
+                        self.reviews[index].0.stray_clause().unwrap_or_else(|| apart(first))
+                    });
                     self.report(index, diagnostic);
                 }
                 earlier.entry(functor).or_insert_with(|| Some(head.place()));
             }
-            if clause.body().is_some() && !is_explained {
+            if clause.body().is_none() {
+                self.with_facts.extend(clause.predicate());
+            } else if !is_explained {
                 self.rules.push((index, parsed));
             }
         }

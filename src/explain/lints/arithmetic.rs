@@ -17,7 +17,8 @@ pub fn find(clause: Written, goals: &[Goal], numbered: u64) -> Option<Diagnostic
         reassignment(goal.term)
             .or_else(|| backwards(goal.term))
             .or_else(|| too_early(clause, goals, goal))
-            .or_else(|| equals_for_is(clause, goals, goal.term))
+            .or_else(|| compares_new(clause, goal.term))
+            .or_else(|| equals_for_is(clause, goals, goal.term, numbered))
             .or_else(|| uncomputed_argument(clause, goal.term, numbered))
     })
 }
@@ -33,7 +34,9 @@ fn is_same_variable(one: Written, other: Written) -> bool {
 fn reassignment(goal: Written) -> Option<Diagnostic> {
     let ("is" | "=", 2) = goal.key() else { return None };
     let (target, value) = (goal.argument(0), goal.argument(1));
+    // `X = 1 + X` may be meant as a cyclic term.
     let is_update = matches!(value.key(), ("+" | "-" | "*", 2))
+        && (goal.key().0 == "is" || is_same_variable(value.argument(0), target))
         && value.arguments().any(|operand| is_same_variable(operand, target))
         && value.arguments().all(|operand| operand.text() != "0");
     let name = target.brief();
@@ -63,13 +66,35 @@ fn backwards(goal: Written) -> Option<Diagnostic> {
     Some(Diagnostic::warning("arithmetic", title).at(target.place(), label))
 }
 
+fn is_new(clause: Written, goal: Written, variable: Written) -> bool {
+    let first = clause.variables().find(|other| is_same_variable(*other, variable));
+    first.is_some_and(|first| goal.contains(first))
+}
+
+/// As in `Y == X * 2` or `X \= Y`, where `Y` first appears.
+fn compares_new(clause: Written, goal: Written) -> Option<Diagnostic> {
+    let (name @ ("==" | "\\="), 2) = goal.key() else { return None };
+    let is_used_later = |variable: Written| {
+        variable.variable().is_some_and(|index| clause.tree.variables[index].1 > 1)
+    };
+    let variable =
+        goal.arguments().find(|&side| is_used_later(side) && is_new(clause, goal, side))?;
+    let help = match name {
+        "==" => "`==` only compares: `=` gives a variable a value, and `is` computes one",
+        _ => "move the test after the goals that give it a value, or use `dif/2`",
+    };
+    let title = format!("this test always fails, because `{}` has no value yet", variable.brief());
+    let is_one_side = !is_same_variable(goal.argument(0), goal.argument(1));
+    is_one_side.then(|| Diagnostic::warning("unbound", title).at(variable.place(), "").help(help))
+}
+
 /// A variable that is computed with, or compared, where it first appears.
 fn too_early(clause: Written, goals: &[Goal], goal: Goal) -> Option<Diagnostic> {
-    let is_new = |variable: &Written| {
-        let first = clause.variables().find(|other| is_same_variable(*other, *variable));
-        first.is_some_and(|first| goal.term.contains(first))
-    };
-    let variable = goal.expressions().into_iter().flat_map(Written::variables).find(is_new)?;
+    let variable = goal
+        .expressions()
+        .into_iter()
+        .flat_map(Written::variables)
+        .find(|&variable| is_new(clause, goal.term, variable))?;
     let diagnostic =
         Diagnostic::warning("unbound", format!("`{}` has no value yet", variable.brief()));
     Some(unbound(
@@ -101,6 +126,15 @@ pub fn unbound(
         head.and_then(|head| head.variables().find(|other| is_same_variable(*other, variable)));
     let target = Some(goal).filter(|goal| goal.key() == ("is", 2)).map(|goal| goal.argument(0));
     let is_reversed = target.is_some() && goal.argument(1).id == variable.id;
+    if goal.key() == ("=:=", 2)
+        && goal.argument(0).id == variable.id
+        && !goals.iter().any(|later| is_source(&later))
+    {
+        return diagnostic.help(format!(
+            "`=:=` only compares; to compute `{name}`, write `{name} is {}`",
+            goal.argument(1).brief()
+        ));
+    }
     match (goals.iter().find(is_source), in_head) {
         (Some(later), _) => diagnostic
             .at(
@@ -123,12 +157,28 @@ pub fn unbound(
                 None => diagnostic,
             }
         }
-        (None, None) => diagnostic.help(format!("an earlier goal has to give `{name}` a value")),
+        (None, None) => {
+            let is_earlier = |other: &&Goal| {
+                other.term.span().end <= goal.span().start && other.term.mentions(variable)
+            };
+            match goals.iter().rfind(is_earlier) {
+                Some(earlier) => diagnostic.at(
+                    earlier.term.place(),
+                    format!("this succeeded, but gave `{name}` no value"),
+                ),
+                None => diagnostic.help(format!("an earlier goal has to give `{name}` a value")),
+            }
+        }
     }
 }
 
 /// As in `len([_|T], N) :- len(T, M), N = M + 1.` Programs that build formulas stay quiet.
-fn equals_for_is(clause: Written, goals: &[Goal], goal: Written) -> Option<Diagnostic> {
+fn equals_for_is(
+    clause: Written,
+    goals: &[Goal],
+    goal: Written,
+    numbered: u64,
+) -> Option<Diagnostic> {
     let ("=", 2) = goal.key() else { return None };
     let (target, value, head) = (goal.argument(0), goal.argument(1), clause.head()?);
     let is_leaf = |operand: Written| operand.is_number() || operand.variable().is_some();
@@ -164,11 +214,21 @@ fn equals_for_is(clause: Written, goals: &[Goal], goal: Written) -> Option<Diagn
     let takes_formula =
         head.arguments().any(|argument| argument.arguments().len() > 0 && !argument.is_list_cell());
     let is_formula = takes_formula && !(is_step && matches!(value.key().0, "+" | "-"));
-    let is_plain_sum = goals.len() == 1
-        && is_step
+    // `X - Y` and `X / Y` are often pairs.
+    let is_sum = matches!(value.key().0, "+" | "*");
+    let is_general =
+        numbered == 0 && head.arguments().all(|argument| argument.variable().is_some());
+    let is_counted = |operand: Written| {
+        let counts =
+            |goal: &&Goal| matches!(goal.term.key(), ("length" | "sum_list" | "sumlist", 2));
+        goals.iter().filter(counts).any(|goal| is_same_variable(goal.term.argument(1), operand))
+    };
+    let only_tests =
+        goals.iter().all(|other| other.term.id == goal.id || !other.expressions().is_empty());
+    let is_plain_sum = head.mentions(target)
         && !takes_formula
-        && matches!(value.key().0, "+" | "*")
-        && head.mentions(target);
+        && (is_sum && only_tests && (is_step || is_general)
+            || value.key().0 != "-" && value.arguments().all(is_counted));
     (is_carried && (is_step || walks_list || is_numeric) && !is_formula || is_plain_sum).then(
         || {
             Diagnostic::warning("equals-for-is", "`=` does not compute arithmetic")

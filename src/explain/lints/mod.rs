@@ -2,17 +2,20 @@
 //! `check` share it, so it has to cost next to nothing for a clause that is in order.
 
 mod arithmetic;
+mod bodies;
+mod heads;
 mod layout;
 mod singletons;
 
 use std::rc::Rc;
 
-use super::diagnostic::{Diagnostic, Place, Severity, indicator};
+use super::diagnostic::{Diagnostic, Place, Severity, counted, indicator, line_around};
+use super::names::slip;
 use super::written::Written;
 use super::{goals, repair};
 use crate::machine::SourceFile;
 use crate::machine::database::is_protected;
-use crate::syntax::{Ending, Lexer, Span, Syntax, TokenKind, Tree};
+use crate::syntax::{Ending, Lexer, Span, Syntax, SyntaxError, TokenKind, Tree};
 use crate::term::{Atom, Functor};
 
 pub use arithmetic::{is_operation, unbound};
@@ -31,13 +34,22 @@ pub struct Review {
     pub checks_singletons: bool,
     /// Text whose mistake has been told, and about which nothing more is to be said.
     explained: Span,
-    /// The last predicate, and the arguments that are numbers in any of its clauses.
-    numbered: (Option<Functor>, u64),
+    /// The last three runs of clauses of one predicate, newest last.
+    runs: [Option<Run>; 3],
+    /// A bit for each argument that is a number in any clause of the newest run.
+    numbered: u64,
     redefined: Vec<Functor>,
     features: Vec<String>,
     errors: usize,
     warnings: usize,
     searched: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Run {
+    functor: Functor,
+    first_head: Span,
+    is_single: bool,
 }
 
 impl Review {
@@ -48,7 +60,8 @@ impl Review {
             is_expanded: false,
             checks_singletons: true,
             explained: Span::default(),
-            numbered: (None, 0),
+            runs: [None; 3],
+            numbered: 0,
             redefined: Vec::new(),
             features: Vec::new(),
             errors: 0,
@@ -95,14 +108,19 @@ impl Review {
     }
 
     /// The mistake in a clause that could not be read, and where to go on.
-    pub fn unreadable(&mut self, clause: Span, syntax: &Syntax) -> (Option<Diagnostic>, usize) {
-        // Each mistake is charged for the text after it that its repairs are tried on.
-        self.searched += (clause.end - clause.start).max(1000);
+    pub fn unreadable(
+        &mut self,
+        clause: Span,
+        error: SyntaxError,
+        syntax: &Syntax,
+    ) -> (Option<Diagnostic>, usize) {
         let is_spent = self.searched > SEARCH_BYTES + 2 * self.file.text.len();
         if self.is_explained(clause.start) || is_spent && !self.shows(Severity::Error) {
             return (None, clause.end);
         }
-        let mistake = repair::diagnose(&self.file, clause, syntax, Ending::FullStop);
+        let line = line_around(&self.file.text, clause.start);
+        self.searched += (clause.end - clause.start).max(line.end - line.start).max(1000);
+        let mistake = repair::diagnose(&self.file, clause, error, syntax, Ending::FullStop);
         let resume = if is_spent { clause.end } else { mistake.resume };
         let place = mistake.diagnostic.labels.first().map(|label| label.0.clone());
         for name in layout::head_names(&self.file.text[..resume], clause.start, syntax) {
@@ -124,14 +142,15 @@ impl Review {
         if !self.is_expanded
             && let Some(head) = clause.head()
         {
-            if let Some(diagnostic) =
-                layout::misshapen(clause, head).or_else(|| self.redefinition(clause, head))
+            if let Some(diagnostic) = heads::misshapen(clause, head)
+                .or_else(|| self.redefinition(clause, head))
+                .or_else(|| bodies::not_callable(clause))
             {
                 let start = clause.span().start;
                 self.explained = Span { start: start.saturating_sub(1), end: clause.span().end };
                 return Some(diagnostic);
             }
-            self.note_numbers(head);
+            self.note_head(clause, head);
             self.is_expanded = head.key() == ("term_expansion", 2);
         }
         if tree.variables.is_empty() && clause.body().is_none() {
@@ -145,10 +164,15 @@ impl Review {
             return None;
         }
         let goals = goals::of_clause(clause);
+        if let Some(diagnostic) = layout::late_full_stop(clause, &goals) {
+            let name = goals.last()?.functor.name();
+            self.skipped.extend(diagnostic.labels.first().map(|label| (name, label.0.clone())));
+            return Some(diagnostic);
+        }
         let singletons = || singletons::find(clause).filter(|_| self.checks_singletons);
-        layout::late_full_stop(clause, &goals)
+        bodies::find(clause, &goals)
             .or_else(|| singletons().filter(|found| found.code != "singleton"))
-            .or_else(|| arithmetic::find(clause, &goals, self.numbered.1))
+            .or_else(|| arithmetic::find(clause, &goals, self.numbered))
             .or_else(singletons)
     }
 
@@ -173,12 +197,44 @@ impl Review {
         }
     }
 
-    fn note_numbers(&mut self, head: Written) {
-        if self.numbered.0 != head.functor() {
-            self.numbered = (head.functor(), 0);
+    /// For a clause that is apart from its predicate: the one clause in between, if that
+    /// looks as if it was meant to belong too.
+    pub fn stray_clause(&self) -> Option<Diagnostic> {
+        let [Some(before), Some(stray), Some(after)] = self.runs else { return None };
+        let (name, meant) = (stray.functor.name().text(), after.functor.name().text());
+        let is_fact = self.file.text[stray.first_head.end..].starts_with('.');
+        let label = if name == meant && is_fact {
+            format!("the others have {}", counted(after.functor.arity(), "argument"))
+        } else {
+            let is_series = name.contains(|mark: char| mark.is_ascii_digit()) || name.len() < 5;
+            let is_slip = slip(name, meant).is_some_and(|distance| distance < 2) && !is_series;
+            (is_slip && stray.functor.arity() == after.functor.arity())
+                .then(|| format!("did you mean `{meant}`?"))?
+        };
+        let title = format!(
+            "this clause of `{}` stands among those of `{}`",
+            indicator(stray.functor),
+            indicator(after.functor)
+        );
+        let diagnostic = Diagnostic::warning("scattered", title)
+            .at(Place::new(&self.file, stray.first_head), label);
+        (before.functor == after.functor && stray.is_single).then_some(diagnostic)
+    }
+
+    fn note_head(&mut self, clause: Written, head: Written) {
+        match (&mut self.runs[2], clause.predicate()) {
+            (Some(run), Some(functor)) if run.functor == functor => run.is_single = false,
+            (_, functor) => {
+                let run = functor.map(|functor| Run {
+                    functor,
+                    first_head: head.span(),
+                    is_single: true,
+                });
+                (self.runs, self.numbered) = ([self.runs[1], self.runs[2], run], 0);
+            }
         }
         for (index, argument) in head.arguments().take(64).enumerate() {
-            self.numbered.1 |= u64::from(argument.is_number()) << index;
+            self.numbered |= u64::from(argument.is_number()) << index;
         }
     }
 }

@@ -21,9 +21,16 @@ pub fn find(clause: Written) -> Option<Diagnostic> {
         .filter(|term| term.variable().is_some_and(is_single))
         .take(MOST_COMPARED)
         .collect();
-    let found = (singles.iter().rev().find_map(|&single| misspelt(clause, single)))
-        .or_else(|| singles.iter().find_map(|&single| lower_case(clause, single)))
-        .or_else(|| singles.iter().find_map(|&single| capitalised(clause, single)));
+    let found =
+        (singles.iter().rev().find_map(|&single| misspelt(clause, single)))
+            .or_else(|| singles.iter().find_map(|&single| lower_case(clause, single)))
+            .or_else(|| {
+                let mut all = singles.iter().filter_map(|&single| capitalised(clause, single));
+                let first = all.next()?;
+                Some(all.take(5).fold(first, |first, other| {
+                    first.at(other.labels[0].0.clone(), "and so is this")
+                }))
+            });
     // In a directive, a variable that appears once is how an answer is asked for.
     if found.is_some() || clause.directive().is_some() {
         return found;

@@ -1,7 +1,7 @@
 //! Brackets that are never closed, closed twice, or closed by the wrong kind.
 
 use super::{Broken, Repair, point, repair};
-use crate::explain::diagnostic::Place;
+use crate::explain::diagnostic::{Place, brief};
 use crate::syntax::{Problem, TokenKind};
 
 pub(super) fn repairs(broken: &Broken) -> Vec<Repair> {
@@ -9,9 +9,7 @@ pub(super) fn repairs(broken: &Broken) -> Vec<Repair> {
     let is_closer = matches!(found, ")" | "]" | "}");
     let open = broken.open_brackets();
     let Some(&innermost) = open.last() else {
-        let title = format!("this `{found}` has no bracket to close");
-        let diagnostic = broken.error(title, span, "remove it, or add the opening bracket");
-        return Vec::from_iter(is_closer.then(|| repair(span, " ", diagnostic).certain()));
+        return Vec::from_iter(is_closer.then(|| unopened(broken).certain()));
     };
     let (opener, closer) = (broken.word(innermost), closer_of(broken, innermost));
     let unclosed = broken.error(
@@ -21,7 +19,7 @@ pub(super) fn repairs(broken: &Broken) -> Vec<Repair> {
     );
     let close_before = |index: usize, text: &str| {
         let end = point(broken.span(index - 1).end);
-        let label = format!("add `{}`, probably here", text.trim());
+        let label = format!("add `{}`, probably here", brief(text));
         repair(end, text, unclosed.clone().at(Place::new(broken.file, end), label))
     };
     let all_closers: String = open.iter().rev().map(|&index| closer_of(broken, index)).collect();
@@ -33,7 +31,7 @@ pub(super) fn repairs(broken: &Broken) -> Vec<Repair> {
             swapped.diagnostic.at(Place::new(broken.file, broken.span(innermost)), "it opens here");
         repairs.push(close_before(broken.at, closer));
         repairs.push(swapped);
-        repairs.push(broken.replace(span, " ", format!("this `{found}` has no bracket to close")));
+        repairs.push(unopened(broken));
     } else if broken.token(broken.at).kind == TokenKind::End
         && broken.problem == Problem::UnclosedBracket
     {
@@ -97,4 +95,10 @@ fn likely_end(broken: &Broken, opener: usize) -> usize {
         }
     }
     broken.at
+}
+
+fn unopened(broken: &Broken) -> Repair {
+    let span = broken.span(broken.at);
+    let title = format!("this `{}` has no bracket to close", broken.word(broken.at));
+    repair(span, " ", broken.error(title, span, "remove it, or add the opening bracket"))
 }

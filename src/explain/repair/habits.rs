@@ -8,6 +8,8 @@ use crate::syntax::{Problem, Span, TokenKind};
 pub(super) fn repairs(broken: &Broken) -> Vec<Repair> {
     let single = [
         lookalike,
+        update,
+        sigil,
         foreign_feature,
         conditional,
         negation,
@@ -71,6 +73,42 @@ fn lookalike(broken: &Broken) -> Option<Repair> {
         plain(odd)?
     );
     Some(broken.replace(broken.span(index), &right, title).certain())
+}
+
+/// As in `Sum += X` or `N++`.
+fn update(broken: &Broken) -> Option<Repair> {
+    let (span, name) = (broken.span(broken.at), brief(broken.word_before(broken.at)));
+    let word = broken.word(broken.at).trim_end_matches('.');
+    let operand = match word {
+        "++" | "--" if broken.touches_previous(broken.at) => "1",
+        "+=" | "-=" | "*=" => "...",
+        _ => return None,
+    };
+    let diagnostic = broken
+        .error(
+            format!("Prolog has no `{word}`, because a variable keeps its first value"),
+            span,
+            "",
+        )
+        .help(format!("use a new variable: `{name}1 is {name} {} {operand}`", &word[..1]));
+    let stop = if word == broken.word(broken.at) { " " } else { "." };
+    Some(repair(span, stop, diagnostic).certain())
+}
+
+/// As in `£3` or `?x`.
+fn sigil(broken: &Broken) -> Option<Repair> {
+    let previous = broken
+        .at
+        .checked_sub(1)
+        .filter(|_| broken.touches_previous(broken.at) && broken.is_word(broken.at))?;
+    let mark = broken.word(previous);
+    let span = broken.span(previous).to(broken.span(broken.at));
+    let title = format!("a name with `{mark}` in it needs quotes");
+    matches!(mark, "?" | "@" | "#" | "&" | "£" | "€").then(|| {
+        broken
+            .replace(span, &format!("'{}'", span.of(broken.text)), title)
+            .help("a variable needs no mark: it starts with a capital letter")
+    })
 }
 
 fn foreign_feature(broken: &Broken) -> Option<Repair> {
@@ -217,13 +255,21 @@ fn remainder(broken: &Broken) -> Option<Repair> {
     let operand = rest.trim_start().strip_prefix('%')?.trim_start();
     let start = from + rest.find('%')?;
     let ends_as_code = operand.trim_end().ends_with(['.', ',', '>']);
-    let follows_operand = broken.at > 0 && broken.is_word(broken.at - 1);
+    let span = Span { start, end: start + 1 };
+    if !ends_as_code || broken.at == 0 || !broken.is_word(broken.at - 1) {
+        return None;
+    }
+    if start == from && operand.starts_with([')', ',']) {
+        return Some(broken.replace(
+            span,
+            " ",
+            "this `%` starts a comment, which hides the rest of the line",
+        ));
+    }
     let title = "`%` starts a comment in Prolog; the remainder is written `mod`";
-    let repair = broken.replace(Span { start, end: start + 1 }, " mod ", title);
-    (ends_as_code
-        && follows_operand
-        && operand.starts_with(|first: char| first.is_ascii_digit() || first.is_uppercase()))
-    .then_some(repair)
+    let is_operand =
+        operand.starts_with(|first: char| first.is_ascii_digit() || first.is_uppercase());
+    is_operand.then(|| broken.replace(span, " mod ", title))
 }
 
 /// As in `1 < X < 10`.

@@ -46,31 +46,39 @@ struct Broken<'a> {
 }
 
 /// Explains why the text at `clause` could not be read.
-pub fn diagnose(file: &Rc<SourceFile>, clause: Span, syntax: &Syntax, ending: Ending) -> Mistake {
-    let broken = Broken::new(file, clause, syntax, ending);
+pub fn diagnose(
+    file: &Rc<SourceFile>,
+    clause: Span,
+    error: SyntaxError,
+    syntax: &Syntax,
+    ending: Ending,
+) -> Mistake {
+    let broken = Broken::new(file, clause, error, syntax, ending);
     let mistake = prose::find(&broken).unwrap_or_else(|| broken.best_repair());
     Mistake { resume: mistake.resume.max(broken.tokens[0].span.end.min(clause.end)), ..mistake }
 }
 
-/// The leftmost error. The reader itself puts bad tokens first, wherever they are.
-fn first_error(
-    text: &str,
-    start: usize,
-    syntax: &Syntax,
-    ending: Ending,
-) -> Result<usize, SyntaxError> {
-    let Some(read) = read_term(text, start, syntax, ending) else { return Ok(text.len()) };
-    let Err(mut error) = read.result else { return Ok(read.span.end) };
-    let before = read_term(&text[..error.span.start], start, syntax, Ending::Optional);
+/// Where the term at the start of a text ends, or else its leftmost error.
+fn first_error(text: &str, syntax: &Syntax, ending: Ending) -> Result<usize, SyntaxError> {
+    let Some(read) = read_term(text, 0, syntax, ending) else { return Ok(text.len()) };
+    read.result.map(|_| read.span.end).map_err(|error| leftmost(text, read.span, error, syntax))
+}
+
+/// The reader reports a bad token wherever it is, and an unclosed bracket where it opens.
+/// This is where reading from the left comes to a stop.
+fn leftmost(text: &str, clause: Span, error: SyntaxError, syntax: &Syntax) -> SyntaxError {
     if error.problem == Problem::UnclosedBracket {
-        let stop = read.span.end - usize::from(read.span.of(text).ends_with('.'));
-        error.span = Span { start: stop, end: read.span.end };
-    } else if let Some(Err(earlier)) = before.map(|before| before.result)
-        && matches!(earlier.problem, Problem::OperatorExpected | Problem::UnmatchedBracket)
-    {
-        error = earlier;
+        let stop = clause.end - usize::from(clause.of(text).ends_with('.'));
+        return SyntaxError { span: Span { start: stop, end: clause.end }, ..error };
     }
-    Err(error)
+    let before = text.get(..error.span.start).unwrap_or_default();
+    let earlier = read_term(before, clause.start, syntax, Ending::Optional)
+        .and_then(|read| read.result.err());
+    earlier
+        .filter(|earlier| {
+            matches!(earlier.problem, Problem::OperatorExpected | Problem::UnmatchedBracket)
+        })
+        .unwrap_or(error)
 }
 
 impl Repair {
@@ -84,14 +92,19 @@ impl Repair {
 }
 
 impl<'a> Broken<'a> {
-    fn new(file: &'a Rc<SourceFile>, clause: Span, syntax: &'a Syntax, ending: Ending) -> Self {
+    fn new(
+        file: &'a Rc<SourceFile>,
+        clause: Span,
+        error: SyntaxError,
+        syntax: &'a Syntax,
+        ending: Ending,
+    ) -> Self {
         let text = &file.text[..clause.end];
         let mut tokens: Vec<Token> = Lexer::new(text, clause.start, syntax.dialect).collect();
         if tokens.last().is_none_or(|last| last.kind != TokenKind::End) {
             tokens.push(Token { kind: TokenKind::End, span: point(clause.end) });
         }
-        let error = first_error(text, clause.start, syntax, ending).err();
-        let error = error.unwrap_or(SyntaxError { problem: Problem::TermExpected, span: clause });
+        let error = leftmost(text, clause, error, syntax);
         let at = tokens.partition_point(|token| token.span.start < error.span.start);
         let at = at.min(tokens.len() - 1);
         Broken { file, text: &file.text, syntax, ending, tokens, problem: error.problem, at }
@@ -125,9 +138,10 @@ impl<'a> Broken<'a> {
         let patched = [before, &repair.replacement, after].concat();
         let original = |offset: usize| match offset.checked_sub(patched.len() - after.len()) {
             Some(past) => repair.span.end + past,
-            None => (start + offset).min(repair.span.start),
+            None if offset > before.len() => repair.span.end,
+            None => start + offset,
         };
-        let outcome = first_error(&patched, 0, self.syntax, self.ending);
+        let outcome = first_error(&patched, self.syntax, self.ending);
         outcome.map(original).map_err(|error| original(error.span.start))
     }
 

@@ -11,7 +11,10 @@ pub(super) fn find(broken: &Broken) -> Option<Mistake> {
     if broken.is_query() {
         return None;
     }
-    foreign_comment(broken).or_else(|| words(broken))
+    foreign_comment(broken)
+        .or_else(|| label(broken))
+        .or_else(|| block(broken))
+        .or_else(|| words(broken))
 }
 
 fn foreign_comment(broken: &Broken) -> Option<Mistake> {
@@ -44,6 +47,32 @@ fn foreign_comment(broken: &Broken) -> Option<Mistake> {
     Some(Mistake { diagnostic: repair.diagnostic, resume })
 }
 
+/// As in `a) parent(ann, bob).`
+fn label(broken: &Broken) -> Option<Mistake> {
+    let span = broken.span(0).to(broken.span(1));
+    let is_label = broken.at == 1 && broken.word(1) == ")" && broken.word(0).len() <= 2;
+    let diagnostic =
+        broken.error("this label is not Prolog", span, "remove it, or put it in a comment");
+    (is_label && broken.opens_arguments(3)).then_some(Mistake { diagnostic, resume: span.end })
+}
+
+/// As in `go(X) { ... }`.
+fn block(broken: &Broken) -> Option<Mistake> {
+    let span = broken.span(broken.at);
+    if broken.word(broken.at) != "{" || broken.word_before(broken.at) != ")" || broken.is_in_body()
+    {
+        return None;
+    }
+    let diagnostic = broken
+        .error("the body of a rule does not go in braces", span, "write `:-` here")
+        .help("a rule is `head :- goal, goal.`");
+    let resume = span.end + broken.text[span.end..].find('}').map_or(0, |found| found + 1);
+    Some(Mistake {
+        diagnostic,
+        resume: resume + usize::from(broken.text[resume..].starts_with('.')),
+    })
+}
+
 /// The end of the line at `offset`, and of those after it that are blank or pass the test.
 fn skip_lines(text: &str, offset: usize, test: impl Fn(&str) -> bool) -> usize {
     let end = line_around(text, offset).end;
@@ -62,6 +91,7 @@ fn looks_like_code(line: &str) -> bool {
         || line.contains(":-")
         || line.contains("-->")
         || has_name && rest.starts_with('(')
+        || has_name && code.ends_with(").") && !code.contains('(')
         || has_name && rest == "." && line.starts_with(char::is_lowercase)
         || ends_as_code
             && code.split('(').next().is_some_and(|head| head.split_whitespace().count() <= 2)
@@ -100,7 +130,7 @@ fn words(broken: &Broken) -> Option<Mistake> {
         return Some(Mistake { diagnostic, resume: line_around(text, clauses).end });
     }
     let resume = skip_lines(text, start, |line| {
-        !looks_like_code(line) && first_error(line, 0, broken.syntax, broken.ending).is_err()
+        !looks_like_code(line) && first_error(line, broken.syntax, broken.ending).is_err()
             || line.starts_with(char::is_uppercase) && !looks_like_code(line)
     });
     if let Some(found) = text[start..resume].find("*/") {

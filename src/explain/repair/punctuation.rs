@@ -8,8 +8,15 @@ const NO_FULL_STOP: &str = "this clause has no full stop";
 
 pub(super) fn repairs(broken: &Broken) -> Vec<Repair> {
     let mut repairs = Vec::new();
-    let propose =
-        [space_before_bracket, odd_full_stop, comma_for_full_stop, second_neck, surplus, list_tail];
+    let propose = [
+        missing_opener,
+        space_before_bracket,
+        odd_full_stop,
+        comma_for_full_stop,
+        second_neck,
+        surplus,
+        list_tail,
+    ];
     repairs.extend(propose.into_iter().filter_map(|propose| propose(broken)));
     let may_lack_separator = matches!(
         broken.problem,
@@ -19,6 +26,19 @@ pub(super) fn repairs(broken: &Broken) -> Vec<Repair> {
         repairs.extend(missing_separator(broken));
     }
     repairs
+}
+
+/// As in `parent ann, bob).`
+fn missing_opener(broken: &Broken) -> Option<Repair> {
+    let previous = broken.at.checked_sub(1)?;
+    let count = |mark| {
+        broken.tokens.iter().filter(|token| token.kind == TokenKind::Punctuation(mark)).count()
+    };
+    let is_name =
+        matches!(broken.token(previous).kind, TokenKind::Name(_)) && broken.is_word(previous);
+    let title = format!("the `(` after `{}` is missing", brief(broken.word(previous)));
+    (is_name && broken.problem == Problem::OperatorExpected && count(')') > count('('))
+        .then(|| broken.replace(broken.gap_before(broken.at), "(", title))
 }
 
 fn space_before_bracket(broken: &Broken) -> Option<Repair> {
@@ -33,7 +53,7 @@ fn space_before_bracket(broken: &Broken) -> Option<Repair> {
         let diagnostic = broken
             .error("arguments go in round brackets", broken.span(broken.at), "")
             .help(format!("write `{0}(...)`, or `{0}([...])` to pass a list", brief(name)));
-        return Some(repair(point(broken.span(previous).end), "-", diagnostic));
+        return Some(repair(point(broken.span(previous).end), "-", diagnostic).certain());
     }
     let gap = broken.gap_before(broken.at);
     let title = format!("there is a space between `{}` and its `(`", brief(name));
@@ -242,18 +262,21 @@ fn missing_separator(broken: &Broken) -> Vec<Repair> {
     let body_is_flush =
         line > 0 && broken.column(line) <= broken.column(0) && broken.word(line) != ")";
     let follows_blank_line = broken.gap_before(at).of(broken.text).matches('\n').count() > 1;
+    let may_start_clause = !is_same_line || is_name(at) && broken.is_word(at);
     if open.is_some() || broken.is_query() {
         repairs.push(comma);
     } else if !broken.is_in_body() {
         let neck = broken.replace(after, " :- ", "this rule has no `:-` after its head");
-        let is_next_fact = is_outdented || broken.word(at) == broken.word(0);
+
         let has_variable = (0..at).any(|index| broken.token(index).kind == TokenKind::Variable);
-        let is_rule = !is_next_fact && (has_variable || !is_same_line && at == 1);
-        repairs.extend(if is_rule { vec![neck, full_stop()] } else { vec![full_stop()] });
+        let is_rule = !is_outdented && (has_variable || !is_same_line && at == 1);
+        repairs.extend(is_rule.then_some(neck));
+        repairs.extend(may_start_clause.then(full_stop));
     } else if is_outdented && (!body_is_flush || follows_blank_line) {
         repairs.push(full_stop());
     } else {
-        repairs.extend([comma, full_stop()]);
+        repairs.push(comma);
+        repairs.extend(may_start_clause.then(full_stop));
     }
     repairs
 }

@@ -8,7 +8,7 @@ const CURLY_SINGLE: [char; 5] = ['‘', '’', '‚', '‛', '´'];
 const CURLY_DOUBLE: [char; 6] = ['“', '”', '„', '‟', '«', '»'];
 
 pub(super) fn repairs(broken: &Broken) -> Vec<Repair> {
-    let mut repairs = Vec::from_iter(curly_quotes(broken));
+    let mut repairs = Vec::from_iter(curly_quotes(broken).or_else(|| prime(broken)));
     let line_end = line_around(broken.text, broken.span(broken.at).start).end;
     let mut nearby =
         (0..broken.tokens.len()).take_while(|&index| broken.span(index).start < line_end);
@@ -53,6 +53,21 @@ fn curly_quotes(broken: &Broken) -> Option<Repair> {
         .at(marks.next().map(|mark| Place::new(broken.file, span(mark))), "and here")
         .note("word processors, slides and PDF files turn plain quotes into curly ones");
     Some(repair(rest, &plain, diagnostic).certain())
+}
+
+/// As in `X'`.
+fn prime(broken: &Broken) -> Option<Repair> {
+    let variable = broken.token(broken.at.checked_sub(1)?);
+    let rest = broken.word(broken.at).strip_prefix('\'')?;
+    let name = variable.span.of(broken.text);
+    let is_primed = variable.kind == TokenKind::Variable
+        && broken.touches_previous(broken.at)
+        && !rest.starts_with(char::is_alphabetic);
+    let span = Span { end: variable.span.end + 1, ..variable.span };
+    let is_known = (0..broken.at - 1).any(|index| broken.word(index) == name);
+    (is_primed && is_known).then(|| {
+        broken.replace(span, &format!("{name}1"), "a variable's name cannot hold a `'`").certain()
+    })
 }
 
 fn runs_past_its_line(broken: &Broken, index: usize) -> bool {

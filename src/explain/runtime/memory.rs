@@ -29,8 +29,15 @@ fn cause(machine: &Machine, sites: &[Site]) -> Diagnostic {
             .filter(|predicate| !is_system_module(predicate.module));
         let largest = own.max_by_key(|predicate| predicate.clause_count());
         let name = largest.map(|predicate| indicator(predicate.functor)).unwrap_or_default();
+        let asserts = sites.iter().find_map(|site| {
+            let all = site.whole();
+            all.goals()
+                .into_iter()
+                .find(|goal| goal.key().0.starts_with("assert"))
+                .map(|goal| goal.term.place())
+        });
         return error(format!("out of memory: clauses keep being added to `{name}`"))
-            .at(newest, "this was running")
+            .at(asserts.or(newest), "this is run again and again")
             .help("make the loop that asserts them stop, and free the memory with `retractall/1`");
     }
     if Atom::table_bytes() > machine.limits.memory / 2 {

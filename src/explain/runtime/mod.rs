@@ -1,20 +1,22 @@
 //! Explains an error that nobody caught, at the goal in the user's own text.
 
 mod memory;
+mod procedures;
 mod sites;
 mod values;
 mod wording;
 
-use super::diagnostic::{Diagnostic, Place, indicator, listed, uncapitalised};
-use super::written::{Parsed, Written, place_of};
-use super::{Session, goals, lints, names};
-use crate::compile::is_system_module;
+use super::diagnostic::{Diagnostic, Place, indicator, listed};
+use super::written::{Parsed, Written};
+use super::{goals, lints};
 use crate::machine::Machine;
-use crate::machine::database::Definition;
+
 use crate::syntax::WriteOptions;
 use crate::term::{Atom, Cell, Functor, atoms};
+use procedures::{not_dynamic, unknown};
 use sites::Site;
 
+pub use procedures::changes_static;
 pub use wording::not_a_function;
 
 /// How many callers a message names.
@@ -173,6 +175,15 @@ fn general(
         .flat_map(Written::subterms)
         .find(|term| function.is_some() && term.functor() == function);
     let mut diagnostic = diagnostic.at(written.map(Written::place).or(place), label);
+    if function.is_some_and(|function| function.arity() == 0) && written.is_none() {
+        // The name came in through a variable, so its spelling is not at fault.
+        diagnostic.helps.retain(|help| !help.contains("capital"));
+    }
+    if raised.is("existence_error", "stream")
+        && matches!(goal.key(), ("write" | "writeln" | "print", 2))
+    {
+        diagnostic.helps.push(super::names::ONE_AT_A_TIME.into());
+    }
     for &(index, value) in values.iter().filter(|value| !value.1.is_variable()).take(4) {
         let name = goal.tree.variables[index].0;
         diagnostic.notes.push(format!("`{name}` is `{}`", show(machine, value)));
@@ -196,6 +207,7 @@ fn unbound(machine: &mut Machine, site: &Site, values: &[(usize, Cell)]) -> Opti
     };
     let label = match goal.key().0 {
         "" => "a goal is needed here".into(),
+        "[|]" => "the name of a file is needed here".into(),
         name => format!("`{name}` needs its value here"),
     };
     let diagnostic = Diagnostic::error("unbound", title).at(variable.place(), label);
@@ -207,101 +219,6 @@ fn unbound(machine: &mut Machine, site: &Site, values: &[(usize, Cell)]) -> Opti
     }
     let goals = if site.is_typed() { goals::of_body(clause) } else { goals::of_clause(clause) };
     Some(lints::unbound(diagnostic, clause, &goals, goal, variable))
-}
-
-fn unknown(
-    machine: &mut Machine,
-    missing: Functor,
-    site: Option<&Site>,
-    place: Option<Place>,
-) -> Diagnostic {
-    let own = || {
-        machine
-            .database
-            .predicates()
-            .map(|entry| entry.1)
-            .filter(|predicate| predicate.is_defined() && !is_system_module(predicate.module))
-    };
-    let is_visible = |functor: &Functor| {
-        matches!(machine.database.resolve(atoms::USER, *functor), Definition::Clauses(_))
-    };
-    let defined: Vec<Functor> =
-        own().map(|predicate| predicate.functor).filter(is_visible).collect();
-    let hidden =
-        own().find(|predicate| predicate.functor == missing).map(|predicate| predicate.module);
-    let (mut diagnostic, has_cause) = names::unknown_procedure(
-        missing,
-        place.clone(),
-        &defined,
-        &names::system_predicates(machine),
-    );
-    let name = indicator(missing);
-    let plain = Diagnostic::error("unknown-procedure", format!("unknown procedure `{name}`"));
-    if let Some(mistake) = machine.state::<Session>().skipped(missing.name()) {
-        let note = format!(
-            "its clause at {} was left out, because of the syntax error there",
-            mistake.file_and_line()
-        );
-        return plain.at(place, "").note(note);
-    }
-    if let Some(module) = hidden {
-        diagnostic
-            .notes
-            .push(format!("the module `{module}` has one, but does not export it to here"));
-    }
-    let Some(site) = site else { return diagnostic };
-    let (clause, goal) = (site.clause.root(), site.goal());
-    let is_fact = site.is_typed() && goal.id == clause.id && diagnostic.title == plain.title;
-    if is_fact && (goal.variables().next().is_none() && missing.arity() > 0) {
-        diagnostic.note("what you type at the prompt is run as a question, and is not stored").help(
-            format!(
-                "to add it as a fact, write `assertz({}).`, or put it in a file and consult that",
-                goal.brief()
-            ),
-        )
-    } else if has_cause {
-        diagnostic
-    } else if site.is_typed() {
-        let file = crate::machine::find_source(&uncapitalised(missing.name().text()), ".".as_ref());
-        let file = file.map_or("file.pl".into(), |path| {
-            path.file_name().unwrap_or_default().display().to_string()
-        });
-        diagnostic.help(format!(
-            "load its file with `consult('{file}').`, or add a fact with `assertz/1`"
-        ))
-    } else if clause.directive().is_some() {
-        diagnostic.help(
-            "a directive runs as soon as it is read, so put it below the clauses that it calls",
-        )
-    } else {
-        diagnostic.help(format!("define it, or write `:- dynamic {name}.` if its clauses are added while the program runs"))
-    }
-}
-
-fn not_dynamic(machine: &mut Machine, culprit: Cell, place: Option<Place>) -> Option<Diagnostic> {
-    let functor = read_functor(machine, culprit)?;
-    let mut own = machine.database.predicates().map(|entry| entry.1);
-    let predicate = own.find(|predicate| {
-        predicate.functor == functor
-            && predicate.is_defined()
-            && !is_system_module(predicate.module)
-    })?;
-    let first = predicate.clauses().first()?.source.and_then(|source| place_of(machine, source));
-    Some(changes_static(functor, first, place))
-}
-
-pub fn changes_static(
-    functor: Functor,
-    first_clause: Option<Place>,
-    change: Option<Place>,
-) -> Diagnostic {
-    let name = indicator(functor);
-    Diagnostic::error(
-        "not-dynamic",
-        format!("`{name}` cannot be changed, because it is not declared dynamic"),
-    )
-    .at(first_clause, format!("add `:- dynamic {name}.` above this"))
-    .at(change, "this goal changes it")
 }
 
 /// A line for each clause that led to the first site. Recursion counts once.

@@ -19,7 +19,7 @@ fn expected(name: &str) -> String {
         "character" | "in_character" => "a single character",
         "pair" => "a pair such as `Key-Value`",
         "non_empty_list" => "a list that is not empty",
-        "[]" => "a number or a list of just one element",
+        "[]" => "a number",
         "stream_or_alias" => "a stream",
         "source_sink" => "a file name",
         "text" => "text",
@@ -54,8 +54,11 @@ pub(super) fn sentence(machine: &mut Machine, raised: &Raised) -> (Diagnostic, S
             return not_a_function(functor);
         }
         ("type_error" | "domain_error", _, 2) => {
-            if first == "[]" {
-                help = "arithmetic works on numbers: `sum_list/2` adds up a list, and `=` compares lists";
+            if first == "[]" && value.starts_with('"') {
+                help = "arithmetic works on numbers: `string_concat/3` joins text, and `number_string/2` converts it";
+            } else if first == "[]" {
+                help =
+                    "arithmetic works on numbers: `sum_list/2` adds up a list, and `=` matches one";
             } else if first == "integer" && machine.heap.as_number(raised.last()).is_some() {
                 help = "`/` can give a fraction: `//` divides integers, and `round/1` makes one";
             }

@@ -1,0 +1,138 @@
+//! Goals that cannot do what they seem to.
+
+use crate::explain::diagnostic::{Diagnostic, uncapitalised};
+use crate::explain::goals::Goal;
+use crate::explain::names::ONE_AT_A_TIME;
+use crate::explain::written::Written;
+use crate::syntax::{Shape, is_alphanumeric};
+
+/// The leaves of a body's control constructs, whether or not they can be called.
+fn steps(clause: Written<'_>) -> impl Iterator<Item = Written<'_>> {
+    let mut pending = Vec::from_iter(clause.body().filter(|_| !clause.is_grammar_rule()));
+    std::iter::from_fn(move || {
+        loop {
+            match pending.pop()? {
+                term if matches!(term.key(), ("," | ";" | "->", 2)) => {
+                    pending.extend(term.arguments().rev())
+                }
+                term => return Some(term),
+            }
+        }
+    })
+}
+
+/// A number or a string in the place of a goal. Such a clause cannot be added.
+pub fn not_callable(clause: Written) -> Option<Diagnostic> {
+    let step =
+        steps(clause).find(|step| matches!(step.shape(), Shape::Number(_) | Shape::Text(..)))?;
+    let before = &clause.file.text[..step.span().start];
+    let label = match before.strip_suffix(',') {
+        _ if !step.is_number() => format!("to print it, write `write({})`", step.brief()),
+        Some(whole) if whole.ends_with(|last: char| last.is_ascii_digit()) => {
+            "a decimal fraction is written with a point, as in `1.5`".into()
+        }
+        _ => "a result is given back through an argument".into(),
+    };
+    Some(
+        Diagnostic::error("not-a-goal", format!("`{}` is not a goal", step.brief()))
+            .at(step.place(), label),
+    )
+}
+
+pub fn find(clause: Written, goals: &[Goal]) -> Option<Diagnostic> {
+    let whole = || goals.iter().filter(|goal| goal.is_whole());
+    variable_goal(clause)
+        .or_else(|| small_letters(clause))
+        .or_else(|| whole().find_map(|goal| text_for_stream(goal.term)))
+        .or_else(|| whole().take(100).find_map(|goal| wrong_tail(clause, goal.term)))
+}
+
+/// As in `ok :- True.`
+fn variable_goal(clause: Written) -> Option<Diagnostic> {
+    let step = steps(clause)
+        .find(|step| step.variable().is_some_and(|index| clause.tree.variables[index].1 == 1))?;
+    let title = format!("`{}` is a variable with no value, so it cannot be run", step.brief());
+    let label =
+        format!("a name starts with a lower-case letter, as in `{}`", uncapitalised(&step.brief()));
+    (!step.text().starts_with('_'))
+        .then(|| Diagnostic::warning("not-a-goal", title).at(step.place(), label))
+}
+
+/// As in `mortal(x) :- man(x).`
+fn small_letters(clause: Written) -> Option<Diagnostic> {
+    let (head, body) =
+        (clause.head()?, clause.body().filter(|_| clause.tree.variables.is_empty())?);
+    let is_parameter = |letter: Written| {
+        matches!(letter.key(), ("x" | "y" | "z", 0))
+            && body.subterms().any(|term| term.key() == letter.key())
+    };
+    let first = head.arguments().next().filter(|_| head.arguments().take(9).all(is_parameter))?;
+    // In noughts and crosses, `x` is a name.
+    let text = &clause.file.text;
+    let mut words = text[..text.floor_char_boundary(1 << 16)].split(|mark| !is_alphanumeric(mark));
+    let title = format!("`{}` is a constant, so this rule is about nothing else", first.text());
+    let label =
+        format!("a variable starts with a capital letter: `{}`", first.text().to_uppercase());
+    (!words.any(|word| word == "o"))
+        .then(|| Diagnostic::warning("misspelt-variable", title).at(first.place(), label))
+}
+
+/// As in `write('Total: ', X)`.
+fn text_for_stream(goal: Written) -> Option<Diagnostic> {
+    let ("write" | "writeln" | "print", 2) = goal.key() else { return None };
+    let stream = goal.argument(0);
+    let is_text = stream.text().starts_with('"')
+        || stream.text().starts_with('\'') && stream.text().contains([' ', ':', '=']);
+    is_text.then(|| {
+        Diagnostic::warning(
+            "arguments",
+            format!("with two arguments, `{}` takes a stream first", goal.key().0),
+        )
+        .at(stream.place(), "this is not a stream")
+        .help(ONE_AT_A_TIME)
+    })
+}
+
+/// A recursion over a list that is written `[H, T]` or `(H|T)`, or that passes on `[T]`.
+fn wrong_tail(clause: Written, goal: Written) -> Option<Diagnostic> {
+    let head = clause.head().filter(|head| head.functor() == goal.functor())?;
+    head.arguments().zip(goal.arguments()).take(9).find_map(|(outer, inner)| {
+        let is_same = |one: Written, other: Written| {
+            one.variable().is_some() && one.variable() == other.variable()
+        };
+        let only_element = |list: Written<'_>, variable| {
+            list.is_list_cell()
+                && list.argument(1).key() == ("[]", 0)
+                && is_same(list.argument(0), variable)
+        };
+        if !outer.is_list_cell() && outer.key() != ("|", 2) {
+            return None;
+        }
+        let (first, rest) = (outer.argument(0), outer.argument(1));
+        let calls =
+            || clause.argument(1).subterms().filter(|term| term.functor() == head.functor());
+        let is_tree = || {
+            first.variable().is_none()
+                || calls().any(|call| call.arguments().any(|argument| is_same(argument, first)))
+        };
+        let right = format!("write `[{}|{}]`", first.brief(), inner.brief());
+        let (title, place, label) = if !outer.is_list_cell() {
+            (is_same(rest, inner) && !is_tree())
+                .then(|| ("a list goes in square brackets", outer, right))?
+        } else if only_element(rest, inner) && !is_tree() && calls().count() == 1 {
+            (
+                "this pattern matches only a list of exactly two elements",
+                outer,
+                right + " for a first element and the rest",
+            )
+        } else {
+            let label = format!("`{0}` is a list already, so write `{0}`", rest.brief());
+            only_element(inner, rest).then_some((
+                "this wraps the rest of the list in another list",
+                inner,
+                label,
+            ))?
+        };
+        Some(Diagnostic::warning("list-pattern", title).at(place.place(), label))
+    })
+}
