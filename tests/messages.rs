@@ -79,7 +79,7 @@ fn messages_match_their_goldens() {
 
 #[test]
 fn correct_programs_get_no_message() {
-    for folder in ["fixtures/messages", "fixtures/programs/coursework", "src/prolog/games"] {
+    for folder in ["fixtures/messages", "src/prolog/games"] {
         for path in files_in(folder, "pl") {
             let said = tarologic(Path::new("."), &["check", path.to_str().unwrap()], "");
             assert_eq!(said, (0, String::new(), String::new()), "{}", path.display());
@@ -88,8 +88,28 @@ fn correct_programs_get_no_message() {
 }
 
 #[test]
+fn coursework_gets_only_the_messages_that_it_was_written_to_get() {
+    for path in files_in("fixtures/programs/coursework", "pl") {
+        let arguments = ["check", "--format", "json", path.to_str().unwrap()];
+        let found: Vec<serde_json::Value> =
+            serde_json::from_str(&tarologic(Path::new("."), &arguments, "").1).unwrap();
+        let meant: &[&str] = match path.file_name().unwrap().to_str() {
+            Some("family.pl") => &["scattered", "singleton"],
+            Some("lists.pl") => &["built-in"],
+            _ => &[],
+        };
+        assert!(
+            found.iter().all(|message| meant.iter().any(|code| message["code"] == *code)),
+            "{found:?}"
+        );
+    }
+}
+
+#[test]
 fn the_clauses_around_a_mistake_are_loaded() {
-    for broken in ["n(2)", "n('two).", "n(2.", "n(2),", "# two", "Here are more", "n(‘two’)."] {
+    for broken in
+        ["n(2)", "n('two).", "n(2.", "n(2) :- true,", "# two", "Here are more", "n(‘two’)."]
+    {
         let folder = folder_with(format!("n(1).\n{broken}\nn(3) :- true.\nn('four').\n"));
         let (status, output, errors) =
             tarologic(folder.path(), &["main.pl"], "findall(X, n(X), L).");

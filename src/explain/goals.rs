@@ -71,6 +71,8 @@ fn walk(body: Written<'_>, role: Role) -> Vec<Goal<'_>> {
             ((":", 2), _) if matches!(term.argument(0).shape(), Shape::Atom(_)) => {
                 part(1, role, is_last)
             }
+            // What a goal means depends on its module, which is not known yet.
+            ((":", 2), _) if term.argument(0).variable().is_some() => {}
             (("{}", 1), Role::Grammar) => part(0, Role::Called(0), false),
             (("[]" | "{}" | "!", 0) | ("[|]" | ".", 2), Role::Grammar) => {}
             ((">>", 2), Role::Called(extra)) => {

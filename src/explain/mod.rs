@@ -101,12 +101,17 @@ impl Reporter for ConsoleReporter {
         if let Some(diagnostic) = diagnostic {
             session.errors +=
                 usize::from(diagnostic.severity == Severity::Error && diagnostic.code != "message");
-            let shown = match file.and_then(|file| session.reviews.get_mut(&file)) {
-                Some(review) => review.admit(diagnostic),
-                None => Some(diagnostic),
+            let (shown, needs_gap) = match file.and_then(|file| session.reviews.get_mut(&file)) {
+                Some(review) => (review.admit(diagnostic), review.has_several_messages()),
+                None => (Some(diagnostic), false),
             };
             if let Some(shown) = shown {
-                machine.streams.console.borrow_mut().write_error(&shown.render(session.colour));
+                let text = format!(
+                    "{}{}",
+                    if needs_gap { "\n" } else { "" },
+                    shown.render(session.colour)
+                );
+                machine.streams.console.borrow_mut().write_error(&text);
             }
         }
         *machine.state() = session;

@@ -43,7 +43,9 @@ pub fn find(clause: Written, goals: &[Goal]) -> Option<Diagnostic> {
     let whole = || goals.iter().filter(|goal| goal.is_whole());
     variable_goal(clause)
         .or_else(|| small_letters(clause))
-        .or_else(|| whole().find_map(|goal| text_for_stream(goal.term)))
+        .or_else(|| {
+            whole().find_map(|goal| text_for_stream(goal.term).or_else(|| bare_rule(goal.term)))
+        })
         .or_else(|| whole().take(100).find_map(|goal| wrong_tail(clause, goal.term)))
 }
 
@@ -90,6 +92,16 @@ fn text_for_stream(goal: Written) -> Option<Diagnostic> {
         )
         .at(stream.place(), "this is not a stream")
         .help(ONE_AT_A_TIME)
+    })
+}
+
+/// As in `assertz(a :- b, c)`.
+fn bare_rule(goal: Written) -> Option<Diagnostic> {
+    let ("assert" | "asserta" | "assertz", 2) = goal.key() else { return None };
+    (goal.argument(0).is_rule() && goal.argument(1).variable().is_none()).then(|| {
+        Diagnostic::warning("arguments", "a rule that is asserted needs brackets of its own")
+            .at(goal.argument(1).place(), "this is read as a second argument")
+            .help(format!("write `{}((Head :- Goal, Goal))`", goal.key().0))
     })
 }
 

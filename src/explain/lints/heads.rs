@@ -7,7 +7,7 @@ use crate::machine::database::is_protected;
 use crate::syntax::{Shape, Span};
 use crate::term::atoms;
 
-fn is_declaration(goal: Written) -> bool {
+pub fn is_declaration(goal: Written) -> bool {
     let first = || goal.argument(0);
     match goal.key() {
         ("dynamic" | "discontiguous" | "initialization" | "multifile" | "ensure_loaded", 1) => true,

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::heads::is_declaration;
 use super::token_at;
 use crate::explain::diagnostic::{Diagnostic, Place, Severity, column, starts_line, uncapitalised};
 use crate::explain::goals::Goal;
@@ -86,7 +87,7 @@ pub fn early_full_stop(clause: Written, syntax: &Syntax) -> Option<(Diagnostic, 
     let next = Parsed::read(file, first.start, syntax);
     let is_cut_off = match next.as_ref().map(Parsed::root) {
         None => kind == TokenKind::Name(atoms::SEMICOLON),
-        Some(next) if next.body().is_some() => false,
+        Some(next) if next.body().is_some() || is_declaration(next) => false,
         Some(next) => {
             let is_goal = next.functor().is_some_and(is_protected)
                 || matches!(next.key().0, "writeln" | "format");

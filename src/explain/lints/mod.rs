@@ -103,6 +103,10 @@ impl Review {
         (*count <= MOST_SHOWN).then_some(diagnostic)
     }
 
+    pub fn has_several_messages(&self) -> bool {
+        self.errors + self.warnings > 1
+    }
+
     pub fn shows(&self, severity: Severity) -> bool {
         MOST_SHOWN >= if severity == Severity::Error { self.errors } else { self.warnings }
     }
@@ -147,6 +151,10 @@ impl Review {
                 .or_else(|| bodies::not_callable(clause))
             {
                 let start = clause.span().start;
+                if matches!(diagnostic.code, "not-a-clause" | "not-a-goal") {
+                    let names = layout::head_names(&file.text[..clause.span().end], start, syntax);
+                    self.skipped.extend(names.into_iter().map(|name| (name, head.place())));
+                }
                 self.explained = Span { start: start.saturating_sub(1), end: clause.span().end };
                 return Some(diagnostic);
             }

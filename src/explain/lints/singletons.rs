@@ -66,7 +66,8 @@ fn misspelt(clause: Written, single: Written) -> Option<Diagnostic> {
     };
     let scored = clause.variables().take(10 * MOST_COMPARED).filter_map(|other| {
         let uses = clause.tree.variables[other.variable()?].1;
-        let distance = slip(name, other.text())?;
+        let distance =
+            slip(name, other.text()).filter(|&distance| distance < 2 || name.len() > 8)?;
         (!other.text().starts_with('_') && !is_series(other.text()))
             .then_some(((distance, uses), other))
     });

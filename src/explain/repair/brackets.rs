@@ -8,7 +8,7 @@ pub(super) fn repairs(broken: &Broken) -> Vec<Repair> {
     let (span, found) = (broken.span(broken.at), broken.word(broken.at));
     let is_closer = matches!(found, ")" | "]" | "}");
     let open = broken.open_brackets();
-    let Some(&innermost) = open.last() else {
+    let Some(innermost) = open.last().map(|&last| overrun(broken).unwrap_or(last)) else {
         return Vec::from_iter(is_closer.then(|| unopened(broken).certain()));
     };
     let (opener, closer) = (broken.word(innermost), closer_of(broken, innermost));
@@ -76,6 +76,9 @@ fn likely_end(broken: &Broken, opener: usize) -> usize {
     for index in opener + 1..broken.at {
         match broken.word(index) {
             "(" | "[" | "{" => depth += 1,
+            ";" | "->" | ")" if depth == 0 && !holds_goals && broken.starts_line(index) => {
+                return index;
+            }
             ")" | "]" | "}" => depth -= 1,
             ":-" | "-->" if depth == 0 && !holds_goals => return index,
             "," if depth == 0 && !holds_goals => {
@@ -101,4 +104,27 @@ fn unopened(broken: &Broken) -> Repair {
     let span = broken.span(broken.at);
     let title = format!("this `{}` has no bracket to close", broken.word(broken.at));
     repair(span, " ", broken.error(title, span, "remove it, or add the opening bracket"))
+}
+
+/// The `(` of a goal that has taken the `)` of the if-then-else around it, as the layout shows.
+fn overrun(broken: &Broken) -> Option<usize> {
+    let mut open: Vec<usize> = Vec::new();
+    for index in (0..broken.at).filter(|_| broken.problem == Problem::UnclosedBracket) {
+        let word = broken.word(index);
+        if let Some(&last) = open.last()
+            && matches!(word, ";" | "->" | ")")
+            && broken.starts_line(index)
+            && broken.opens_arguments(last)
+            && !broken.starts_line(last + 1)
+            && broken.column(index) < broken.column(last - 1)
+        {
+            return Some(last);
+        }
+        match word {
+            "(" | "[" | "{" => open.push(index),
+            ")" | "]" | "}" => _ = open.pop(),
+            _ => {}
+        }
+    }
+    None
 }
