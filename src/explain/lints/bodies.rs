@@ -129,8 +129,11 @@ fn wrong_tail(clause: Written, goal: Written) -> Option<Diagnostic> {
         };
         let right = format!("write `[{}|{}]`", first.brief(), inner.brief());
         let (title, place, label) = if !outer.is_list_cell() {
-            (is_same(rest, inner) && !is_tree())
-                .then(|| ("a list goes in square brackets", outer, right))?
+            (is_same(rest, inner) && !is_tree()).then_some((
+                "a list goes in square brackets",
+                outer,
+                right,
+            ))?
         } else if only_element(rest, inner) && !is_tree() && calls().count() == 1 {
             (
                 "this pattern matches only a list of exactly two elements",

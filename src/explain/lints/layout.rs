@@ -81,7 +81,7 @@ pub fn early_full_stop(clause: Written, syntax: &Syntax) -> Option<(Diagnostic, 
             .map(|variable| variable.0)
             .filter(|name| !name.text().starts_with('_'))
     };
-    if !is_indented && !(clause.is_rule() && named().any(|name| is_single(clause.tree, name))) {
+    if !(is_indented || clause.is_rule() && named().any(|name| is_single(clause.tree, name))) {
         return None;
     }
     let next = Parsed::read(file, first.start, syntax);
