@@ -15,6 +15,7 @@ mod intercept;
 pub mod library;
 mod limits;
 mod link;
+mod memory;
 mod query;
 mod report;
 mod run;

@@ -37,10 +37,10 @@ impl Machine {
             _ => [term, self.term(1)],
         };
         let (module, head) = self.heap.strip_module(module, head);
-        let Some(id) = self.inspectable(module, head, purpose)? else { return Ok(FAIL) };
         if purpose == Purpose::Clause && !body.is_variable() {
             self.callable(body)?;
         }
+        let Some(id) = self.inspectable(module, head, purpose)? else { return Ok(FAIL) };
         self.registers[..2].copy_from_slice(&[head, body]);
         let cursor = self.database.cursor(id, &self.heap, &self.heap.cells[self.heap.slots(head)]);
         self.start_search(cursor, purpose, if purpose == Purpose::Source { 3 } else { 2 })

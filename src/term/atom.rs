@@ -2,43 +2,72 @@
 
 use std::cell::RefCell;
 use std::fmt;
+use std::hash::BuildHasher;
 
-use rustc_hash::FxHashMap;
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 
 /// A name, as an index into the thread's atom table.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Atom(pub(super) u32);
 
-/// What one atom costs beyond its text: its slots in both tables and the allocator's header.
-const OVERHEAD_BYTES: usize = 80;
+/// What one atom costs beyond its text: its slots in both tables, and their room to grow.
+const OVERHEAD_BYTES: usize = 48;
+/// Texts are packed into blocks of this size.
+const BLOCK_BYTES: usize = 1 << 14;
 
+#[derive(Default)]
 struct Table {
     names: Vec<&'static str>,
-    atoms: FxHashMap<&'static str, Atom>,
+    /// Each atom with its hash, so that growing the table reads no text.
+    atoms: HashTable<(u32, Atom)>,
+    /// What is left of the newest block.
+    spare: &'static mut [u8],
     bytes: usize,
 }
 
 thread_local! {
-    static TABLE: RefCell<Table> = RefCell::new(Table {
-        names: PREDEFINED.to_vec(),
-        atoms: PREDEFINED.iter().copied().zip((0..).map(Atom)).collect(),
-        bytes: 0,
-    });
+    static TABLE: RefCell<Table> = {
+        let mut table = Table::default();
+        PREDEFINED.iter().for_each(|text| _ = table.intern(text));
+        RefCell::new(table)
+    };
+}
+
+impl Table {
+    fn intern(&mut self, text: &str) -> Atom {
+        let hash = FxBuildHasher.hash_one(text) as u32;
+        let widened = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        let is_same =
+            |&(own, atom): &(u32, Atom)| own == hash && self.names[atom.0 as usize] == text;
+        if let Some(&(_, atom)) = self.atoms.find(widened(hash), is_same) {
+            return atom;
+        }
+        let atom = Atom(self.names.len() as u32);
+        let kept = self.keep(text);
+        self.names.push(kept);
+        self.atoms.insert_unique(widened(hash), (hash, atom), |entry| widened(entry.0));
+        self.bytes += text.len() + OVERHEAD_BYTES;
+        atom
+    }
+
+    fn keep(&mut self, text: &str) -> &'static str {
+        if text.len() > BLOCK_BYTES / 16 {
+            return Box::leak(text.into());
+        }
+        if text.len() > self.spare.len() {
+            self.spare = vec![0; BLOCK_BYTES].leak();
+        }
+        let (copy, spare) = std::mem::take(&mut self.spare).split_at_mut(text.len());
+        self.spare = spare;
+        copy.copy_from_slice(text.as_bytes());
+        str::from_utf8(copy).expect("it is a copy of a str")
+    }
 }
 
 impl Atom {
     pub fn new(text: &str) -> Atom {
-        TABLE.with_borrow_mut(|table| {
-            if let Some(&atom) = table.atoms.get(text) {
-                return atom;
-            }
-            let atom = Atom(table.names.len() as u32);
-            let text: &'static str = Box::leak(text.into());
-            table.names.push(text);
-            table.atoms.insert(text, atom);
-            table.bytes += text.len() + OVERHEAD_BYTES;
-            atom
-        })
+        TABLE.with_borrow_mut(|table| table.intern(text))
     }
 
     pub fn from_char(character: char) -> Atom {

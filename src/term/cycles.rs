@@ -63,15 +63,21 @@ impl Heap {
         starts
     }
 
+    /// A quick check that remembers almost nothing. `false` may also mean much sharing.
     fn is_small_tree(&self, term: Cell) -> bool {
         let mut steps = 0;
-        let mut pending = vec![term];
-        while let Some(term) = pending.pop() {
+        let mut pending = Vec::new();
+        // Each term is compared with its ancestor at the last depth that is a power of two.
+        let mut next = Some((term, 1_usize, Cell::NONE));
+        while let Some((term, depth, ancestor)) = next.take().or_else(|| pending.pop()) {
             steps += self.slots(term).len();
-            if steps > self.top() {
+            if steps > self.top() || term == ancestor {
                 return false;
             }
-            pending.extend(self.arguments(term).rev().filter(|cell| cell.is_compound()));
+            let ancestor = if depth.is_power_of_two() { term } else { ancestor };
+            for inner in self.arguments(term).rev().filter(|cell| cell.is_compound()) {
+                pending.extend(next.replace((inner, depth + 1, ancestor)));
+            }
         }
         true
     }

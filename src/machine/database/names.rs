@@ -24,9 +24,11 @@ impl Database {
         let export = self.export(functor).filter(|_| !is_private);
         // `lists:append(...)` means the library's, even where the user has another.
         let names_library =
-            module.text() == "system" || LIBRARY.iter().any(|file| file.name == module.text());
-        let skips_user =
-            is_system || export.is_some() && (names_library || self.games.contains(&module));
+            || module.text() == "system" || LIBRARY.iter().any(|file| file.name == module.text());
+        let skips_user = is_system
+            || export.is_some()
+                && module != atoms::USER
+                && (names_library() || self.games.contains(&module));
         let inherited = self.defined_in(atoms::USER, functor).filter(|_| !skips_user);
         inherited.map(Definition::Clauses).or(export).unwrap_or(Definition::None)
     }

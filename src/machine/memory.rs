@@ -1,0 +1,112 @@
+//! Counts the memory in use, and decides when to collect and when it has run out.
+
+use super::Machine;
+use crate::compile::Instruction;
+use crate::term::{Atom, Cell, Error, Fallible};
+
+/// The least that the heap grows between collections. It is small, to stay in the cache.
+pub(super) const MIN_GROWTH_CELLS: usize = 1 << 18;
+/// What queries may still use once clauses and atoms alone have filled the memory.
+const RESERVE_BYTES: usize = 8 << 20;
+/// How much clauses and atoms may grow again after filling it, so that the prompt still works.
+const SLACK_BYTES: usize = 256 << 10;
+
+impl Machine {
+    /// Counts bytes put outside the heap, so that a few large terms cannot slip past the limit.
+    #[inline]
+    pub fn note_stored(&mut self, bytes: usize) {
+        self.limits.stored += bytes;
+        if self.limits.stored > MIN_GROWTH_CELLS * size_of::<Cell>() {
+            self.check_limits_soon();
+        }
+    }
+
+    /// Makes the next call collect the heap's garbage.
+    pub fn collect_soon(&mut self) {
+        self.limits.collect_at = 0;
+        self.check_limits_soon();
+    }
+
+    /// The bytes that count toward the memory limit.
+    pub fn memory_used(&self) -> usize {
+        self.working_memory() + self.lasting_memory()
+    }
+
+    fn working_memory(&self) -> usize {
+        self.collectable_memory()
+            + self.stack_top() * size_of::<Cell>()
+            + size_of_val(self.choices.as_slice())
+            + size_of_val(self.searches.as_slice())
+            + self.bags.last().map_or(0, |bag| bag.total_bytes())
+    }
+
+    fn collectable_memory(&self) -> usize {
+        size_of_val(self.heap.cells.as_slice()) + size_of_val(self.heap.trail.as_slice())
+    }
+
+    /// The part of the memory that backtracking does not give back.
+    fn lasting_memory(&self) -> usize {
+        self.database.bytes
+            + Atom::table_bytes()
+            + self.code.instructions.len() * size_of::<Instruction>()
+    }
+
+    /// How many bytes the stacks and the heap may hold.
+    fn working_room(&self) -> usize {
+        let limit = self.limits.memory;
+        limit.saturating_sub(self.lasting_memory()).max(RESERVE_BYTES.min(limit))
+    }
+
+    /// Refuses at once a term or text of `bytes` that could never fit. A built-in asks before
+    /// it builds something whose size the user chose.
+    pub fn reserve(&self, bytes: usize) -> Fallible<()> {
+        let fits = bytes.saturating_add(self.lasting_memory())
+            <= self.limits.memory.saturating_add(RESERVE_BYTES);
+        if fits { Ok(()) } else { Err(Error::Resource("memory")) }
+    }
+
+    /// Collects if it is time to, and raises an error if too much is still in use.
+    pub(super) fn check_memory(&mut self, arity: usize) -> Fallible<()> {
+        self.limits.stored = 0;
+        if self.lasting_memory()
+            > self.limits.memory.max(self.limits.lasting_at_overflow + SLACK_BYTES)
+        {
+            return Err(Error::Resource("memory"));
+        }
+        // Forcing a collection of a large heap every few calls would never end.
+        let is_forced =
+            self.limits.forced_collection.is_some() && self.heap.top() + self.stack_top() < 20_000;
+        let room = self.working_room();
+        if !is_forced && self.working_memory() <= room && self.heap.top() <= self.limits.collect_at
+        {
+            return Ok(());
+        }
+        // Going on with almost no room would mean collecting all the time.
+        let most = room - room / 8;
+        if self.working_memory() - self.collectable_memory() <= most {
+            self.collect_garbage(arity);
+            self.plan_next_collection();
+        }
+        if self.working_memory() > most { Err(Error::Resource("memory")) } else { Ok(()) }
+    }
+
+    /// The work of a collection grows with what is live, so the pause between them does too.
+    fn plan_next_collection(&mut self) {
+        let live = self.heap.top() + self.stack_top() + self.heap.trail.len();
+        self.limits.collect_at = self.heap.top() + MIN_GROWTH_CELLS.max(3 * live);
+    }
+
+    /// Gives memory back to the system after an overflow has been unwound.
+    pub(super) fn release_memory(&mut self) {
+        self.limits.lasting_at_overflow = self.lasting_memory();
+        self.drop_finished_searches();
+        self.stack.truncate(self.stack_top());
+        self.stack.shrink_to_fit();
+        self.make_room(self.stack_top());
+        self.heap.cells.shrink_to_fit();
+        self.heap.trail.shrink_to_fit();
+        self.choices.shrink_to_fit();
+        self.searches.shrink_to_fit();
+        self.plan_next_collection();
+    }
+}
