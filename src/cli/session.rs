@@ -41,9 +41,22 @@ pub struct Options {
     /// Show no banner and no advice
     #[arg(short, long)]
     quiet: bool,
+    #[command(flatten)]
+    choices: Choices,
+    /// Words for the program, which reads them from the flag argv
+    #[arg(last = true, value_name = "ARGUMENT")]
+    arguments: Vec<String>,
+    /// Save the dialogue as a transcript that `tarologic replay` can check
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    record: Option<PathBuf>,
+}
+
+// The options that `replay` has too.
+#[derive(clap::Args, Default)]
+pub struct Choices {
     /// Keep the games loaded beside your own files
     #[arg(long)]
-    games: bool,
+    pub games: bool,
     /// Make every random choice repeatable
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -53,12 +66,23 @@ pub struct Options {
     /// The most memory for stacks, clauses and atoms together [default: 1g]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     stack_limit: Option<usize>,
-    /// Words for the program, which reads them from the flag argv
-    #[arg(last = true, value_name = "ARGUMENT")]
-    arguments: Vec<String>,
-    /// Save the dialogue as a transcript that `tarologic replay` can check
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    record: Option<PathBuf>,
+}
+
+impl Choices {
+    pub fn settings(&self) -> Settings {
+        let dialect = if self.iso { Dialect::Iso } else { Dialect::Swi };
+        Settings { dialect, seed: self.seed, stack_limit: self.stack_limit }
+    }
+
+    /// These choices, and the other's where they make none.
+    pub fn or(&self, other: &Choices) -> Choices {
+        Choices {
+            games: self.games || other.games,
+            seed: self.seed.or(other.seed),
+            iso: self.iso || other.iso,
+            stack_limit: self.stack_limit.or(other.stack_limit),
+        }
+    }
 }
 
 /// Returns the exit status.
@@ -71,11 +95,10 @@ pub fn run(options: &Options) -> i32 {
 }
 
 fn run_on(frontend: impl Frontend + 'static, options: &Options) -> i32 {
-    let dialect = if options.iso { Dialect::Iso } else { Dialect::Swi };
-    let mut settings = Settings { dialect, seed: options.seed, stack_limit: options.stack_limit };
+    let mut settings = options.choices.settings();
     let Some(path) = &options.record else { return run_with(frontend, settings, options) };
     settings.seed.get_or_insert_with(|| rand::random::<u32>().into());
-    match Recorder::create(frontend, path, settings, options.games, &options.files) {
+    match Recorder::create(frontend, path, settings, options.choices.games, &options.files) {
         Ok(recorder) => run_with(recorder, settings, options),
         Err(error) => complain(&cannot("record to", path, &error)),
     }
@@ -151,8 +174,8 @@ fn start(
         let outcome = toplevel::set_arguments(machine, &options.arguments);
         settle(machine, &outcome, None)?;
     }
-    if options.games || options.files.is_empty() {
-        let games = if options.games { Games::Stay } else { Games::StepAside };
+    if options.choices.games || options.files.is_empty() {
+        let games = if options.choices.games { Games::Stay } else { Games::StepAside };
         let outcome = toplevel::load_games(machine, games);
         settle(machine, &outcome, None)?;
     }

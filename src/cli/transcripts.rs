@@ -7,10 +7,9 @@ use std::time::Duration;
 
 use clap::{Parser, ValueHint};
 
-use super::{WRONG_USAGE, parse_size};
+use super::WRONG_USAGE;
+use super::session::Choices;
 use crate::machine::read_text;
-use crate::term::Dialect;
-use crate::toplevel::Settings;
 use crate::transcript::{Format, Setup, Transcript, printable};
 
 // The options that a transcript can also give itself, on a `% replay:` line.
@@ -23,18 +22,8 @@ pub struct Start {
     /// Run GOAL before the first query. May be given several times
     #[arg(short, long = "goal", value_name = "GOAL")]
     goals: Vec<String>,
-    /// Keep the games loaded beside the programs
-    #[arg(long)]
-    games: bool,
-    /// Make every random choice repeatable
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// Follow the ISO standard where SWI-Prolog departs from it
-    #[arg(long)]
-    iso: bool,
-    /// The most memory for stacks, clauses and atoms together [default: 1g]
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
-    stack_limit: Option<usize>,
+    #[command(flatten)]
+    choices: Choices,
 }
 
 impl Start {
@@ -50,15 +39,11 @@ impl Start {
             true => own.consult.iter().map(|file| folder.join(file)).collect(),
             false => self.consult.clone(),
         };
-        let settings = Settings {
-            dialect: if self.iso || own.iso { Dialect::Iso } else { Dialect::Swi },
-            seed: self.seed.or(own.seed),
-            stack_limit: self.stack_limit.or(own.stack_limit),
-        };
+        let choices = self.choices.or(&own.choices);
         let goals = [own.goals, self.goals.clone()].concat();
         Ok(Setup {
-            settings,
-            keeps_games: self.games || own.games,
+            settings: choices.settings(),
+            keeps_games: choices.games,
             files,
             goals,
             folder,

@@ -48,6 +48,7 @@ impl<F> Recorder<F> {
         let mut file = BufWriter::new(File::create(path)?);
         write!(file, "{HEADER}")?;
         settings.seed.map_or(Ok(()), |seed| write!(file, " --seed {seed}"))?;
+        settings.stack_limit.map_or(Ok(()), |bytes| write!(file, " --stack-limit {bytes}"))?;
         for (is_given, option) in
             [(settings.dialect == Dialect::Iso, "--iso"), (keeps_games, "--games")]
         {
@@ -159,7 +160,7 @@ impl<F: Console> Console for Recorder<F> {
 
     fn write_error(&mut self, text: &str) {
         self.frontend.write_error(text);
-        if text.starts_with("% Interrupted") {
+        if text.trim() == "% Interrupted." {
             self.withdraw_query();
         } else if self.query.is_some() {
             self.messages.push_str(&uncoloured(text));

@@ -95,3 +95,23 @@ fn a_recording_names_its_program_and_replaces_no_other_file() {
     scratch.run(&["--record", "work/my program.pl"]).expect(2, "not an earlier recording");
     assert_eq!(scratch.read("work/my program.pl"), fixture("pasted/program.pl"));
 }
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_query_is_recorded_as_a_comment() {
+    use std::io::{BufRead, BufReader, Write};
+    use std::process::{Command, Stdio};
+
+    let scratch = Scratch::new();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tarologic"));
+    command.arg("--record").arg(scratch.path("a.txt")).stderr(Stdio::null());
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let typed = b"writeln(go), flush_output, repeat, fail.\nX = 1.\n";
+    child.stdin.take().unwrap().write_all(typed).unwrap();
+    let mut output = BufReader::new(child.stdout.take().unwrap());
+    output.read_line(&mut String::new()).unwrap();
+    Command::new("sh").arg("-c").arg(format!("kill -INT {}", child.id())).status().unwrap();
+    child.wait().unwrap();
+    assert!(scratch.read("a.txt").contains("% Interrupted: writeln(go)"));
+    scratch.run(&["replay", "a.txt"]).expect(0, "1 passed\n");
+}
