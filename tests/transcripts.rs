@@ -45,7 +45,10 @@ fn language() {
 fn manual() {
     let has_dialogue = |page: &PathBuf| {
         let text = fs::read_to_string(page).unwrap();
-        text.lines().any(|line| line.trim_start().starts_with("?- "))
+        let blocks = text.split("```").filter(|block| !block.starts_with("text ignore"));
+        blocks
+            .flat_map(str::lines)
+            .any(|line| line.trim_start_matches([' ', '%']).starts_with("?- "))
     };
     let pages = [files_in("", &["md"]), files_in("docs", &["md"])].concat();
     replay_all(pages.into_iter().filter(has_dialogue).collect(), &[]);

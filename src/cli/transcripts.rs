@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use clap::{Parser, ValueHint};
+use clap::{Args, Command, FromArgMatches, ValueHint};
 
 use super::WRONG_USAGE;
 use super::session::Choices;
@@ -13,8 +13,7 @@ use crate::machine::read_text;
 use crate::transcript::{Format, Setup, Transcript, printable};
 
 // The options that a transcript can also give itself, on a `% replay:` line.
-#[derive(Parser, Default)]
-#[command(no_binary_name = true, disable_help_flag = true, about = None, long_about = None)]
+#[derive(Args, Default)]
 pub struct Start {
     /// Load FILE first. May be given several times
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
@@ -29,7 +28,9 @@ pub struct Start {
 impl Start {
     /// These options, and then those of the transcript at `path`.
     pub fn setup(&self, path: &Path, transcript: &Transcript) -> Result<Setup, String> {
-        let own = Start::try_parse_from(&transcript.options).map_err(|error| {
+        let line = Command::new("replay").no_binary_name(true).disable_help_flag(true);
+        let given = Start::augment_args(line).try_get_matches_from(&transcript.options);
+        let own = given.and_then(|given| Start::from_arg_matches(&given)).map_err(|error| {
             let cause = error.to_string();
             let cause = cause.lines().next().unwrap_or_default().trim_start_matches("error: ");
             format!("the `replay:` line of {} is wrong: {cause}", path.display())

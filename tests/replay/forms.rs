@@ -99,6 +99,16 @@ fn the_next_comment_is_not_missing_output() {
 }
 
 #[test]
+fn options_are_explained_and_a_wrong_one_is_named() {
+    let scratch = Scratch::new();
+    scratch.run(&["replay", "--help"]).expect(0, "--consult <FILE>");
+    scratch.write("a.txt", "% replay: --sead 1\n?- true.\ntrue.\n");
+    scratch
+        .run(&["replay", "a.txt"])
+        .expect(2, "line of a.txt is wrong: unexpected argument '--sead'");
+}
+
+#[test]
 fn comment_marks_in_quotes_start_no_comment() {
     let scratch = Scratch::new();
     scratch.write(
