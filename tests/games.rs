@@ -189,7 +189,7 @@ fn the_perfect_computer_never_loses() {
 #[test]
 fn the_tracer_takes_only_commands_from_a_pipe() {
     let input = "trace, card(king, S).\n\ns\nnodebug.\nX = after.\n";
-    let [output, _] = run(&[], input.into());
-    assert!(output.contains("Call: (12) rank(king) ? skip\n"), "{output}");
-    assert!(output.contains("X = after."), "{output}");
+    let [output, trace] = run(&[], input.into());
+    assert!(trace.contains("Call: (12) rank(king) ? skip\n"), "{trace}");
+    assert!(output.contains("X = after.") && !output.contains("Call:"), "{output}");
 }

@@ -16,6 +16,12 @@ pub trait Console {
 
     fn flush(&mut self) -> io::Result<()>;
 
+    /// Whether the tracer writes to standard error, so that the program's output stays clean.
+    /// On a screen, it is part of the dialogue.
+    fn keeps_trace_apart(&self) -> bool {
+        false
+    }
+
     /// The next line that the program reads, with its `\n`, or `None` at the end of the input.
     /// A terminal shows `prompt` if the program has not printed one of its own.
     fn read_line(&mut self, prompt: &str) -> io::Result<Option<String>>;

@@ -48,6 +48,10 @@ impl Console for Pipe {
         self.output.flush()
     }
 
+    fn keeps_trace_apart(&self) -> bool {
+        true
+    }
+
     fn read_line(&mut self, _prompt: &str) -> io::Result<Option<String>> {
         self.output.flush()?;
         let mut bytes = Vec::new();

@@ -3,7 +3,7 @@
 use super::goals::{definition, is_meta};
 use super::spying::{Mode, Tracer, set_mode};
 use crate::machine::database::Definition;
-use crate::machine::streams::{USER_INPUT, USER_OUTPUT};
+use crate::machine::streams::{StreamId, USER_ERROR, USER_INPUT, USER_OUTPUT};
 use crate::machine::{Arguments, Builtin, Machine, det};
 use crate::prolog::LIBRARY;
 use crate::syntax::WriteOptions;
@@ -67,11 +67,12 @@ fn port(machine: &mut Machine, &[port, frame, ..]: &Arguments) -> Fallible<bool>
     let text = if name == "exit" { show(machine, goal) } else { called };
     let mark = if is_meta(machine, goal) { '^' } else { ' ' };
     let line = format!("{mark}  {}: ({depth}) {}{text}", PORTS[index], library_of(machine, goal));
-    if machine.streams.column > 0 {
-        machine.write_to(USER_OUTPUT, "\n")?;
+    let output = trace_stream(machine);
+    if output == USER_OUTPUT && machine.streams.column > 0 {
+        machine.write_to(output, "\n")?;
     }
     if machine.state::<Tracer>().unleashed[index] {
-        return machine.write_to(USER_OUTPUT, &(line + "\n")).map(|()| true);
+        return machine.write_to(output, &(line + "\n")).map(|()| true);
     }
     match ask(machine, &line)? {
         Command::Skip if matches!(name, "call" | "redo") => {
@@ -86,6 +87,10 @@ fn port(machine: &mut Machine, &[port, frame, ..]: &Arguments) -> Fallible<bool>
         _ => {}
     }
     Ok(true)
+}
+
+fn trace_stream(machine: &Machine) -> StreamId {
+    if machine.streams.console.borrow().keeps_trace_apart() { USER_ERROR } else { USER_OUTPUT }
 }
 
 fn is_shown(machine: &mut Machine, is_redo: bool, depth: usize, goal: Cell) -> bool {
@@ -115,8 +120,9 @@ fn library_of(machine: &Machine, goal: Cell) -> String {
 }
 
 fn ask(machine: &mut Machine, line: &str) -> Fallible<Command> {
+    let output = trace_stream(machine);
     loop {
-        machine.write_to(USER_OUTPUT, &format!("{line} ? "))?;
+        machine.write_to(output, &format!("{line} ? "))?;
         machine.flush_stream(USER_OUTPUT)?;
         let key = machine.streams.console.borrow_mut().read_key()?;
         let key = match key.map_or_else(|| piped_key(machine), Ok)? {
@@ -130,12 +136,12 @@ fn ask(machine: &mut Machine, line: &str) -> Fallible<Command> {
                 let row = |(_, name, effect): (_, &str, _)| {
                     format!("      {}  {name:<9} {effect}\n", &name[..1])
                 };
-                machine.write_to(USER_OUTPUT, &format!("help\n{}", COMMANDS.map(row).concat()))?;
+                machine.write_to(output, &format!("help\n{}", COMMANDS.map(row).concat()))?;
             }
             Some(&(command, name, _)) => {
-                return machine.write_to(USER_OUTPUT, &format!("{name}\n")).map(|()| command);
+                return machine.write_to(output, &format!("{name}\n")).map(|()| command);
             }
-            None => machine.write_to(USER_OUTPUT, "Unknown option (h for help)\n")?,
+            None => machine.write_to(output, "Unknown option (h for help)\n")?,
         }
     }
 }
