@@ -41,10 +41,13 @@ fn folders_import_only_downwards() {
             let depth = file.components().count() - 1 - usize::from(file.ends_with("mod.rs"));
             for root in ["crate::".to_string(), "super::".repeat(depth)] {
                 for path in text.split(&root).skip(1) {
-                    let name = path.split(|next: char| !next.is_alphanumeric()).next().unwrap();
-                    // An inline module's `super` is only its own file.
-                    let is_allowed = rank(name).map_or(root != "crate::", |used| used >= own);
-                    assert!(is_allowed, "{} imports {root}{name}", file.display());
+                    let group = path.strip_prefix('{').and_then(|rest| rest.split(';').next());
+                    let words = group.unwrap_or(path).split(|next: char| !next.is_alphanumeric());
+                    let names: Vec<&str> =
+                        words.take(if group.is_some() { usize::MAX } else { 1 }).collect();
+                    let upper =
+                        names.into_iter().find(|name| rank(name).is_some_and(|used| used < own));
+                    assert_eq!(upper, None, "{} imports upwards", file.display());
                 }
             }
         }

@@ -9,7 +9,10 @@ use crate::term::arithmetic::{Binary, Constant, Fault, Unary};
 use crate::term::{Cell, Error, Fallible, Functor, Number, Tag, atoms};
 
 /// How deep the quick path recurses before it leaves a term to the general evaluator.
-const QUICK_DEPTH: u32 = 16;
+const QUICK_DEPTH: u32 = 8;
+
+/// Shared subterms can make one expression take for ever, so the evaluator watches the clock.
+const STEPS_BETWEEN_CHECKS: u64 = 1024;
 
 enum Task {
     Evaluate(Cell),
@@ -162,7 +165,11 @@ impl Machine {
     fn evaluate_generally(&mut self, term: Cell) -> Fallible<Number> {
         let mut tasks = vec![Task::Evaluate(term)];
         let mut values: Vec<Number> = Vec::new();
-        while let Some(task) = tasks.pop() {
+        for step in 1_u64.. {
+            let Some(task) = tasks.pop() else { break };
+            if step % STEPS_BETWEEN_CHECKS == 0 {
+                self.check_clock()?;
+            }
             // Only a cyclic term can have more operations open than the heap has cells.
             if tasks.len() > 2 * self.heap.top() {
                 return Err(Error::Type("expression", term));

@@ -7,7 +7,7 @@ const FIRST_CAPACITY: usize = 32;
 
 /// The solutions so far, laid out as a stored list that only lacks its end.
 pub(super) struct Bag {
-    cells: Vec<Cell>,
+    pub cells: Vec<Cell>,
     /// The cell that will hold the rest of the list.
     open_tail: usize,
     outer_bytes: usize,

@@ -84,6 +84,15 @@ impl Machine {
         if self.database.links_are_stale {
             self.refresh_links();
         }
+        self.check_clock()?;
+        if self.code.installed > MIN_CODE_GROWTH + self.code.block_count() + self.stack_top() {
+            self.reclaim_code();
+        }
+        self.check_memory(arity)
+    }
+
+    /// Raises Ctrl-C, or a time limit that has passed.
+    pub(super) fn check_clock(&mut self) -> Fallible<()> {
         if self.limits.interrupt.swap(false, Ordering::Relaxed) {
             return Err(Error::Stop(Stop::Interrupt));
         }
@@ -94,10 +103,7 @@ impl Machine {
         if self.limits.alarm.take_if(|alarm| Instant::now() > *alarm).is_some() {
             return Err(Error::Ball(Cell::named("time_limit_exceeded")));
         }
-        if self.code.installed > MIN_CODE_GROWTH + self.code.block_count() + self.stack_top() {
-            self.reclaim_code();
-        }
-        self.check_memory(arity)
+        Ok(())
     }
 
     fn reclaim_code(&mut self) {

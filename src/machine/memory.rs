@@ -11,6 +11,18 @@ const RESERVE_BYTES: usize = 8 << 20;
 /// How much clauses and atoms may grow again after filling it, so that the prompt still works.
 const SLACK_BYTES: usize = 256 << 10;
 
+/// Frames are numbered with 32 bits.
+const MAX_WORKING_BYTES: usize = (u32::MAX as usize / 2).saturating_mul(size_of::<Cell>());
+
+/// Enlarges a big area before it is full. Left alone it would double, and abort if the system said no.
+fn grow_gently<T>(area: &mut Vec<T>) -> Fallible<()> {
+    let step = area.len() / 8;
+    if step < MIN_GROWTH_CELLS || area.capacity() - area.len() > step / 2 {
+        return Ok(());
+    }
+    area.try_reserve_exact(step).map_err(|_| Error::Resource("memory"))
+}
+
 impl Machine {
     /// Counts bytes put outside the heap, so that a few large terms cannot slip past the limit.
     #[inline]
@@ -53,7 +65,7 @@ impl Machine {
 
     /// How many bytes the stacks and the heap may hold.
     fn working_room(&self) -> usize {
-        let limit = self.limits.memory;
+        let limit = self.limits.memory.min(MAX_WORKING_BYTES);
         limit.saturating_sub(self.lasting_memory()).max(RESERVE_BYTES.min(limit))
     }
 
@@ -73,6 +85,7 @@ impl Machine {
         {
             return Err(Error::Resource("memory"));
         }
+        self.grow_areas()?;
         // Forcing a collection of a large heap every few calls would never end.
         let is_forced =
             self.limits.forced_collection.is_some() && self.heap.top() + self.stack_top() < 20_000;
@@ -88,6 +101,14 @@ impl Machine {
             self.plan_next_collection();
         }
         if self.working_memory() > most { Err(Error::Resource("memory")) } else { Ok(()) }
+    }
+
+    fn grow_areas(&mut self) -> Fallible<()> {
+        grow_gently(&mut self.heap.cells)?;
+        grow_gently(&mut self.heap.trail)?;
+        grow_gently(&mut self.stack)?;
+        grow_gently(&mut self.choices)?;
+        self.bags.last_mut().map_or(Ok(()), |bag| grow_gently(&mut bag.cells))
     }
 
     /// The work of a collection grows with what is live, so the pause between them does too.

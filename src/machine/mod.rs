@@ -48,6 +48,9 @@ use database::Database;
 use stacks::Choice;
 use streams::Streams;
 
+/// A small term with shared parts can stand for an astronomically long text.
+const MAX_REPEATED_SUBTERMS: usize = 20_000_000;
+
 // Fixed layout, with the registers first, so that the run loop reaches them without an offset.
 #[repr(C)]
 pub struct Machine {
@@ -166,8 +169,15 @@ impl Machine {
         Ok(self.heap.unify(left, right))
     }
 
-    /// The text of a term, under the current operators.
+    /// The text of a term, under the current operators. If it is too long to make, the text is
+    /// `...` and the running built-in ends in an error.
     pub fn show(&mut self, term: Cell, options: &WriteOptions) -> String {
+        if options.max_depth == 0
+            && self.heap.unfolds_beyond(self.heap.deref(term), MAX_REPEATED_SUBTERMS)
+        {
+            self.schedule_resource_error("text_size");
+            return "...".into();
+        }
         write_term(&mut self.heap, term, &self.syntax, options)
     }
 

@@ -9,8 +9,9 @@ use dashu_int::ops::{Abs, BitTest, Gcd, UnsignedAbs};
 use super::{Atom, Dialect, Number};
 use Number::{Big, Float, Int};
 
-/// The most bits that an integer may have: about 20 million digits.
-const MAX_BITS: usize = 1 << 26;
+/// The most bits that a result may have: about 5 million digits. Ctrl-C cannot stop one
+/// operation, and on larger numbers it would take many seconds.
+const MAX_BITS: usize = 1 << 24;
 
 /// Why a function has no value.
 pub enum Fault {
@@ -329,7 +330,7 @@ fn power(base: Number, exponent: Number, dialect: Dialect) -> Computed {
         }
         _ if y < IBig::ZERO => Err(Fault::Type("float", base)),
         _ => match usize::try_from(y) {
-            Ok(y) if y.saturating_mul(x.bit_len()) <= MAX_BITS => Ok(Number::from(x.pow(y))),
+            Ok(y) if y.saturating_mul(x.bit_len() - 1) <= MAX_BITS => Ok(Number::from(x.pow(y))),
             _ => Err(Fault::TooLarge),
         },
     }
