@@ -177,6 +177,9 @@ fn a_full_disk_is_an_error() {
     let result = spawn("writeln(a)", full.into()).wait_with_output().unwrap();
     assert_eq!(result.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&result.stderr).contains("No space left"));
+    let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+    let result = Command::new(BINARY).arg("--help").stdout(full).output().unwrap();
+    assert_eq!(result.status.code(), Some(1));
 }
 
 #[cfg(unix)]

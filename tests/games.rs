@@ -8,23 +8,28 @@ use std::process::{Command, Stdio};
 const BINARY: &str = env!("CARGO_BIN_EXE_tarologic");
 const SAMPLE_RULES: &[&str] = &["-g", "rules(sample)"];
 
-/// The dialogues in which every number and name counts, and the options that they need.
-const DIALOGUES: &[(&str, &[&str])] = &[
-    ("assignment-sample.txt", SAMPLE_RULES),
-    ("assignment-sample.as-pasted.txt", SAMPLE_RULES),
-    ("assignment-written-rules.txt", &[]),
-    ("assignment-faq.txt", &["-g", "rules(faq)"]),
-    ("dealt.txt", &["--seed", "7"]),
-    ("ties.txt", &[]),
-    ("noughts-1991.txt", &[]),
+/// Each golden, its options, and how many of its numbers and names can change to no effect:
+/// they are in input that is refused either way, or in a query that does not depend on them.
+const GOLDENS: &[(&str, &[&str], usize)] = &[
+    ("assignment-sample.txt", SAMPLE_RULES, 0),
+    ("assignment-sample.as-pasted.txt", SAMPLE_RULES, 0),
+    ("assignment-written-rules.txt", &[], 0),
+    ("assignment-faq.txt", &["-g", "rules(faq)"], 0),
+    ("dealt.txt", &["--seed", "7"], 0),
+    ("ties.txt", &[], 0),
+    ("noughts-1991.txt", &[], 0),
+    ("noughts.txt", &[], 3),
+    ("bad-input.txt", &[], 59),
+    ("relations.txt", &[], 2),
+    ("own-rules.pl", &["--games"], 0),
 ];
 
 fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/games").join(name)
 }
 
-fn replay(files: &[PathBuf], options: &[&str]) -> (bool, String) {
-    let output = Command::new(BINARY).arg("replay").args(options).args(files).output().unwrap();
+fn replay(path: &Path, options: &[&str]) -> (bool, String) {
+    let output = Command::new(BINARY).arg("replay").args(options).arg(path).output().unwrap();
     (output.status.success(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
 }
 
@@ -37,19 +42,14 @@ fn run(options: &[&str], input: String) -> [String; 2] {
 
 #[test]
 fn goldens_replay() {
-    let others: &[(&str, &[&str])] = &[
-        ("noughts.txt", &[]),
-        ("bad-input.txt", &[]),
-        ("relations.txt", &[]),
-        ("own-rules.pl", &["--games"]),
-    ];
-    for (name, options) in DIALOGUES.iter().chain(others) {
-        let (has_passed, report) = replay(&[fixture(name)], options);
+    for (name, options, _) in GOLDENS {
+        let (has_passed, report) = replay(&fixture(name), options);
         assert!(has_passed, "{name}: {report}");
     }
 }
 
-fn ends_of_numbers_and_names(text: &str) -> Vec<usize> {
+/// Headings and remarks aside.
+fn ends_of_numbers_and_names(text: &str, is_program: bool) -> Vec<usize> {
     let names =
         "john paul ann bob ace king queen jack hearts diamonds spades clubs x o user computer";
     let (mut ends, mut offset) = (Vec::new(), 0);
@@ -60,27 +60,48 @@ fn ends_of_numbers_and_names(text: &str) -> Vec<usize> {
         }
         offset += piece.len();
     }
+    let line_before = |end: usize| text[..end].rsplit('\n').next().unwrap();
+    let is_remark =
+        |end| line_before(end).starts_with('%') && !(is_program && text[..end].contains("?-"));
+    ends.retain(|&end| !is_remark(end));
     ends
 }
 
-#[test]
-fn changing_any_number_or_name_fails_a_golden() {
+/// Changes up to `most` of a golden's numbers and names, one at a time. Returns how many that
+/// was, and the text before each change that still passes.
+fn mutate(name: &str, options: &[&str], most: usize) -> (usize, Vec<String>) {
     let folder = tempfile::tempdir().unwrap();
-    for (name, options) in DIALOGUES {
-        let text = std::fs::read_to_string(fixture(name)).unwrap();
-        let ends = ends_of_numbers_and_names(&text);
-        // The long ones say the same again and again, so a spread will do.
-        let stride = if ends.len() > 100 { 7 } else { 1 };
-        assert!(ends.len() > 20);
-        for &end in ends.iter().step_by(stride) {
-            let mutant = folder.path().join(name);
-            std::fs::write(&mutant, format!("{}7{}", &text[..end], &text[end..])).unwrap();
-            assert!(
-                !replay(&[mutant], options).0,
-                "{name} passes with a 7 after {:?}",
-                &text[..end]
-            );
-        }
+    let text = std::fs::read_to_string(fixture(name)).unwrap();
+    let ends = ends_of_numbers_and_names(&text, name.ends_with(".pl"));
+    assert!(ends.len() > 10);
+    let ends: Vec<usize> = ends.iter().copied().step_by(ends.len().div_ceil(most)).collect();
+    let mutant = |end: usize| folder.path().join(format!("{end}-{name}"));
+    for &end in &ends {
+        std::fs::write(mutant(end), format!("{}7{}", &text[..end], &text[end..])).unwrap();
+    }
+    let (_, report) = replay(folder.path(), options);
+    let has_failed = |end| {
+        let start = format!("{}:", mutant(end).display());
+        report.lines().any(|line| line.starts_with(&start) && !line.contains("not checked"))
+    };
+    let survivors = ends.iter().filter(|&&end| !has_failed(end));
+    (ends.len(), survivors.map(|&end| text[..end].lines().last().unwrap().to_owned()).collect())
+}
+
+#[test]
+fn changing_a_number_or_name_fails_a_golden() {
+    for (name, options, _) in GOLDENS.iter().filter(|golden| golden.2 == 0) {
+        assert_eq!(mutate(name, options, 25).1, [""; 0], "{name}");
+    }
+}
+
+#[test]
+#[ignore = "replays over a thousand dialogues"]
+fn changing_any_number_or_name_fails_a_golden() {
+    for &(name, options, without_effect) in GOLDENS {
+        let (count, survivors) = mutate(name, options, usize::MAX);
+        println!("{name}: {} of {count} changes fail", count - survivors.len());
+        assert_eq!(survivors.len(), without_effect, "{name}: {survivors:#?}");
     }
 }
 

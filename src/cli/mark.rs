@@ -10,8 +10,9 @@ use std::{env, fs, thread};
 use clap::ValueHint;
 use indicatif::ProgressBar;
 
-use super::transcripts::{Document, Start, cannot, complain, files_in, parse_seconds};
-use super::{FAILURE, SUCCESS, WRONG_USAGE, console_failed, parse_size};
+use super::choices::parse_size;
+use super::transcripts::{Document, Start, files_in, parse_seconds};
+use super::{FAILURE, SUCCESS, WRONG_USAGE, cannot, complain, console_failed};
 use crate::transcript::Format;
 use crate::transcript::mark::{self, Job, Key, Sheet, Submission};
 

@@ -1,15 +1,19 @@
 //! Arguments and exit status.
 
 mod check;
+mod choices;
 mod mark;
 mod replay;
 mod session;
 mod transcripts;
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::explain::printable;
 
 const SUCCESS: i32 = 0;
 /// A failed goal, an error while loading, a transcript that differs or a `check` error.
@@ -58,15 +62,24 @@ enum Command {
 
 /// Runs the `tarologic` command, and ends the process.
 pub fn main() -> ExitCode {
-    let CommandLine { command, session } = CommandLine::parse();
-    std::process::exit(match command {
+    std::process::exit(CommandLine::try_parse().map_or_else(|usage| print_usage(&usage), run))
+}
+
+fn run(CommandLine { command, session }: CommandLine) -> i32 {
+    match command {
         None => session::run(&session),
         Some(Command::Replay(arguments)) => replay::run(arguments),
         Some(Command::Check(arguments)) => check::run(arguments),
         Some(Command::Mark(arguments)) => mark::run(arguments),
         Some(Command::MarkWorker) => mark::work(),
         Some(Command::Completions { shell }) => print_completions(shell),
-    })
+    }
+}
+
+/// Prints the help, the version or what is wrong with the arguments.
+fn print_usage(usage: &clap::Error) -> i32 {
+    let printed = usage.print().map_or_else(|error| console_failed(&error), |()| SUCCESS);
+    printed.max(usage.exit_code())
 }
 
 fn print_completions(shell: clap_complete::Shell) -> i32 {
@@ -74,6 +87,16 @@ fn print_completions(shell: clap_complete::Shell) -> i32 {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut CommandLine::command(), "tarologic", &mut script);
     io::stdout().write_all(&script).map_or_else(|error| console_failed(&error), |()| SUCCESS)
+}
+
+fn cannot(verb: &str, path: &Path, error: &io::Error) -> String {
+    format!("cannot {verb} {}: {error}", path.display())
+}
+
+/// Reports an error, and returns the exit status.
+fn complain(message: &str) -> i32 {
+    _ = writeln!(io::stderr(), "error: {}", printable(message));
+    WRONG_USAGE
 }
 
 /// Reports that standard input or output broke, and returns the exit status.
@@ -91,22 +114,4 @@ fn console_failed(error: &io::Error) -> i32 {
 /// Whether a stream should be coloured.
 fn wants_colour(stream: &impl io::IsTerminal) -> bool {
     stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-}
-
-/// Reads a number of bytes, such as `512m` or `2G`.
-fn parse_size(text: &str) -> Result<usize, String> {
-    let digits = text.trim_end_matches(char::is_alphabetic);
-    let shift = match text[digits.len()..].to_lowercase().as_str() {
-        "" | "b" => Some(0),
-        "k" | "kb" | "kib" => Some(10),
-        "m" | "mb" | "mib" => Some(20),
-        "g" | "gb" | "gib" => Some(30),
-        _ => None,
-    };
-    let size = shift.zip(digits.parse::<usize>().ok());
-    match size.and_then(|(shift, count)| count.checked_mul(1 << shift)) {
-        None => Err("expected a size such as 512m or 2g".into()),
-        Some(bytes) if bytes < 1 << 20 => Err("the least is 1m".into()),
-        Some(bytes) => Ok(bytes),
-    }
 }

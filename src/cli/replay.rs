@@ -6,10 +6,11 @@ use std::time::Duration;
 
 use clap::ValueHint;
 
-use super::transcripts::{Document, Start, cannot, complain, files_in, parse_seconds};
-use super::{FAILURE, SUCCESS, console_failed};
+use super::transcripts::{Document, Start, files_in, parse_seconds};
+use super::{FAILURE, SUCCESS, cannot, complain, console_failed};
+use crate::explain::printable;
 use crate::machine::find_source;
-use crate::transcript::{self, Format, Replay, Verdict, printable};
+use crate::transcript::{self, Format, Replay, Verdict};
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -10,11 +10,13 @@ use std::sync::{Arc, LazyLock};
 
 use clap::ValueHint;
 
-use super::transcripts::{cannot, complain};
-use super::{FAILURE, INTERRUPTED, SUCCESS, WRONG_USAGE, console_failed, parse_size, wants_colour};
+use super::choices::Choices;
+use super::{
+    FAILURE, INTERRUPTED, SUCCESS, WRONG_USAGE, cannot, complain, console_failed, wants_colour,
+};
 use crate::explain;
 use crate::machine::Machine;
-use crate::term::{Dialect, Stop};
+use crate::term::Stop;
 use crate::toplevel::{self, Frontend, Games, Outcome, Pipe, Settings, Terminal};
 use crate::transcript::Recorder;
 
@@ -49,40 +51,6 @@ pub struct Options {
     /// Save the dialogue as a transcript that `tarologic replay` can check
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     record: Option<PathBuf>,
-}
-
-// The options that `replay` has too.
-#[derive(clap::Args, Default)]
-pub struct Choices {
-    /// Keep the games loaded beside your own files
-    #[arg(long)]
-    pub games: bool,
-    /// Make every random choice repeatable
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// Follow the ISO standard where SWI-Prolog departs from it
-    #[arg(long)]
-    iso: bool,
-    /// The most memory for stacks, clauses and atoms together [default: 1g]
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
-    stack_limit: Option<usize>,
-}
-
-impl Choices {
-    pub fn settings(&self) -> Settings {
-        let dialect = if self.iso { Dialect::Iso } else { Dialect::Swi };
-        Settings { dialect, seed: self.seed, stack_limit: self.stack_limit }
-    }
-
-    /// These choices, and the other's where they make none.
-    pub fn or(&self, other: &Choices) -> Choices {
-        Choices {
-            games: self.games || other.games,
-            seed: self.seed.or(other.seed),
-            iso: self.iso || other.iso,
-            stack_limit: self.stack_limit.or(other.stack_limit),
-        }
-    }
 }
 
 /// Returns the exit status.
@@ -184,9 +152,7 @@ fn start(
         settle(machine, &outcome, None)?;
     }
     for goal in &options.goals {
-        frontend.borrow_mut().begin_query(goal);
-        let outcome = toplevel::run_goal(machine, goal);
-        settle(machine, &outcome, Some(goal))?;
+        run_goal(machine, frontend, goal)?;
     }
     if !options.files.is_empty() {
         let outcome = toplevel::run_main(machine);
@@ -194,12 +160,20 @@ fn start(
     }
     // As in SWI-Prolog, `-t prolog` names the usual prompt.
     if let Some(goal) = options.toplevel.as_deref().filter(|&goal| goal != "prolog") {
-        frontend.borrow_mut().begin_query(goal);
-        let outcome = toplevel::run_goal(machine, goal);
-        settle(machine, &outcome, Some(goal))?;
+        run_goal(machine, frontend, goal)?;
         return Break(Exit::Status(SUCCESS));
     }
     Continue(())
+}
+
+fn run_goal(
+    machine: &mut Machine,
+    frontend: &RefCell<dyn Frontend>,
+    goal: &str,
+) -> ControlFlow<Exit> {
+    frontend.borrow_mut().begin_query(goal);
+    let outcome = toplevel::run_goal(machine, goal);
+    settle(machine, &outcome, Some(goal))
 }
 
 /// Reports a step that did not succeed, and breaks with its exit status.

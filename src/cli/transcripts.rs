@@ -1,16 +1,16 @@
 //! What `replay` and `mark` share: finding and reading transcripts, and the options in them.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, Command, FromArgMatches, ValueHint};
 
-use super::WRONG_USAGE;
-use super::session::Choices;
+use super::cannot;
+use super::choices::Choices;
 use crate::machine::read_text;
-use crate::transcript::{Format, Setup, Transcript, printable};
+use crate::transcript::{Format, Setup, Transcript};
 
 // The options that a transcript can also give itself, on a `% replay:` line.
 #[derive(Args, Default)]
@@ -79,16 +79,6 @@ impl Document {
             format,
         })
     }
-}
-
-pub fn cannot(verb: &str, path: &Path, error: &io::Error) -> String {
-    format!("cannot {verb} {}: {error}", path.display())
-}
-
-/// Reports an error, and returns the exit status.
-pub fn complain(message: &str) -> i32 {
-    _ = writeln!(io::stderr(), "error: {}", printable(message));
-    WRONG_USAGE
 }
 
 /// The transcripts and programs in a folder and its subfolders, in order, but for hidden ones.

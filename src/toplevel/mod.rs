@@ -17,7 +17,8 @@ pub use dialogue::converse;
 pub use pipe::Pipe;
 pub use query::{Outcome, run_query};
 pub use setup::{
-    Games, Settings, consult, load_games, new_machine, run_goal, run_main, set_arguments,
+    Games, Settings, consult, consult_text, load_games, new_machine, run_goal, run_main,
+    set_arguments,
 };
 pub use terminal::Terminal;
 

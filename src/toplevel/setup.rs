@@ -62,6 +62,12 @@ pub fn consult(machine: &mut Machine, file: &str) -> Outcome {
     call_system(machine, "consult", &[file])
 }
 
+/// Loads a program that is in no file.
+pub fn consult_text(machine: &mut Machine, name: &str, text: &str) -> Outcome {
+    let arguments = [Cell::named(name), machine.heap.string(text)];
+    call_system(machine, "$consult_text", &arguments)
+}
+
 /// Sets the flag `argv` to the program's name and these arguments.
 pub fn set_arguments(machine: &mut Machine, arguments: &[String]) -> Outcome {
     let words = ["tarologic"].into_iter().chain(arguments.iter().map(String::as_str));

@@ -22,6 +22,10 @@ const LABELS: &[&str] = &[
     "response",
     "returns",
     "gives",
+    "yields",
+    "should be",
+    "should give",
+    "should return",
 ];
 
 #[derive(Clone)]
@@ -149,6 +153,8 @@ impl Body {
         };
         let arrow =
             ["-->", "==>", "->", "=>", ">>", "→"].iter().find_map(|arrow| text.strip_prefix(arrow));
+        // `> yes.` may be a program's prompt and its input.
+        let arrow = arrow.or(text.strip_prefix("> ").filter(|rest| is_equation(rest)));
         arrow.or_else(|| LABELS.iter().find_map(word)).unwrap_or(text).trim_start_matches(' ')
     }
 

@@ -136,7 +136,10 @@ impl Renaming {
                 }
                 (Kind::Variable, _) if heap.unwrap::<1>(real, numbered).is_some() => {
                     let letter = Atom::new(&machine.show(real, &WriteOptions::quoted()));
-                    self.names.contains(&(shown, letter))
+                    match letter.text() {
+                        "_" => self.names.iter().all(|named| named.0 != shown),
+                        _ => self.names.contains(&(shown, letter)),
+                    }
                 }
                 _ if shown == ellipsis => true,
                 (Kind::Compound, Kind::Compound) if !seen.insert((shown, real)) => true,

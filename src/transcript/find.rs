@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use super::body::Body;
+use super::query::{Query, prompt, split_at_prompts};
 use super::regions::{self, Frame, Line, Region};
-use crate::syntax::{Lexer, TokenKind, is_symbol};
+use crate::syntax::{Lexer, TokenKind};
 use crate::term::Dialect;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -180,16 +181,7 @@ impl Finder<'_> {
             (line, rest) = (next.tail(text), after);
             length = query.add(text);
         }
-        let query_text = query.text.trim();
-        if query_text.is_empty() {
-            return None;
-        }
-        let stop = match query_text.chars().next_back() {
-            _ if query.has_stop => "",
-            Some('.') => "",
-            Some(last) if is_symbol(last) => " .",
-            _ => ".",
-        };
+        let text = query.finished()?;
         let body =
             Body::new(self.source, query.variables, *first, line.from(length), rest, self.loose);
         // SWI-Prolog offers to mend a misspelt name, and then runs the mended query.
@@ -197,106 +189,9 @@ impl Finder<'_> {
         let mended = offer.and_then(|offer| offer.strip_suffix("\"? yes"));
         Some(Example {
             line: first.number,
-            query: format!("{}{stop}", mended.unwrap_or(query_text)),
+            query: mended.map_or(text, |mended| format!("{mended}.")),
             frame: first.frame,
             body,
         })
     }
-}
-
-/// A query, as its lines are read.
-#[derive(Default)]
-struct Query {
-    text: String,
-    variables: Vec<String>,
-    depth: usize,
-    /// Its last token needs a term after it.
-    is_waiting: bool,
-    has_stop: bool,
-}
-
-impl Query {
-    /// Adds a line up to its full stop or comment, and tells how many bytes that was.
-    fn add(&mut self, line: &str) -> usize {
-        let mut length = 0;
-        for token in Lexer::new(line, 0, Dialect::Swi) {
-            let text = token.span.of(line);
-            length = token.span.end;
-            self.is_waiting = matches!(text, "," | ";" | "is" | "mod")
-                || text.chars().all(is_symbol) && !text.ends_with('.');
-            match token.kind {
-                TokenKind::Punctuation('(' | '[' | '{') => self.depth += 1,
-                TokenKind::Punctuation(')' | ']' | '}') => {
-                    self.depth = self.depth.saturating_sub(1)
-                }
-                TokenKind::Variable => self.variables.push(text.to_owned()),
-                TokenKind::End => {
-                    self.has_stop = true;
-                    break;
-                }
-                _ => {}
-            }
-        }
-        self.text.extend([&line[..length], "\n"]);
-        length
-    }
-
-    /// What the next line adds to the query, if it is part of it.
-    fn continuation<'a>(&self, line: &'a str) -> Option<&'a str> {
-        let text = line.trim_start();
-        if self.has_stop || text.is_empty() || self.text.trim_start().is_empty() {
-            return None;
-        }
-        let prompted = text.strip_prefix("|    ").or_else(|| text.strip_prefix("| "));
-        let joins =
-            [",", ";", "->"].iter().any(|start| text.starts_with(start)) || text.trim_end() == ".";
-        prompted.or((self.depth > 0 || self.is_waiting || joins).then_some(line))
-    }
-}
-
-/// What follows the prompt, if the line starts with one, or with a label and then one.
-fn prompt(line: &str) -> Option<&str> {
-    let (before, mut query) = line.split_once("?-")?;
-    while let Some(again) = query.trim_start().strip_prefix("?-") {
-        query = again;
-    }
-    let label = before.trim();
-    let is_quoted_source =
-        label.strip_suffix('|').is_some_and(|number| number.trim().parse::<u32>().is_ok());
-    let label = label.trim_end_matches('|').trim_end();
-    let is_message = ["%", "|:", "=", "error", "warning", "help:", "note:"]
-        .iter()
-        .any(|start| label.to_lowercase().starts_with(start));
-    let is_number = |word: &str| word.contains(|character: char| character.is_ascii_digit());
-    let words: Vec<&str> = label.split_whitespace().collect();
-    let is_label = match words[..] {
-        [] => true,
-        [.., last] if last.ends_with([':', ')', ']']) => true,
-        [last] | [_, last] | [_, _, last] => {
-            is_number(last)
-                || last.ends_with(['.', '-', '*', '>', '•'])
-                || ["example", "query", "test", "e.g", "eg"]
-                    .contains(&label.to_lowercase().as_str())
-        }
-        _ => false,
-    };
-    (is_label && !is_message && !is_quoted_source).then_some(query)
-}
-
-/// Breaks a line before each prompt that stands alone in it.
-fn split_at_prompts(line: Line) -> Vec<Line> {
-    let mut parts = Vec::new();
-    let mut start = 0;
-    let is_labelled = prompt(line.text).is_some();
-    for (at, _) in line.text.match_indices("?-").skip(usize::from(is_labelled)) {
-        let before = &line.text[start..at];
-        let (text, is_alone) = (before.trim_end(), before.ends_with(char::is_whitespace));
-        if is_alone && !text.ends_with("run") && !text.ends_with("use") && !text.ends_with(". or") {
-            let end = start + text.strip_suffix('|').unwrap_or(text).len();
-            parts.push(line.part(start..end));
-            start = end;
-        }
-    }
-    parts.push(line.from(start));
-    parts
 }

@@ -9,6 +9,7 @@ mod find;
 pub mod mark;
 mod outcome;
 mod player;
+mod query;
 mod record;
 mod regions;
 mod screen;
@@ -17,7 +18,7 @@ mod shown;
 mod update;
 
 pub use find::{Format, Transcript};
-pub use outcome::{Verdict, printable};
+pub use outcome::Verdict;
 pub use record::Recorder;
 pub use session::{Replay, Setup, replay};
 pub use update::update;

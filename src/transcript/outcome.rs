@@ -10,6 +10,8 @@ use super::chatter::Kind;
 use super::cursor::Cursor;
 use super::update::Edit;
 
+pub const TOO_SLOW: &str = "the query does not finish within the time limit";
+
 const MAX_LINES_SHOWN: usize = 40;
 const MAX_LINE_WIDTH: usize = 240;
 /// After this, a diff settles for being right without being short.
@@ -181,17 +183,4 @@ fn shortened(line: &str) -> String {
         Some((end, _)) => format!("{} ...", &line[..end]),
         None => line.to_owned(),
     }
-}
-
-/// The text with every character that could command a terminal spelt out, but for line breaks.
-pub fn printable(text: &str) -> String {
-    let is_unsafe = |next: char| {
-        next.is_control() && next != '\n'
-            || matches!(next, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-    };
-    let mut safe = String::with_capacity(text.len());
-    for next in text.chars() {
-        if is_unsafe(next) { safe.extend(next.escape_default()) } else { safe.push(next) }
-    }
-    safe
 }

@@ -46,26 +46,7 @@ impl<F> Recorder<F> {
             return Err(io::Error::other("it exists, and is not an earlier recording"));
         }
         let mut file = BufWriter::new(File::create(path)?);
-        write!(file, "{HEADER}")?;
-        settings.seed.map_or(Ok(()), |seed| write!(file, " --seed {seed}"))?;
-        settings.stack_limit.map_or(Ok(()), |bytes| write!(file, " --stack-limit {bytes}"))?;
-        for (is_given, option) in
-            [(settings.dialect == Dialect::Iso, "--iso"), (keeps_games, "--games")]
-        {
-            if is_given {
-                write!(file, " {option}")?;
-            }
-        }
-        let absolute = std::path::absolute(path)?;
-        for program in files {
-            let program = std::path::absolute(program)?;
-            let near = absolute.parent().and_then(|folder| program.strip_prefix(folder).ok());
-            let name = near.unwrap_or(&program).to_string_lossy();
-            let quote = if name.contains('"') { '\'' } else { '"' };
-            write!(file, " --consult {quote}{name}{quote}")?;
-        }
-        writeln!(file, "\n")?;
-        file.flush()?;
+        write_options(&mut file, path, settings, keeps_games, files)?;
         Ok(Recorder {
             frontend,
             file: Some(file),
@@ -75,6 +56,36 @@ impl<F> Recorder<F> {
             pasted: VecDeque::new(),
         })
     }
+}
+
+/// Writes the first line of the recording at `path`.
+fn write_options(
+    file: &mut impl Write,
+    path: &Path,
+    settings: Settings,
+    keeps_games: bool,
+    files: &[String],
+) -> io::Result<()> {
+    write!(file, "{HEADER}")?;
+    settings.seed.map_or(Ok(()), |seed| write!(file, " --seed {seed}"))?;
+    settings.stack_limit.map_or(Ok(()), |bytes| write!(file, " --stack-limit {bytes}"))?;
+    for (is_given, option) in
+        [(settings.dialect == Dialect::Iso, "--iso"), (keeps_games, "--games")]
+    {
+        if is_given {
+            write!(file, " {option}")?;
+        }
+    }
+    let absolute = std::path::absolute(path)?;
+    for program in files {
+        let program = std::path::absolute(program)?;
+        let near = absolute.parent().and_then(|folder| program.strip_prefix(folder).ok());
+        let name = near.unwrap_or(&program).to_string_lossy();
+        let quote = if name.contains('"') { '\'' } else { '"' };
+        write!(file, " --consult {quote}{name}{quote}")?;
+    }
+    writeln!(file, "\n")?;
+    file.flush()
 }
 
 impl<F: Console> Recorder<F> {
@@ -162,6 +173,9 @@ impl<F: Console> Console for Recorder<F> {
         self.frontend.write_error(text);
         if text.trim() == "% Interrupted." {
             self.withdraw_query();
+        } else if port_line(text).or(port_line(&self.line)).is_some() {
+            // On the screen that a transcript stands for, the trace is part of the dialogue.
+            self.save(&uncoloured(text));
         } else if self.query.is_some() {
             self.messages.push_str(&uncoloured(text));
             self.save("");
@@ -171,6 +185,10 @@ impl<F: Console> Console for Recorder<F> {
     fn flush(&mut self) -> io::Result<()> {
         self.with_file(|file| file.flush());
         self.frontend.flush()
+    }
+
+    fn keeps_trace_apart(&self) -> bool {
+        self.frontend.keeps_trace_apart()
     }
 
     fn read_line(&mut self, prompt: &str) -> io::Result<Option<String>> {

@@ -76,8 +76,16 @@ pub fn comments<'a>(lines: &[Line<'a>]) -> Vec<Region<'a>> {
         (None, Some(region)) if region.is_empty() => {}
         _ => regions.push(Region::new()),
     };
-    let mut is_in_block = false;
+    let (mut is_in_block, mut is_in_box) = (false, false);
     for &whole in lines {
+        let boxed = boxed(whole).filter(|_| !is_in_block);
+        if std::mem::replace(&mut is_in_box, boxed.is_some()) != is_in_box {
+            add(None);
+        }
+        if boxed.is_some() {
+            add(boxed);
+            continue;
+        }
         let mut line = whole;
         if !is_in_block && line.is_blank() {
             add(Some(line));
@@ -108,6 +116,16 @@ pub fn comments<'a>(lines: &[Line<'a>]) -> Vec<Region<'a>> {
     }
     regions.iter_mut().for_each(|region| strip_stars(region));
     regions
+}
+
+/// The inside of a `/* */` comment that is a whole line. A run of them is one comment.
+fn boxed(line: Line) -> Option<Line> {
+    let rest = line.tail(line.text.trim_start().strip_prefix("/*")?);
+    let (inside, after) = rest.text.split_once("*/")?;
+    after
+        .trim()
+        .is_empty()
+        .then(|| Line { frame: Frame::BlockComment, ..rest.part(0..inside.len()) })
 }
 
 /// How much of a line comes before its first comment. Each line is read alone, so that one

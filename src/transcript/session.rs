@@ -13,10 +13,10 @@ use super::player::{End, Manner, Player};
 use super::regions::Frame;
 use super::screen::Screen;
 use crate::machine::streams::Sandbox;
-use crate::machine::{Machine, find_source};
+use crate::machine::{Machine, find_source, read_text};
 use crate::syntax::quoted_atom;
-use crate::term::{Atom, Cell, Stop};
-use crate::toplevel::{self, Games, Outcome, Settings};
+use crate::term::{Atom, Stop};
+use crate::toplevel::{self, Games, Outcome, Settings, consult_text};
 use crate::{builtins, explain};
 
 /// How many more bytes a query may print than its example holds.
@@ -48,7 +48,7 @@ pub struct Replay<'a> {
 }
 
 impl Replay<'_> {
-    pub fn count(&self, verdict: Verdict) -> usize {
+    fn count(&self, verdict: Verdict) -> usize {
         self.outcomes.iter().filter(|(_, outcome)| outcome.verdict == verdict).count()
     }
 }
@@ -121,7 +121,7 @@ impl<'a> Session<'a> {
             toplevel::load_games(&mut session.machine, games);
         }
         for file in &setup.files {
-            session.load(&file.to_string_lossy());
+            session.load(file);
         }
         session.is_loaded &= explain::load_errors(&mut session.machine) == 0;
         for goal in &setup.goals {
@@ -174,9 +174,15 @@ impl<'a> Session<'a> {
     }
 
     /// A directive that halts or loops does not cost the clauses after it.
-    fn load(&mut self, file: &str) {
+    fn load(&mut self, path: &Path) {
+        let file = &path.to_string_lossy();
         let what = format!("loading {file}");
-        self.prepare(&what, None, |machine| toplevel::consult(machine, file));
+        // No atom can hold a name that is not Unicode, as those from a Windows archive may be.
+        let unnamed = path.to_str().is_none().then(|| read_text(path).ok()).flatten();
+        self.prepare(&what, None, |machine| match unnamed {
+            Some(read) => consult_text(machine, file, &read.text),
+            None => toplevel::consult(machine, file),
+        });
         for _ in 0..MAX_STOPS {
             let Some(place) = builtins::unread(&mut self.machine) else { return };
             let source = Rc::clone(&self.machine.files[place.file as usize]);
@@ -261,11 +267,4 @@ impl<'a> Session<'a> {
         }
         Some(if goals.is_empty() { "true".to_owned() } else { goals.join(", ") })
     }
-}
-
-fn consult_text(machine: &mut Machine, name: &str, text: &str) -> Outcome {
-    let arguments = [Cell::named(name), machine.heap.string(text)];
-    let goal = machine.heap.term("$consult_text", &arguments);
-    let goal = machine.in_system(goal);
-    Outcome::of(machine.once(goal))
 }

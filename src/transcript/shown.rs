@@ -140,9 +140,9 @@ impl<'a> Reader<'a> {
             let ending = if text.starts_with('.') { Ending::Last } else { Ending::Stopped };
             (closed, rest) = (Some(ending), after);
         } else if let Some(after) = skip_layout(text).strip_prefix('?') {
-            // GNU Prolog's key for all the answers.
-            if let Some(all) = after.strip_prefix(" a") {
-                return (Ending::More, all);
+            // GNU Prolog's key for all the answers, and SICStus's for the next.
+            if let Some(("a" | "n", after_key)) = after.strip_prefix(' ').map(split_word) {
+                return (Ending::More, after_key);
             }
             rest = after;
         }
@@ -172,19 +172,9 @@ fn term_length(text: &str) -> usize {
         let (gap, rest) = text[length..].split_at(token.span.start - length);
         let written = token.span.of(text);
         if depth == 0 {
-            let starts_other = binding(rest).is_some()
-                || count > 1
-                    && matches!(written, "yes" | "no" | "Yes" | "No")
-                    && !text[..length].ends_with(char::is_alphabetic)
-                || count == 1
-                    && matches!(written, "yes" | "no" | "Yes" | "No")
-                    && !text[..length].ends_with("not")
-                || rest.starts_with("[write]")
-                || rest.starts_with("[print]")
-                || matches!(written, "?" | "..." | "?.");
             let is_over = count > 0
                 && (gap.contains('\n') && (!follows_operator || count == 1)
-                    || !follows_operator && starts_other);
+                    || !follows_operator && cannot_continue(&text[..length], count, written, rest));
             if is_over
                 || matches!(written, "," | ";")
                 || token.kind == TokenKind::End
@@ -213,6 +203,19 @@ fn term_length(text: &str) -> usize {
         (length, count) = (token.span.end, count + 1);
     }
     length
+}
+
+/// Whether `token`, which starts `rest`, is no part of a value that has `count` tokens so far.
+fn cannot_continue(value: &str, count: usize, token: &str, rest: &str) -> bool {
+    match token {
+        "yes" | "no" | "Yes" | "No" if count == 1 && !value.ends_with("not") => true,
+        "yes" | "no" | "Yes" | "No" if !value.ends_with(char::is_alphabetic) => true,
+        "?" | "..." | "?." => true,
+        // A remark, as in `X = 7 (correct)` and `X = 7 <- the only one`.
+        "(" => value.ends_with([']', ')']) || value.trim().parse::<f64>().is_ok_and(f64::is_finite),
+        "<-" | "<--" | "←" => rest[token.len()..].starts_with(' '),
+        _ => binding(rest).is_some() || rest.starts_with("[write]") || rest.starts_with("[print]"),
+    }
 }
 
 fn split_word(text: &str) -> (&str, &str) {

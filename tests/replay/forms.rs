@@ -136,3 +136,32 @@ fn loose_replays_a_dialogue_that_lost_its_line_breaks() {
     let words = key.lines().filter(|line| !line.starts_with('%')).collect::<Vec<_>>().join(" ");
     scratch.write("key.txt", words).run(&["replay", "--loose", "key.txt"]).expect(0, "14 passed");
 }
+
+#[test]
+fn a_program_that_stops_printing_fails() {
+    let scratch = Scratch::new();
+    let replay = |name, text: &str| scratch.write(name, text).run(&["replay", name]);
+    replay("a.txt", "?- true.\ntrue.\n?- N = 3.\nThe total is 3 points\n")
+        .expect(1, "a.txt:4: some text is missing");
+    let program = "hi :- fail, format('Hello ~w~n', [ann]).\nhi.\n% ?- true.\n% true.\n% ?- hi.\n";
+    replay("a.pl", &format!("{program}% Hello ann\n")).expect(1, "1 passed, 1 failed");
+    replay("a.pl", &format!("{program}% Greets the user\n")).expect(0, "1 passed, 1 not checked");
+    scratch.write("key.txt", "?- hi, N = 1.\nThis is the hall\n");
+    scratch.run(&["mark", "key.txt", "a.pl"]).expect(1, "expected: This is the hall");
+}
+
+#[test]
+fn comments_of_one_line_each_hold_one_example() {
+    let scratch = Scratch::new();
+    let program = "p(1).\n/* ?- p(X).          */\n/* should be X = 1.  */\nq.\n";
+    scratch.write("a.pl", program).run(&["replay", "a.pl"]).expect(0, "1 passed\n");
+    scratch.write("a.pl", program.replace("p(1)", "p(2)"));
+    scratch.run(&["replay", "a.pl"]).expect(1, "1 failed");
+}
+
+#[test]
+fn curly_quotes_in_an_answer_are_named() {
+    let scratch = Scratch::new();
+    scratch.write("a.txt", "?- X = 'A b'.\nX = ‘A b’.\n");
+    scratch.run(&["replay", "a.txt"]).expect(1, "curly quotes");
+}

@@ -132,7 +132,7 @@ fn names_and_answers_stay_text_in_every_report() {
     let (scratch, name) = (Scratch::new(), "=1+1,\"<b>\u{1b}[2J.pl");
     scratch.write("key.txt", KEY).write(name, "a('<b>&]]>') :- write('\\e[2J\\r\\x9b\\').\nb(2).");
     let run = scratch.run(&["mark", "key.txt", name, "--csv=marks.csv", "--junit=marks.xml"]);
-    let csv = "submission,passed,total,a(X).,b(X).\n\"'=1+1,\"\"<b>\\u{1b}[2J.pl\",1,2,fail,pass\n";
+    let csv = "submission,passed,total,a(X).,b(X).\n\"'=1+1,\"\"<b>␛[2J.pl\",1,2,fail,pass\n";
     assert_eq!(scratch.read("marks.csv"), csv);
     let xml = scratch.read("marks.xml");
     assert!(
@@ -140,4 +140,16 @@ fn names_and_answers_stay_text_in_every_report() {
         "{xml}"
     );
     assert!(!(xml + &run.output).contains(|next: char| next.is_control() && next != '\n'));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_name_that_is_not_unicode_costs_no_marks() {
+    use std::os::unix::ffi::OsStrExt;
+
+    let scratch = Scratch::new();
+    scratch.write("key.txt", "?- a(X).\nX = 1.\n").write("zoe/notes.txt", "");
+    let name = std::ffi::OsStr::from_bytes(b"zo\xeb.pl");
+    std::fs::write(scratch.path("zoe").join(name), "a(1).\n").unwrap();
+    scratch.run(&["mark", "key.txt", "zoe"]).expect(0, "1/1");
 }

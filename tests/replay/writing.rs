@@ -115,3 +115,13 @@ fn an_interrupted_query_is_recorded_as_a_comment() {
     assert!(scratch.read("a.txt").contains("% Interrupted: writeln(go)"));
     scratch.run(&["replay", "a.txt"]).expect(0, "1 passed\n");
 }
+
+#[test]
+fn recording_a_pipe_keeps_the_trace_out_of_the_output() {
+    let scratch = Scratch::new();
+    let typed = "trace, write(a), card(king, S).\n\n\n\ns\nnodebug.\nX = 1.\n";
+    let run = scratch.type_into(&["--record", "a.txt"], typed);
+    assert!(run.errors.contains("Call:") && !run.output.contains("Call:"), "{}", run.output);
+    assert!(scratch.read("a.txt").contains(" ? skip\n"), "{}", scratch.read("a.txt"));
+    scratch.run(&["replay", "a.txt"]).expect(0, "3 passed");
+}

@@ -437,17 +437,45 @@ read_rest(Text0, Text) :-
     ).
 
 parse_stack(Text, Stack) :-
-    atom_to_term(Text, Stack, Variables),
+    atom_string(Text, String),
+    catch(atom_to_term(String, Stack, Variables), error(syntax_error(Kind), _),
+          refuse_syntax(Text, Kind)),
     (   flaw(Stack, Variables, Format, Arguments)
     ->  throw(error(format(Format, Arguments), _))
     ;   check_cards(Stack)
     ).
 
+refuse_syntax(Text, Kind) :-
+    atom_chars(Text, Chars),
+    once(slip(Kind, Chars, Slip)),
+    throw(error(format('~w: a stack looks like [card(king,hearts),card(4,spades)]', [Slip]), _)).
+
+slip(end_of_file_in_quoted, _, 'A quote is never closed').
+slip(illegal_character, _, 'There is a character that Prolog cannot read, such as a curly quote').
+slip(_, Chars, Slip) :-
+    member(Open-Close, ['('-')', '['-']']),
+    include(==(Open), Chars, Opens),
+    include(==(Close), Chars, Closes),
+    \+ same_length(Opens, Closes),
+    format(atom(Slip), 'The ~w and ~w brackets do not pair up', [Open, Close]).
+slip(_, Chars, 'No space may stand between card and (') :-
+    append(_, [d, ' ', '('|_], Chars).
+slip(_, Chars, 'The word card takes no capital letter') :-
+    append(_, ['C', A, R, D, '('|_], Chars),
+    memberchk([A, R, D], [[a, r, d], ['A', 'R', 'D']]).
+slip(_, Chars, 'Only a full stop may follow the ]') :-
+    append(_, [']', _|_], Chars),
+    \+ append(_, [']', '.'], Chars).
+slip(operator_expected, _, 'A comma is missing').
+slip(_, _, 'A card, a rank or a suit is missing').
+
 flaw(_, [Name=_|_], '~w starts with a capital letter, which makes it a variable: write ~w',
      [Name, Lower]) :-
+    \+ sub_atom(Name, 0, _, _, '_'),
     downcase_atom(Name, Lower).
 flaw(Stack, _, '_ is a variable: name the rank and the suit of each card', []) :-
     \+ ground(Stack).
+flaw(end_of_file, _, 'There is no stack on this line', []).
 flaw(Stack, _, '~q is not a list: put the cards between [ and ]', [Stack]) :-
     \+ is_list(Stack).
 flaw(Stack, _, 'A stack needs two cards, and this one has ~w', [Count]) :-
@@ -460,8 +488,6 @@ complain(Error, Context) :-
     ;   Error = domain_error(card, Term)
     ->  Context = context(_, Why),
         format('~q is not a card (~w)', [Term, Why])
-    ;   Error = syntax_error(Cause)
-    ->  format('Syntax error (~w): a stack looks like [card(king,hearts),card(4,spades)]', [Cause])
     ;   throw(error(Error, Context))
     ),
     nl.

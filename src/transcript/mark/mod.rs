@@ -15,7 +15,7 @@ pub use reports::{csv, junit, table};
 pub use worker::{Job, work};
 
 use super::find::Example;
-use super::outcome::{Outcome, Verdict};
+use super::outcome::{Outcome, TOO_SLOW, Verdict};
 use super::session::MAX_STOPS;
 use super::{Setup, Transcript};
 use worker::Message;
@@ -118,21 +118,9 @@ fn mark(key: &Key, submission: &Submission, worker: impl Fn() -> Command) -> io:
             if job.skipped.contains(&index) {
                 continue;
             }
-            let (outcome, is_alive) = match process.next(job.setup.timeout) {
-                Ok(Message::Played(outcome)) => (outcome, true),
-                Err(Verdict::TimedOut) => (
-                    Outcome::plain(
-                        Verdict::TimedOut,
-                        example.line,
-                        "the query does not finish within the time limit",
-                    ),
-                    false,
-                ),
-                _ => (
-                    Outcome::plain(Verdict::Failed, example.line, "the query ends the interpreter"),
-                    false,
-                ),
-            };
+            let played = process.play(example, job.setup.timeout);
+            let is_alive = played.is_ok();
+            let (Ok(outcome) | Err(outcome)) = played;
             if !is_alive || outcome.verdict == Verdict::TimedOut {
                 job.skipped.push(index);
             }
@@ -172,6 +160,16 @@ impl Process {
             });
         }
         Ok(Process { child, lines })
+    }
+
+    /// What came of the next example. It is an `Err` if the worker is lost with it.
+    fn play(&mut self, example: &Example, limit: Duration) -> Result<Outcome, Outcome> {
+        let (verdict, reason) = match self.next(limit) {
+            Ok(Message::Played(outcome)) => return Ok(outcome),
+            Err(Verdict::TimedOut) => (Verdict::TimedOut, TOO_SLOW),
+            _ => (Verdict::Failed, "the query ends the interpreter"),
+        };
+        Err(Outcome::plain(verdict, example.line, reason))
     }
 
     /// The next message, or the verdict on a worker that hangs or has died.

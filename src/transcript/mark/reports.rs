@@ -6,7 +6,8 @@ use std::io;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::{Key, Sheet};
-use crate::transcript::outcome::{Outcome, Verdict, printable};
+use crate::explain::printable;
+use crate::transcript::outcome::{Outcome, Verdict};
 
 const MAX_MESSAGE_LINES: usize = 20;
 
@@ -19,8 +20,13 @@ fn mark(outcome: &Outcome) -> (char, &'static str) {
     }
 }
 
+/// Nor does a report hold a tab, or the two characters that XML forbids.
+fn as_text(text: &str) -> String {
+    printable(text).replace('\t', " ").replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+}
+
 fn one_line(text: &str) -> String {
-    printable(text).replace('\n', "\\n")
+    as_text(text).replace('\n', "\\n")
 }
 
 /// The table, then what differed for each submission.
@@ -47,9 +53,7 @@ pub fn table(key: &Key, sheets: &[Sheet]) -> String {
         }
         // Indented, so that a message cannot pose as a row of the table.
         text.extend(
-            printable(&details)
-                .lines()
-                .map(|line| format!("  {line}").trim_end().to_owned() + "\n"),
+            as_text(&details).lines().map(|line| format!("  {line}").trim_end().to_owned() + "\n"),
         );
     }
     text
@@ -84,7 +88,7 @@ pub fn junit(key: &Key, sheets: &[Sheet]) -> io::Result<Vec<u8>> {
             if outcome.verdict != Verdict::Passed {
                 status = TestCaseStatus::non_success(NonSuccessKind::Failure);
                 status.set_type(mark(outcome).1).set_message(one_line(&outcome.reason));
-                status.set_description(printable(&outcome.describe(&key.name, &example.title())));
+                status.set_description(as_text(&outcome.describe(&key.name, &example.title())));
             }
             let mut case = TestCase::new(
                 one_line(&format!("line {}: {}", example.line, example.title())),
@@ -94,7 +98,7 @@ pub fn junit(key: &Key, sheets: &[Sheet]) -> io::Result<Vec<u8>> {
             suite.add_test_case(case);
         }
         if !sheet.messages.is_empty() {
-            suite.set_system_err(printable(&sheet.messages));
+            suite.set_system_err(as_text(&sheet.messages));
         }
         report.add_test_suite(suite);
     }

@@ -3,11 +3,12 @@
 //! The key arrives on standard input and verdicts leave on standard output. The submission can
 //! reach neither: its console is the transcript, and the sandbox opens no device.
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::{Value, from_value, json};
 
 use crate::term::Dialect;
 use crate::toplevel::Settings;
@@ -31,20 +32,19 @@ pub struct Job {
 impl Job {
     pub(super) fn to_json(&self, key: &str) -> String {
         let Setup { settings, files, goals, timeout, submission, .. } = &self.setup;
-        let files: Vec<_> = files.iter().map(|file| file.to_string_lossy()).collect();
+        let files: Vec<_> = files.iter().map(|file| file.as_os_str()).collect();
         let job = json!({
             "key": key, "format": self.format as usize, "loose": self.loose, "skipped": self.skipped,
             "iso": settings.dialect == Dialect::Iso, "seed": settings.seed, "memory": settings.stack_limit,
             "files": files, "goals": goals, "timeout": timeout.as_secs_f64(),
-            "submission": submission.as_deref().map(Path::to_string_lossy),
+            "submission": submission.as_deref().map(Path::as_os_str),
         });
         job.to_string()
     }
 
     fn from_json(job: &Value) -> Option<Job> {
         let count = |value: &Value| value.as_u64().map(|count| count as usize);
-        let texts =
-            |name| job[name].as_array()?.iter().map(Value::as_str).collect::<Option<Vec<&str>>>();
+        let path = |value: &Value| from_value::<OsString>(value.clone()).ok().map(PathBuf::from);
         let dialect = if job["iso"].as_bool()? { Dialect::Iso } else { Dialect::Swi };
         let setup = Setup {
             settings: Settings {
@@ -52,10 +52,10 @@ impl Job {
                 seed: job["seed"].as_u64(),
                 stack_limit: count(&job["memory"]),
             },
-            files: texts("files")?.into_iter().map(PathBuf::from).collect(),
-            goals: texts("goals")?.into_iter().map(str::to_owned).collect(),
+            files: job["files"].as_array()?.iter().map(path).collect::<Option<_>>()?,
+            goals: from_value(job["goals"].clone()).ok()?,
             timeout: Duration::try_from_secs_f64(job["timeout"].as_f64()?).ok()?,
-            submission: Some(job["submission"].as_str()?.into()),
+            submission: Some(path(&job["submission"])?),
             ..Setup::default()
         };
         let skipped = job["skipped"].as_array()?.iter().filter_map(count).collect();

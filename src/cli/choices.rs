@@ -1,0 +1,55 @@
+//! The options that shape a machine, at the prompt and in `replay` alike.
+
+use crate::term::Dialect;
+use crate::toplevel::Settings;
+
+#[derive(clap::Args, Default)]
+pub struct Choices {
+    /// Keep the games loaded beside your own files
+    #[arg(long)]
+    pub games: bool,
+    /// Make every random choice repeatable
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Follow the ISO standard where SWI-Prolog departs from it
+    #[arg(long)]
+    iso: bool,
+    /// The most memory for stacks, clauses and atoms together [default: 1g]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    stack_limit: Option<usize>,
+}
+
+impl Choices {
+    pub fn settings(&self) -> Settings {
+        let dialect = if self.iso { Dialect::Iso } else { Dialect::Swi };
+        Settings { dialect, seed: self.seed, stack_limit: self.stack_limit }
+    }
+
+    /// These choices, and the other's where they make none.
+    pub fn or(&self, other: &Choices) -> Choices {
+        Choices {
+            games: self.games || other.games,
+            seed: self.seed.or(other.seed),
+            iso: self.iso || other.iso,
+            stack_limit: self.stack_limit.or(other.stack_limit),
+        }
+    }
+}
+
+/// Reads a number of bytes, such as `512m` or `2G`.
+pub fn parse_size(text: &str) -> Result<usize, String> {
+    let digits = text.trim_end_matches(char::is_alphabetic);
+    let shift = match text[digits.len()..].to_lowercase().as_str() {
+        "" | "b" => Some(0),
+        "k" | "kb" | "kib" => Some(10),
+        "m" | "mb" | "mib" => Some(20),
+        "g" | "gb" | "gib" => Some(30),
+        _ => None,
+    };
+    let size = shift.zip(digits.parse::<usize>().ok());
+    match size.and_then(|(shift, count)| count.checked_mul(1 << shift)) {
+        None => Err("expected a size such as 512m or 2g".into()),
+        Some(bytes) if bytes < 1 << 20 => Err("the least is 1m".into()),
+        Some(bytes) => Ok(bytes),
+    }
+}
