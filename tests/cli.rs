@@ -50,6 +50,8 @@ fn exit_statuses() {
         (&["-g", "p(X), write(X)", "good.pl"], "1", 0),
         (&["good", "-g", "p(2)"], "", 0),
         (&["broken.pl", "-g", "q(X), write(X)", "-t", "halt"], "3", 1),
+        (&["broken.pl", "-g", "halt"], "", 1),
+        (&["broken.pl", "-g", "halt(0)"], "", 0),
         (&["halts.pl"], "a", 3),
         (&["script.pl", "--", "a", "-b"], "[a,'-b']", 0),
         (&["script.pl"], "", 1),

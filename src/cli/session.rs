@@ -93,6 +93,7 @@ fn run_with(frontend: impl Frontend + 'static, settings: Settings, options: &Opt
         }
         Continue(()) => prompt(&mut machine, &*frontend, options),
     };
+    let is_excused = machine.has_chosen_status;
     let is_saved = machine.streams.finish();
     // The system frees a large database faster than we can.
     std::mem::forget(machine);
@@ -101,7 +102,7 @@ fn run_with(frontend: impl Frontend + 'static, settings: Settings, options: &Opt
         Err(_) if !is_saved => FAILURE,
         ended => ended.unwrap_or_else(|error| console_failed(&error)),
     };
-    if status == SUCCESS && !(is_loaded && is_saved) { FAILURE } else { status }
+    if status == SUCCESS && !((is_loaded || is_excused) && is_saved) { FAILURE } else { status }
 }
 
 fn prompt(

@@ -66,6 +66,8 @@ pub struct Machine {
     pub context_module: Atom,
     /// The flag `unknown` is `fail` rather than `error`.
     pub unknown_fails: bool,
+    /// `halt/1` has named the exit status, so errors while loading do not change it.
+    pub has_chosen_status: bool,
     /// Where the last error that no `catch/3` of the user's caught was raised.
     pub backtrace: Option<Backtrace>,
     pub random: Xoshiro256PlusPlus,
@@ -123,6 +125,7 @@ impl Machine {
             files: Vec::new(),
             context_module: atoms::USER,
             unknown_fails: false,
+            has_chosen_status: false,
             backtrace: None,
             random: Xoshiro256PlusPlus::seed_from_u64(rand::rng().random()),
             globals: FxHashMap::default(),

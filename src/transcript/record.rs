@@ -173,8 +173,11 @@ impl<F: Console> Console for Recorder<F> {
         self.frontend.write_error(text);
         if text.trim() == "% Interrupted." {
             self.withdraw_query();
-        } else if port_line(text).or(port_line(&self.line)).is_some() {
+        } else if port_line(text).is_some() {
             // On the screen that a transcript stands for, the trace is part of the dialogue.
+            self.end_line();
+            self.save(&uncoloured(text));
+        } else if port_line(&self.line).is_some() {
             self.save(&uncoloured(text));
         } else if self.query.is_some() {
             self.messages.push_str(&uncoloured(text));

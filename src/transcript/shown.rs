@@ -140,11 +140,12 @@ impl<'a> Reader<'a> {
             let ending = if text.starts_with('.') { Ending::Last } else { Ending::Stopped };
             (closed, rest) = (Some(ending), after);
         } else if let Some(after) = skip_layout(text).strip_prefix('?') {
-            // GNU Prolog's key for all the answers, and SICStus's for the next.
-            if let Some(("a" | "n", after_key)) = after.strip_prefix(' ').map(split_word) {
-                return (Ending::More, after_key);
-            }
-            rest = after;
+            // GNU Prolog's key for all the answers, and SICStus's for the next and for no more.
+            rest = match after.strip_prefix(' ').map(split_word) {
+                Some(("a" | "n", after_key)) => return (Ending::More, after_key),
+                Some(("y", after_key)) => after_key,
+                _ => after,
+            };
         }
         let next = skip_layout(rest);
         match (self.word(next), next.strip_prefix(';')) {

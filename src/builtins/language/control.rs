@@ -49,7 +49,9 @@ fn throw(_: &mut Machine, &[ball, ..]: &Arguments) -> Fallible<bool> {
 }
 
 fn halt(machine: &mut Machine, &[status, ..]: &Arguments) -> Fallible<bool> {
-    Err(Error::Stop(Stop::Halt(machine.integer(status)? as i32)))
+    let status = machine.integer(status)? as i32;
+    machine.has_chosen_status = true;
+    Err(Error::Stop(Stop::Halt(status)))
 }
 
 fn soft_cut(machine: &mut Machine, &[mark, ..]: &Arguments) -> Fallible<bool> {

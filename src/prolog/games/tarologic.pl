@@ -437,7 +437,7 @@ read_rest(Text0, Text) :-
     ).
 
 parse_stack(Text, Stack) :-
-    atom_string(Text, String),
+    format(string(String), '~w', [Text]),
     catch(atom_to_term(String, Stack, Variables), error(syntax_error(Kind), _),
           refuse_syntax(Text, Kind)),
     (   flaw(Stack, Variables, Format, Arguments)

@@ -84,7 +84,7 @@ impl Player {
             true => "the answer differs, and is written with curly quotes",
             false => "the answer differs",
         };
-        // A stream handle does not read back, but its text is still what a screen shows.
+        // A stream handle or `'$VAR'('_')` does not read back, but its text is still what a screen shows.
         let is_same = written == text
             || same_answer(machine, parts, &answer.bindings, &answer.residual_goals);
         let (ending, at) = (shown.ending, shown.ending_at.clone());
