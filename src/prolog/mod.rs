@@ -35,6 +35,7 @@ pub const LIBRARY: &[LibraryFile] = library![
     "globals",
     "heaps",
     "integers",
+    "legacy",
     "listing",
     "lists",
     "loading",

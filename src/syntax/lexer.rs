@@ -1,7 +1,7 @@
 //! Splits text into tokens with byte spans. Bad text becomes a token too, so reading can go on.
 
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take_till, take_until, take_while, take_while1};
+use nom::bytes::complete::{tag, take_till, take_while, take_while1};
 use nom::character::complete::{char, one_of, satisfy};
 use nom::combinator::{eof, peek, recognize, value};
 use nom::{IResult, Parser};
@@ -78,7 +78,7 @@ impl Iterator for Lexer<'_> {
     type Item = Token;
 
     fn next(&mut self) -> Option<Token> {
-        let input = skip_layout(self.text.get(self.offset..)?);
+        let input = skip(self.text.get(self.offset..)?, self.dialect);
         let first = input.chars().next()?;
         let (rest, kind) = token(input, first, self.dialect)
             .unwrap_or((&input[first.len_utf8()..], TokenKind::Bad(Problem::IllegalCharacter)));
@@ -87,21 +87,39 @@ impl Iterator for Lexer<'_> {
     }
 }
 
-/// What follows the white space and comments that start a text.
-pub fn skip_layout(mut input: &str) -> &str {
+/// What follows the white space and standard comments that start a text.
+pub fn skip_layout(input: &str) -> &str {
+    skip(input, Dialect::Iso)
+}
+
+fn skip(mut input: &str, dialect: Dialect) -> &str {
     loop {
         input = input.trim_start_matches(is_layout);
-        match input.starts_with(['%', '/']).then(|| comment(input)) {
+        match input.starts_with(['%', '/']).then(|| comment(input, dialect)) {
             Some(Ok((rest, _))) => input = rest,
             _ => return input,
         }
     }
 }
 
-fn comment(input: &str) -> Lexed<'_, &str> {
+fn comment(input: &str, dialect: Dialect) -> Lexed<'_, &str> {
     let line_comment = recognize((char('%'), take_till(|character| character == '\n')));
-    let block_comment = recognize((tag("/*"), take_until("*/"), tag("*/")));
+    let block_comment = recognize((tag("/*"), |inside| comment_end(inside, dialect)));
     alt((line_comment, block_comment)).parse(input)
+}
+
+/// SWI-Prolog nests comments, and lets the marks overlap: an inner `/*/` opens and closes one.
+fn comment_end(inside: &str, dialect: Dialect) -> Lexed<'_, ()> {
+    let mut depth = 1;
+    for (index, pair) in inside.as_bytes().windows(2).enumerate() {
+        match pair {
+            b"/*" if dialect.has_extra_tokens() => depth += 1,
+            b"*/" if depth == 1 => return Ok((&inside[index + 2..], ())),
+            b"*/" => depth -= 1,
+            _ => {}
+        }
+    }
+    Err(nom::Err::Error(()))
 }
 
 fn token(input: &str, first: char, dialect: Dialect) -> Lexed<'_, TokenKind> {

@@ -99,7 +99,7 @@ fn statistics(machine: &mut Machine, &[key, value, ..]: &Arguments) -> Fallible<
         "cputime" | "process_cputime" => machine.heap.float(cpu.as_secs_f64()),
         "epoch" | "process_epoch" => machine.heap.float(stamp(started)),
         "inferences" => Cell::count(machine.inferences() as usize),
-        "stack" => Cell::count(used),
+        "stack" | "heapused" | "localused" => Cell::count(used),
         "globalused" => Cell::count(machine.heap.top() * size_of::<Cell>()),
         "stack_limit" => Cell::count(machine.limits.memory),
         "memory" | "core" | "program" | "global_stack" | "local_stack" => {

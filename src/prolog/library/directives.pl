@@ -109,7 +109,7 @@ translated(Term, Clause) :-
     ).
 '$reader_directive'(Directive, _, _) :-
     functor(Directive, Name, _),
-    memberchk(Name, [module_transparent, public, volatile, license]),
+    memberchk(Name, [module_transparent, public, mode, volatile, license]),
     !.
 '$reader_directive'(Directive, _, _) :-
     functor(Directive, Name, _),

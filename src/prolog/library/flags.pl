@@ -27,6 +27,8 @@ flag(max_procedure_arity, fixed, _).
 flag(unix, fixed, _).
 flag(windows, fixed, _).
 flag(dialect, fixed, swi).
+flag(version, fixed, 90004).
+flag(version_data, fixed, swi(9, 0, 4, [])).
 flag(double_quotes, [codes, chars, atom, string], _).
 flag(unknown, [error, fail, warning], error).
 flag(char_conversion, [Off, On], Off) :- switch(Off, On).
@@ -132,3 +134,10 @@ create_prolog_flag(Flag, Value, Options) :-
         assertz(created(Flag, Allowed)),
         store(Flag, Value)
     ).
+
+%!  set_prolog_stack(+Stack, +Setting) is det.
+%
+%   The Setting `limit(Bytes)` sets the flag `stack_limit`. Any other is ignored.
+set_prolog_stack(_, Setting) :-
+    must_be(compound, Setting),
+    ( Setting = limit(Size) -> Bytes is Size, set_prolog_flag(stack_limit, Bytes) ; true ).

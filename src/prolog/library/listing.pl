@@ -64,8 +64,45 @@ list_clause(Head, Body, Flags, Source) :-
     term_variables(Head-Body, Variables),
     ( memberchk(static, Flags) -> move_to_head(Body, Head, Rest) ; Rest = Body ),
     ( Rest == Body -> Moved = false ; Moved = true ),
+    as_compiled(Head, Rest, Shown),
     ( Variables \== [], name_as_written(Source, Moved, Variables, Names) -> true ; Names = [] ),
-    portray_clause_avoiding(Names, (Head :- Rest)).
+    portray_clause_avoiding(Names, (Head :- Shown)).
+
+% SWI-Prolog lists what it compiled: `M is N-1` as `M is N+ -1` if M is new, and `a = X` as `X=a`.
+% In a copy of the clause, each variable is bound once it has been passed.
+as_compiled(Head, Body, Shown) :-
+    copy_term(Head-Body, Start-Copy),
+    term_singletons(Start-Copy, Singletons),
+    pass(Start-Singletons),
+    compiled(Body, Copy, Shown).
+
+pass(Copy) :- term_variables(Copy, Variables), maplist(=(passed), Variables).
+
+compiled(Goal, Copy, Shown) :-
+    (   var(Goal) -> Shown = Goal
+    ;   Goal = (\+ Inner) -> Copy = (\+ Same), Shown = (\+ New), compiled(Inner, Same, New)
+    ;   is_control(Goal)
+    ->  Goal =.. [Name, Left, Right], Copy =.. [_, LeftCopy, RightCopy],
+        ( Name == (;) -> copy_term(LeftCopy, Branch) ; Branch = LeftCopy ),
+        compiled(Left, Branch, NewLeft),
+        compiled(Right, RightCopy, NewRight),
+        pass(LeftCopy),
+        Shown =.. [Name, NewLeft, NewRight]
+    ;   ( rewritten(Goal, Copy, New) -> Shown = New ; Shown = Goal ),
+        pass(Copy)
+    ).
+
+rewritten(Result is Sum, New is Copy, Result is Variable + Step) :-
+    var(New), compound(Sum), ground(Copy),
+    (   Sum = Variable - Number, integer(Number) -> Step is -Number
+    ;   Sum = Step + Variable, integer(Step)
+    ),
+    var(Variable), abs(Step) < 1 << 24.
+rewritten(Goal, _, Swapped) :-
+    Goal =.. [Name, Value, Variable],
+    var(Variable),
+    ( Name == (=) -> nonvar(Value) ; memberchk(Name, [==, \==]), atomic(Value) ),
+    Swapped =.. [Name, Variable, Value].
 
 % Goals may have been rewritten since they were read, but their variables keep their order.
 % SWI-Prolog loses the names of a grammar rule that starts with a terminal.

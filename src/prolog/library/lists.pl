@@ -304,3 +304,17 @@ all_in([Head|Tail], All) :- memberchk(Head, All), all_in(Tail, All).
 
 % SWI-Prolog's error for these predicates, when the first list is not a complete list.
 no_rule(Goal) :- existence_error(matching_rule, lists:Goal).
+
+%!  transpose(+Rows, -Columns) is semidet.
+%
+%   Columns are those of the matrix whose Rows, all of one length, are given.
+transpose(Rows, Columns) :-
+    must_be(list(list), Rows),
+    (   Rows = [First|_]
+    ->  maplist(same_length(First), Rows), foldl(take_column, First, Columns, Rows, _)
+    ;   Columns = []
+    ).
+
+take_column(_, Column, Rows, Rests) :- maplist(first_and_rest, Rows, Column, Rests).
+
+first_and_rest([First|Rest], First, Rest).

@@ -169,10 +169,11 @@ takes_module(Mark) :-
     ;   throw(error(existence_error(source_sink, library(Path)), _))
     ).
 
-built_in_libraries([aggregate, apply, apply_macros, arithmetic, assoc, backcomp, between, charsio,
-                    ctypes, 'dcg/basics', debug, dif, edinburgh, error, gensym, heaps, listing, lists,
-                    main, make, occurs, option, ordsets, pairs, prolog_stack, quintus, random, readutil,
-                    solution_sequences, sort, statistics, strings, system, terms, ugraphs, when, writef, yall]).
+built_in_libraries([aggregate, ansi_term, apply, apply_macros, arithmetic, assoc, backcomp, between,
+                    charsio, ctypes, date, 'dcg/basics', debug, dif, edinburgh, error, gensym, heaps,
+                    listing, lists, main, make, occurs, option, ordsets, pairs, pio, prolog_stack,
+                    pure_input, quintus, random, readln, readutil, solution_sequences, sort, statistics,
+                    strings, system, terms, time, tty, ugraphs, when, writef, yall]).
 
 % With its operators in place, a program for an unsupported library reads without more errors.
 operators(Library, Priority, Type, Names) :-

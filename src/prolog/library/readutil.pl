@@ -62,7 +62,7 @@ terms(Stream, Terms, Tail) :-
 %   Reads a line as a list of words, numbers and punctuation marks.
 readln(Words) :-
     read_line_to_codes(current_input, Line),
-    ( Line == end_of_file -> Found = [end_of_file] ; words(Line, Found) ),
+    ( Line == end_of_file -> Found = [] ; words(Line, Found) ),
     Words = Found.
 
 words([], []).

@@ -129,3 +129,8 @@ switch_back(Direction) :-
     ;   true
     ),
     close(Stream).
+
+%!  tty_clear is det.
+%
+%   Clears the terminal.
+tty_clear :- write('\e[H\e[2J').

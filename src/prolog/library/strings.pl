@@ -57,3 +57,14 @@ normalize_space(Output, Text) :-
     ->  '$normalize_space'(Text, Kind, Result)
     ;   '$normalize_space'(Text, string, String), format(Output, '~w', [String])
     ).
+
+%!  string_lines(?String, ?Lines) is det.
+%
+%   String is the Lines, each with a line break after it.
+string_lines(String, Lines) :-
+    (   var(String)
+    ->  must_be(list, Lines),
+        with_output_to(string(String), forall(member(Line, Lines), format('~s~n', [Line])))
+    ;   split_string(String, "\n", "", Parts),
+        ( append(Ended, [""], Parts) -> Lines = Ended ; Lines = Parts )
+    ).

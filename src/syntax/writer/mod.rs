@@ -106,7 +106,10 @@ impl Writer<'_> {
         if self.is_too_deep(place.depth) {
             self.token("...");
         } else if let Some(atom) = term.as_atom() {
-            self.bracket_if(place.is_operand && self.syntax.operators.is_operator(atom));
+            // In SWI-Prolog `.` is an operator, for dicts.
+            let is_operator = self.syntax.operators.is_operator(atom)
+                || atom == atoms::DOT && self.syntax.dialect.has_extra_operators();
+            self.bracket_if(place.is_operand && is_operator);
             self.atom(atom);
         } else if let Some(functor) = self.heap.functor(term) {
             self.compound(term, functor, place);

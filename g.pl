@@ -1,0 +1,2 @@
+:- prolog_load_context(module, A),
+   assertz(in(A)).
