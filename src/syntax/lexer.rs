@@ -102,24 +102,27 @@ fn skip(mut input: &str, dialect: Dialect) -> &str {
     }
 }
 
-fn comment(input: &str, dialect: Dialect) -> Lexed<'_, &str> {
+fn comment<'a>(input: &'a str, dialect: Dialect) -> Lexed<'a, &'a str> {
     let line_comment = recognize((char('%'), take_till(|character| character == '\n')));
-    let block_comment = recognize((tag("/*"), |inside| comment_end(inside, dialect)));
+    let closing = |inside: &'a str| match comment_end(inside, &mut 1, dialect) {
+        Some(end) => Ok((&inside[end + 2..], ())),
+        None => Err(nom::Err::Error(())),
+    };
+    let block_comment = recognize((tag("/*"), closing));
     alt((line_comment, block_comment)).parse(input)
 }
 
-/// SWI-Prolog nests comments, and lets the marks overlap: an inner `/*/` opens and closes one.
-fn comment_end(inside: &str, dialect: Dialect) -> Lexed<'_, ()> {
-    let mut depth = 1;
-    for (index, pair) in inside.as_bytes().windows(2).enumerate() {
+/// Where the `*/` is that closes the last of `depth` open comments. SWI-Prolog nests them, and
+/// lets the marks overlap: an inner `/*/` opens and closes one.
+pub fn comment_end(inside: &str, depth: &mut usize, dialect: Dialect) -> Option<usize> {
+    inside.as_bytes().windows(2).position(|pair| {
         match pair {
-            b"/*" if dialect.has_extra_tokens() => depth += 1,
-            b"*/" if depth == 1 => return Ok((&inside[index + 2..], ())),
-            b"*/" => depth -= 1,
+            b"/*" if dialect.has_extra_tokens() => *depth += 1,
+            b"*/" => *depth -= 1,
             _ => {}
         }
-    }
-    Err(nom::Err::Error(()))
+        *depth == 0
+    })
 }
 
 fn token(input: &str, first: char, dialect: Dialect) -> Lexed<'_, TokenKind> {

@@ -16,7 +16,7 @@ mod writer;
 
 pub use characters::{is_alphanumeric, is_layout, is_symbol, starts_name, starts_variable};
 pub use error::{Problem, SyntaxError};
-pub use lexer::{Lexer, Quote, Span, Token, TokenKind, skip_layout};
+pub use lexer::{Lexer, Quote, Span, Token, TokenKind, comment_end, skip_layout};
 pub use numbers::parse_number;
 pub use operators::{Fixity, Operator, Operators, Specifier};
 pub use reader::{Ending, Read, read_term};

@@ -113,7 +113,7 @@ fn comment_marks_in_quotes_start_no_comment() {
     let scratch = Scratch::new();
     scratch.write(
         "a.pl",
-        "a('/*', 0'%, \"% ?- a. true.\").\n/* ?- a(X, _, _). X = '/*'. */ b.\n%?- b.\n%@ true.\n",
+        "a('/*', 0'%, \"% ?- a. true.\").\n% ?- a(X, _, _). X = '/*'.\nb.\n%?- b.\n%@ true.\n",
     );
     scratch.run(&["replay", "a.pl"]).expect(0, "2 passed\n");
 }

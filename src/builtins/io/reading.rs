@@ -152,7 +152,8 @@ fn read_term(
 }
 
 fn read_from_text(machine: &mut Machine, &[text, term, options, ..]: &Arguments) -> Fallible<bool> {
-    let text = machine.text(text)?;
+    // `'[]'` is the same as `[]` here, and is much more likely to be meant than an empty text.
+    let text = if text == Cell::NIL { "[]".into() } else { machine.text(text)? };
     let wishes = Wishes::read(machine, options)?;
     match wishes.parse(machine, &text, Ending::Optional).map(|read| read.result).transpose() {
         Ok(tree) => Ok(wishes.grant(machine, tree, term, Position::default())),

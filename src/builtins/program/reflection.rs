@@ -1,9 +1,5 @@
 //! What a program can find out about its own predicates.
 
-use std::ops::ControlFlow;
-
-use rustc_hash::FxHashMap;
-
 use super::loader::qualified;
 use crate::compile::is_system_module;
 use crate::machine::database::{Definition, is_protected};
@@ -17,7 +13,6 @@ pub const BUILTINS: &[Builtin] = &[
     det("$heads(?Name, -Heads)", "Lists Module:Head for each predicate of the user's, imports included.", heads),
     det("$place(+Source, -File, -Line)", "The path, or else the name, and the line.", place),
     det("$source_term(+Source, -Term, -Names)", "Reads a term again, with the names of its variables in order.", source_term),
-    det("term_singletons(+Term, -Variables)", "Variables are those that appear in Term only once.", singletons),
 ];
 
 fn definition(machine: &mut Machine, &[head, definition, ..]: &Arguments) -> Fallible<bool> {
@@ -83,18 +78,4 @@ fn source_term(machine: &mut Machine, &[source, term, names, ..]: &Arguments) ->
     let built = tree.build(&mut machine.heap).0;
     let list = machine.heap.list(tree.variables.iter().map(|variable| Cell::atom(variable.0)));
     Ok(machine.heap.unify(term, built) && machine.heap.unify(names, list))
-}
-
-fn singletons(machine: &mut Machine, &[term, list, ..]: &Arguments) -> Fallible<bool> {
-    let mut counts = FxHashMap::<Cell, usize>::default();
-    machine.heap.walk(term, |inner| {
-        if inner.is_variable() {
-            *counts.entry(inner).or_default() += 1;
-        }
-        ControlFlow::<()>::Continue(())
-    });
-    let variables = machine.heap.variables(term);
-    let singletons =
-        machine.heap.list(variables.into_iter().filter(|variable| counts[variable] == 1));
-    machine.unify(list, singletons)
 }

@@ -137,7 +137,7 @@ fn words(broken: &Broken) -> Option<Mistake> {
         let span = Span { start: start + found, end: start + found + 2 };
         let diagnostic = broken
             .error("this `*/` has no comment to close", span, "")
-            .note("a comment starts with `/*` and ends at the first `*/`, so comments do not nest");
+            .note("a comment starts with `/*` and ends with one `*/`");
         return Some(Mistake { diagnostic, resume: span.end });
     }
     let mut diagnostic = broken.error(

@@ -171,7 +171,10 @@ fn bad_token(broken: &Broken) -> Option<Repair> {
                 "it opens here",
             )
             .note("it hides the rest of the file")
-            .help("add `*/` where the comment ends"),
+            .help(match word[2..].contains("*/") {
+                true => "comments nest, so each `/*` inside this one needs a `*/` of its own",
+                false => "add `*/` where the comment ends",
+            }),
         Problem::BadEscape => {
             let escape = bad_escape(broken, span);
             let title = format!("`{}` is not an escape that Prolog knows", escape.of(broken.text));
