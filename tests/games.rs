@@ -19,7 +19,7 @@ const GOLDENS: &[(&str, &[&str], usize)] = &[
     ("ties.txt", &[], 0),
     ("noughts-1991.txt", &[], 0),
     ("noughts.txt", &[], 3),
-    ("bad-input.txt", &[], 59),
+    ("bad-input.txt", &[], 58),
     ("relations.txt", &[], 2),
     ("own-rules.pl", &["--games"], 0),
 ];

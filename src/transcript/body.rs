@@ -83,6 +83,9 @@ impl Body {
         let indent = model.text.chars().take_while(|next| next.is_whitespace()).count();
         body.margin = margin(source, dedent(*model, indent));
 
+        let may_be_ruled_off = in_comment && answer.is_none() && indent > 0;
+        let lines = if may_be_ruled_off { before_rule(lines) } else { lines };
+
         let mut classifier = Classifier::default();
         let trailing = trailing.tail(trailing.text.trim_start());
         let aside = trailing.text.trim_start_matches(['%', ' ']);
@@ -183,6 +186,18 @@ impl Body {
             (!rest.is_empty()).then_some((row.at.end - rest.len(), kind))
         })
     }
+}
+
+/// The lines up to one such as `%------`, which stands in the margin and so is no output.
+fn before_rule<'a, 'b>(lines: &'a [Line<'b>]) -> &'a [Line<'b>] {
+    let in_margin = |line: &Line| line.text.starts_with(|first: char| !first.is_whitespace());
+    let is_rule = |line: &Line| {
+        let text = line.text.trim_end();
+        text.len() > 3 && text.chars().all(|next| "-=*#_~%".contains(next))
+    };
+    // Output that was pasted with no margin may start with a rule too.
+    let has_margin = lines.iter().all(|line| is_rule(line) || !in_margin(line));
+    &lines[..lines.iter().position(is_rule).filter(|_| has_margin).unwrap_or(lines.len())]
 }
 
 fn dedent(line: Line, width: usize) -> Line {

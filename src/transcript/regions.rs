@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::syntax::{Lexer, Problem, TokenKind};
+use crate::syntax::{Lexer, Problem, TokenKind, comment_end};
 use crate::term::Dialect;
 
 /// What surrounds a line of dialogue.
@@ -76,9 +76,10 @@ pub fn comments<'a>(lines: &[Line<'a>]) -> Vec<Region<'a>> {
         (None, Some(region)) if region.is_empty() => {}
         _ => regions.push(Region::new()),
     };
-    let (mut is_in_block, mut is_in_box) = (false, false);
+    // `depth` counts the block comments that are open, since they nest.
+    let (mut depth, mut is_in_box) = (0, false);
     for &whole in lines {
-        let boxed = boxed(whole).filter(|_| !is_in_block);
+        let boxed = boxed(whole).filter(|_| depth == 0);
         if std::mem::replace(&mut is_in_box, boxed.is_some()) != is_in_box {
             add(None);
         }
@@ -87,17 +88,17 @@ pub fn comments<'a>(lines: &[Line<'a>]) -> Vec<Region<'a>> {
             continue;
         }
         let mut line = whole;
-        if !is_in_block && line.is_blank() {
+        if depth == 0 && line.is_blank() {
             add(Some(line));
         }
-        while is_in_block || !line.is_blank() {
-            if is_in_block {
-                let end = line.text.find("*/");
+        while depth > 0 || !line.is_blank() {
+            if depth > 0 {
+                let end = comment_end(line.text, &mut depth, Dialect::Swi);
                 let inside = line.part(0..end.unwrap_or(line.text.len()));
                 add(Some(Line { frame: Frame::BlockComment, ..inside }));
                 let Some(end) = end else { break };
                 add(None);
-                (is_in_block, line) = (false, line.from(end + 2));
+                line = line.from(end + 2);
                 continue;
             }
             let (code, comment) = line.text.split_at(code_length(line.text));
@@ -111,7 +112,7 @@ pub fn comments<'a>(lines: &[Line<'a>]) -> Vec<Region<'a>> {
                 add((!comment.is_empty()).then_some(inside));
                 break;
             };
-            (is_in_block, line) = (true, line.tail(inside));
+            (depth, line) = (1, line.tail(inside));
         }
     }
     regions.iter_mut().for_each(|region| strip_stars(region));
@@ -121,11 +122,9 @@ pub fn comments<'a>(lines: &[Line<'a>]) -> Vec<Region<'a>> {
 /// The inside of a `/* */` comment that is a whole line. A run of them is one comment.
 fn boxed(line: Line) -> Option<Line> {
     let rest = line.tail(line.text.trim_start().strip_prefix("/*")?);
-    let (inside, after) = rest.text.split_once("*/")?;
-    after
-        .trim()
-        .is_empty()
-        .then(|| Line { frame: Frame::BlockComment, ..rest.part(0..inside.len()) })
+    let end = comment_end(rest.text, &mut 1, Dialect::Swi)?;
+    let inside = Line { frame: Frame::BlockComment, ..rest.part(0..end) };
+    rest.from(end + 2).is_blank().then_some(inside)
 }
 
 /// How much of a line comes before its first comment. Each line is read alone, so that one

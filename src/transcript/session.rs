@@ -232,7 +232,7 @@ impl<'a> Session<'a> {
         };
         let mut outcome = player.end(&mut self.machine, &end);
         if example.frame == Frame::BlockComment
-            && outcome.edits.iter().any(|edit| edit.text.contains("*/"))
+            && outcome.edits.iter().any(|edit| edit.text.contains("*/") || edit.text.contains("/*"))
         {
             outcome.edits.clear();
         }

@@ -165,3 +165,22 @@ fn curly_quotes_in_an_answer_are_named() {
     scratch.write("a.txt", "?- X = 'A b'.\nX = ‘A b’.\n");
     scratch.run(&["replay", "a.txt"]).expect(1, "curly quotes");
 }
+
+#[test]
+fn a_rule_in_the_margin_ends_an_example() {
+    let scratch = Scratch::new();
+    let replay = |text| scratch.write("a.pl", text).run(&["replay", "a.pl"]);
+    replay("% ?- write(hi).\n% hi\n%--------\n% Part two\n").expect(0, "1 passed\n");
+    replay("/* ?- write(hi). */\n/* hi */\n/*********/\n").expect(0, "1 passed\n");
+    replay("% ?- write(hi).\n% hi\n% --------\n").expect(1, "some text is missing");
+}
+
+#[test]
+fn block_comments_nest_and_no_update_opens_one() {
+    let scratch = Scratch::new();
+    scratch.write("a.pl", "/* old /* older */\n?- X = 1.\nX = 2.\n*/\n");
+    scratch.run(&["replay", "a.pl"]).expect(1, "1 failed");
+    let program = "p('/*').\n/*\n?- p(X).\nX = a.\n*/\n";
+    scratch.write("a.pl", program).run(&["replay", "--update", "a.pl"]).expect(1, "1 failed");
+    assert_eq!(scratch.read("a.pl"), program);
+}
