@@ -2,7 +2,7 @@
 //!
 //! A case is a `=== name` line, a program, and then sections that start with `--- `:
 //! `input` is typed at the prompt, and `corrected` is a program that must get no message.
-//! `run` and `check` hold the messages, and `UPDATE_MESSAGES=1` rewrites them.
+//! `run` and `check` hold the messages, and `TAROLOGIC_UPDATE=1` rewrites them.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -68,7 +68,7 @@ fn messages_match_their_goldens() {
         let marked = format!("\n{golden}");
         let cases: Vec<String> = marked.split("\n=== ").skip(1).map(rewritten).collect();
         let actual = cases.join("\n");
-        if std::env::var_os("UPDATE_MESSAGES").is_some() {
+        if std::env::var_os("TAROLOGIC_UPDATE").is_some() {
             fs::write(&path, actual).unwrap();
         } else {
             let difference = similar::TextDiff::from_lines(&golden, &actual);
@@ -84,6 +84,14 @@ fn correct_programs_get_no_message() {
             let said = tarologic(Path::new("."), &["check", path.to_str().unwrap()], "");
             assert_eq!(said, (0, String::new(), String::new()), "{}", path.display());
         }
+    }
+}
+
+#[test]
+fn correct_programs_load_in_silence() {
+    for path in files_in("fixtures/messages", "pl") {
+        let (status, _, errors) = tarologic(Path::new("."), &[path.to_str().unwrap()], "");
+        assert_eq!((status, errors.as_str()), (0, ""), "{}", path.display());
     }
 }
 
@@ -162,4 +170,41 @@ fn floods_of_mistakes_stay_readable() {
             assert!((50..8000).contains(&errors.len()), "{errors}");
         }
     }
+}
+
+#[test]
+fn a_pasted_prompt_is_accepted() {
+    let folder = folder_with("parent(ann, bob).\n");
+    for prompt in ["?- ", "?-", "| ?- "] {
+        let query = format!("{prompt}parent(ann, X).\n");
+        let (status, output, errors) = tarologic(folder.path(), &["main.pl"], &query);
+        assert_eq!((status, output.trim(), errors.as_str()), (0, "X = bob.", ""), "{query}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_terminal_gets_notes_on_a_misleading_false() -> Result<(), rexpect::error::Error> {
+    let folder = folder_with("has(X, [X|_]).\nhas(X, [_|T]) :- has(X, T).\n");
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_tarologic"));
+    command.arg("main.pl").current_dir(folder.path());
+    command.env("HOME", folder.path()).env_remove("XDG_DATA_HOME");
+    command.env("TERM", "xterm").env("NO_COLOR", "1");
+    let mut session = rexpect::session::spawn_command(command, Some(30_000))?;
+    // The line editor turns bracketed paste on once it is reading keys.
+    let ready = "\x1b[?2004h";
+    for (keys, expected) in [
+        ("", ready),
+        ("has(a, [a, b]).\r", "true "),
+        (";", "this `false` only says that there are no more answers"),
+        ("", ready),
+        ("3 = 1 + 2.\r", "to compare values, write `3 =:= 1 + 2`"),
+        ("", ready),
+        ("N = 1, N is N + 1.\r", "`N` cannot be given a new value"),
+    ] {
+        session.send(keys)?;
+        session.flush()?;
+        session.exp_string(expected)?;
+    }
+    Ok(())
 }

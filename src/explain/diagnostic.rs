@@ -6,6 +6,8 @@ use crate::machine::SourceFile;
 use crate::syntax::{Span, quoted_atom};
 use crate::term::Functor;
 
+pub const NO_FULL_STOP: &str = "this clause has no full stop";
+
 /// The most characters of a name or a value that a sentence quotes.
 const MAX_QUOTED: usize = 60;
 
@@ -42,6 +44,11 @@ impl Place {
         Place { file: file.clone(), span: Span { start, end } }
     }
 
+    /// The character at an offset.
+    pub fn character(file: &Rc<SourceFile>, start: usize) -> Place {
+        Place::new(file, Span { start, end: start + 1 })
+    }
+
     /// Such as `family.pl:12`.
     pub fn file_and_line(&self) -> String {
         format!("{}:{}", self.file.name, self.file.line_at(self.span.start))
@@ -60,6 +67,17 @@ impl Diagnostic {
 
     pub fn warning(code: &'static str, title: impl Into<String>) -> Diagnostic {
         Diagnostic::new(Severity::Warning, code, title)
+    }
+
+    /// Where the mistake is.
+    pub fn place(&self) -> Option<&Place> {
+        self.labels.first().map(|label| &label.0)
+    }
+
+    /// Whether this is a warning about a goal that is likely to raise an error when it runs.
+    pub fn foretells_error(&self) -> bool {
+        self.severity == Severity::Warning
+            && matches!(self.code, "unbound" | "arguments" | "not-a-goal" | "left-recursion")
     }
 
     pub fn at(mut self, place: impl Into<Option<Place>>, label: impl Into<String>) -> Diagnostic {
@@ -107,6 +125,11 @@ pub fn listed(items: &[impl AsRef<str>], conjunction: &str) -> String {
         "," => format!("{}, {last}", items.join(", ")),
         _ => format!("{} {conjunction} {last}", items.join(", ")),
     }
+}
+
+/// The title for a clause whose last character is `mark`.
+pub fn ends_with(mark: &str) -> String {
+    format!("this clause ends with `{mark}` instead of a full stop")
 }
 
 /// Such as "1 argument" or "2 arguments".

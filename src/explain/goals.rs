@@ -1,7 +1,7 @@
 //! The goals that a body calls, also through control constructs and meta-predicates.
 
 use super::written::Written;
-use crate::syntax::Shape;
+
 use crate::term::Functor;
 
 #[derive(Clone, Copy)]
@@ -68,21 +68,13 @@ fn walk(body: Written<'_>, role: Role) -> Vec<Goal<'_>> {
                 part(0, role, is_last && matches!(name, ";" | "|"));
             }
             (("\\+", 1), Role::Called(0) | Role::Grammar) => part(0, role, false),
-            ((":", 2), _) if matches!(term.argument(0).shape(), Shape::Atom(_)) => {
-                part(1, role, is_last)
-            }
+            ((":", 2), _) if term.argument(0).is_atom() => part(1, role, is_last),
             // What a goal means depends on its module, which is not known yet.
             ((":", 2), _) if term.argument(0).variable().is_some() => {}
             (("{}", 1), Role::Grammar) => part(0, Role::Called(0), false),
             (("[]" | "{}" | "!", 0) | ("[|]" | ".", 2), Role::Grammar) => {}
             ((">>", 2), Role::Called(extra)) => {
-                let parameters = term.argument(0);
-                let list =
-                    if parameters.key() == ("/", 2) { parameters.argument(1) } else { parameters };
-                let cells = std::iter::successors(Some(list), |cell| {
-                    cell.is_list_cell().then(|| cell.argument(1))
-                });
-                part(1, Role::Called(extra.saturating_sub(cells.count() - 1)), false);
+                part(1, Role::Called(extra.saturating_sub(parameter_count(term))), false);
             }
             _ => {
                 let Some(written) = term.functor() else { continue };
@@ -101,6 +93,15 @@ fn walk(body: Written<'_>, role: Role) -> Vec<Goal<'_>> {
     goals
 }
 
+/// Of `Parameters>>Body` or `Free/Parameters>>Body`.
+fn parameter_count(lambda: Written) -> usize {
+    let left = lambda.argument(0);
+    let list = if left.key() == ("/", 2) { left.argument(1) } else { left };
+    let cells =
+        std::iter::successors(Some(list), |cell| cell.is_list_cell().then(|| cell.argument(1)));
+    cells.count() - 1
+}
+
 impl<'a> Goal<'a> {
     pub fn key(self) -> (&'static str, usize) {
         (self.functor.name().text(), self.functor.arity())
@@ -109,6 +110,10 @@ impl<'a> Goal<'a> {
     /// Whether every argument is written out.
     pub fn is_whole(self) -> bool {
         self.term.functor() == Some(self.functor)
+    }
+
+    pub fn computes_with(self, variable: Written) -> bool {
+        self.expressions().iter().any(|expression| expression.mentions(variable))
     }
 
     /// The arguments that it evaluates as arithmetic.

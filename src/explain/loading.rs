@@ -5,8 +5,8 @@ use super::runtime::{self, Origin, show};
 use super::written::{Parsed, place_of};
 use super::{lints, names};
 use crate::machine::{Machine, Source, unsupported_feature};
-use crate::syntax::Span;
-use crate::term::{Cell, Functor};
+
+use crate::term::{Cell, Functor, atoms};
 
 /// The message for an argument of `'$report'/1`, whose last argument is its source.
 pub fn describe(machine: &mut Machine, message: Cell, source: Option<Source>) -> Diagnostic {
@@ -37,26 +37,22 @@ pub fn describe(machine: &mut Machine, message: Cell, source: Option<Source>) ->
             Diagnostic::error("unknown-procedure", title).at(place, "")
         }
         ("directive_failed", &[goal, _], _) => {
-            let goal = machine.heap.strip_module(crate::term::atoms::USER, goal).1;
+            let goal = machine.heap.strip_module(atoms::USER, goal).1;
             let label = format!("`{}` has no solution", show(machine, goal));
             Diagnostic::warning("directive", "this directive failed").at(place, label)
         }
         ("scattered", &[_, first, _], Some(functor)) => {
             scattered(functor, place, earlier(machine, first))
         }
-        ("redefined", &[_, first, _], Some(functor)) => Diagnostic::warning(
-            "redefined",
-            format!("`{}` was already defined in another file", indicator(functor)),
-        )
-        .at(place, "these clauses replace the earlier ones")
-        .at(earlier(machine, first), "first defined here")
-        .help(format!("to keep both, write `:- multifile {}.` in each file", indicator(functor))),
+        ("redefined", &[_, first, _], Some(functor)) => {
+            redefined(functor, place, earlier(machine, first))
+        }
         ("windows_1252", _, _) => windows_1252(source.map(|source| {
-            let start = source.offset as usize;
-            Place::new(&machine.files[source.file as usize], Span { start, end: start + 1 })
+            Place::character(&machine.files[source.file as usize], source.offset as usize)
         })),
         ("games_stepped_aside", _, _) => {
-            let title = "the bundled games have stepped aside for your program; start with `--games` to keep them";
+            let title = "the bundled games have stepped aside for your program; \
+                start with `--games` to keep them";
             Diagnostic::new(Severity::Note, "games", title)
         }
         ("message", &[_, text], _) => {
@@ -76,6 +72,14 @@ pub fn scattered(functor: Functor, place: Option<Place>, earlier: Option<Place>)
         .at(place, "this one comes after clauses of another predicate")
         .at(earlier, "an earlier one is here")
         .help(format!("move them together, or write `:- discontiguous {name}.` above them"))
+}
+
+fn redefined(functor: Functor, place: Option<Place>, earlier: Option<Place>) -> Diagnostic {
+    let name = indicator(functor);
+    Diagnostic::warning("redefined", format!("`{name}` was already defined in another file"))
+        .at(place, "these clauses replace the earlier ones")
+        .at(earlier, "first defined here")
+        .help(format!("to keep both, write `:- multifile {name}.` in each file"))
 }
 
 /// `place` is the first character that is not ASCII.

@@ -1,40 +1,87 @@
 //! Rules that call themselves before anything has changed.
 
+use rustc_hash::FxHashMap;
+
 use super::diagnostic::{Diagnostic, Severity, indicator};
 use super::goals::{self, Goal};
 use super::written::Written;
+use crate::term::Functor;
+
+/// The longest ring of rules that is recognised as left recursion.
+const LONGEST_RING: usize = 8;
+
+/// What each predicate of a file calls first, in the clauses read so far.
+#[derive(Default)]
+pub struct FirstCalls(FxHashMap<Functor, Callees>);
+
+#[derive(Default)]
+struct Callees {
+    functors: Vec<Functor>,
+    /// It has had its warning, or a cut may keep its later clauses from being tried.
+    is_settled: bool,
+}
+
+impl FirstCalls {
+    /// Warns if this clause closes a ring.
+    pub fn note(&mut self, clause: Written) -> Option<Diagnostic> {
+        let predicate = clause.predicate()?;
+        let has_base = self.0.contains_key(&predicate);
+        let callees = self.0.entry(predicate).or_default();
+        let body = clause.body().filter(|_| !callees.is_settled)?;
+        callees.is_settled = body.subterms().any(|term| term.key() == ("!", 0));
+        let goal = first_call(clause).filter(|&goal| !(has_base && is_generator(clause, goal)))?;
+        callees.functors.push(goal.functor);
+        let mut reached = vec![goal.functor];
+        for step in 0..LONGEST_RING {
+            let Some(callees) = reached.get(step).map(|functor| self.0.get(functor)) else { break };
+            reached.extend(callees.iter().flat_map(|next| &next.functors).take(LONGEST_RING));
+        }
+        reached.contains(&predicate).then(|| {
+            self.0.insert(predicate, Callees { functors: Vec::new(), is_settled: true });
+            left_recursion(Severity::Warning, clause, goal)
+        })
+    }
+}
+
+/// As in `nat(N) :- nat(M), N is M + 1.`, which is meant to go on for ever.
+fn is_generator(clause: Written, goal: Goal) -> bool {
+    let head = clause.head().unwrap_or(clause);
+    let builds = |goal: &Goal| matches!(goal.key(), ("is" | "succ" | "=", 2) | ("append", 3));
+    let is_fresh = || goal.term.variables().all(|variable| !head.mentions(variable));
+    clause.predicate() == Some(goal.functor)
+        && !clause.is_grammar_rule()
+        && (goals::of_clause(clause).iter().any(builds) || is_fresh())
+}
 
 /// A rule's first goal, if the rule hands it only variables, or parts of the head as they are.
 pub fn first_call(clause: Written<'_>) -> Option<Goal<'_>> {
-    let head = clause.head()?;
-    let goal = *goals::of_clause(clause).first()?;
-    let passes_on = |argument: Written| {
-        argument.variable().is_some()
-            || head.arguments().any(|other| other.text() == argument.text())
-    };
-    let is_kept = |parameter: Written| {
-        parameter.variable().is_some()
-            || goal.term.arguments().any(|other| other.text() == parameter.text())
-    };
-    let mut leftmost = clause.body()?;
-    while matches!(leftmost.key(), ("," | ";" | "->", 2)) {
-        leftmost = leftmost.argument(0);
+    let (head, mut first) = (clause.head()?, clause.body()?);
+    while matches!(first.key(), ("," | ";" | "->", 2)) {
+        first = first.argument(0);
     }
-    let is_unguarded = leftmost.id == goal.term.id && head.arguments().len() < 100;
-    (is_unguarded && goal.term.arguments().all(passes_on) && head.arguments().all(is_kept))
-        .then_some(goal)
+    let is_kept = |from: Written, to: Written| {
+        from.arguments().all(|argument| {
+            argument.variable().is_some()
+                || to.arguments().any(|other| other.text() == argument.text())
+        })
+    };
+    // `other:p :- p.` calls the `p` of this module.
+    let is_foreign = clause.argument(0).id != head.id;
+    if is_foreign || head.arguments().len() >= 100 || !is_kept(head, first) || !is_kept(first, head)
+    {
+        return None;
+    }
+    goals::of_clause(clause).first().copied().filter(|goal| goal.term.id == first.id)
 }
 
 /// Explains a rule whose first goal, `goal`, leads straight back to it.
 pub fn left_recursion(severity: Severity, clause: Written, goal: Goal) -> Diagnostic {
     let name = clause.predicate().map(indicator).unwrap_or_default();
-    let is_direct = clause.predicate() == Some(goal.functor);
-    let label = match is_direct {
+    let label = match clause.predicate() == Some(goal.functor) {
         true => "this call comes first, with nothing made smaller".into(),
         false => format!("this call comes first, and leads straight back to `{name}`"),
     };
-    let next = goals::of_clause(clause).into_iter().nth(1);
-    let help = match next {
+    let help = match goals::of_clause(clause).get(1) {
         _ if clause.is_grammar_rule() => {
             "make the rule read something before it calls itself".into()
         }
@@ -43,11 +90,6 @@ pub fn left_recursion(severity: Severity, clause: Written, goal: Goal) -> Diagno
         }
         _ => "give the facts a name of their own, and let the rule start by calling them".into(),
     };
-    Diagnostic::new(
-        severity,
-        "left-recursion",
-        format!("`{name}` calls itself for ever (left recursion)"),
-    )
-    .at(goal.term.place(), label)
-    .help(help)
+    let title = format!("`{name}` calls itself for ever (left recursion)");
+    Diagnostic::new(severity, "left-recursion", title).at(goal.term.place(), label).help(help)
 }

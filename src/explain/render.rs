@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 use serde_json::{Value, json};
 
 use super::diagnostic::{Diagnostic, Place, Severity, line_around};
@@ -25,40 +25,19 @@ impl Diagnostic {
         // In part of a line, the renderer counts columns from the wrong start.
         let mut corrections = Vec::new();
         while let Some(&(_, (first, _))) = waiting.first() {
-            let (mut shown, is_cut) = excerpt(first);
-            let shares_snippet = |other: &Place| {
-                Rc::ptr_eq(&other.file, &first.file)
-                    && (other.span == first.span
-                        || other.span.start.abs_diff(first.span.start) < NEARBY
-                            && !is_cut
-                            && !excerpt(other).1)
-            };
-            let together: Vec<_> =
-                waiting.extract_if(.., |(_, label)| shares_snippet(&label.0)).collect();
-            for (part, _) in together.iter().map(|(_, label)| excerpt(&label.0)) {
-                shown = Span { start: shown.start.min(part.start), end: shown.end.max(part.end) };
-            }
-            let (file, text) = (&first.file, &first.file.text);
-            let mut snippet = Snippet::source(printable(shown.of(text)) + "\n")
-                .line_start(file.line_at(shown.start));
-            if !file.name.is_empty() {
-                snippet = snippet.path(printable(&file.name));
-            }
+            let (shown, is_cut) = excerpt(first);
             if is_cut {
                 let (line, column) = line_and_column(first, first.span.start);
-                let counted = text[shown.start..first.span.start].chars().count() + 1;
+                let counted = first.file.text[shown.start..first.span.start].chars().count() + 1;
                 corrections.push([counted, column].map(|column| format!(":{line}:{column}")));
             }
-            for (index, (place, label)) in together {
-                let within = |offset: usize| printable(&text[shown.start..offset]).len();
-                let end = place.span.end.min(excerpt(place).0.end);
-                let kind =
-                    if index == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
-                let label = Some(printable(label)).filter(|label| !label.is_empty());
-                snippet = snippet
-                    .annotation(kind.span(within(place.span.start)..within(end)).label(label));
-            }
-            group = group.element(snippet);
+            let shares_snippet = |other: &Place| {
+                let is_near = other.span.start.abs_diff(first.span.start) < NEARBY;
+                Rc::ptr_eq(&other.file, &first.file)
+                    && (other.span == first.span || is_near && !is_cut && !excerpt(other).1)
+            };
+            let together = waiting.extract_if(.., |(_, label)| shares_snippet(&label.0));
+            group = group.element(snippet(first, &Vec::from_iter(together)));
         }
         let group = group
             .elements(self.notes.iter().map(|note| Level::NOTE.message(printable(note))))
@@ -93,6 +72,29 @@ impl Diagnostic {
             "hints": hints,
         })
     }
+}
+
+/// The lines around `first` that hold these labels, which come with their index in the message.
+fn snippet(
+    first: &Place,
+    labels: &[(usize, &(Place, String))],
+) -> Snippet<'static, Annotation<'static>> {
+    let shown =
+        labels.iter().map(|(_, label)| excerpt(&label.0).0).fold(excerpt(first).0, |all, part| {
+            Span { start: all.start.min(part.start), end: all.end.max(part.end) }
+        });
+    let (file, text) = (&first.file, &first.file.text);
+    let within = |offset: usize| printable(&text[shown.start..offset]).len();
+    let annotations = labels.iter().map(|(index, (place, label))| {
+        let end = place.span.end.min(excerpt(place).0.end);
+        let kind = if *index == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
+        let label = Some(printable(label)).filter(|label| !label.is_empty());
+        kind.span(within(place.span.start)..within(end)).label(label)
+    });
+    Snippet::source(printable(shown.of(text)) + "\n")
+        .line_start(file.line_at(shown.start))
+        .path(Some(printable(&file.name)).filter(|name| !name.is_empty()))
+        .annotations(annotations)
 }
 
 /// Both count from 1, and the column counts characters.

@@ -11,14 +11,48 @@ use crate::term::Dialect;
 
 #[rustfmt::skip]
 const PIECES: &[&str] = &[
-    "foo", "foo(X)", "bar(X, Y)", "write(", "X", "Sum", "Sun", "_", "1", "0'", "1.0e999", " ", " ", "\n", "\n    ", "\t",
-    "(", ")", "[", "]", "{", "}", ",", ", ", "|", ".", ". ", ".\n", ".\n", ":-", " :- ", ":", "-", "-->", "->", ";", "!", "=",
-    " is ", "<", "<=", "+", "not ", " if ", "'", "'", "\"", "`", "\\", "%", "/*", "*/", "#", "//", "#=", "?", "‘", "’", "“",
-    "é", "É", "–", "，", "字", "\u{1b}", "\r", "\u{200b}", "\u{a0}", "\u{301}", "\u{9b}", "clauses", "dynamic ", "@",
+    "foo", "foo(X)", "bar(X, Y)", "write(", "X", "Sum", "Sun", "_", "1", "0'", "1.0e999", " ",
+    " ", "\n", "\n    ", "\t", "(", ")", "[", "]", "{", "}", ",", ", ", "|", ".", ". ", ".\n",
+    ".\n", ":-", " :- ", ":", "-", "-->", "->", ";", "!", "=", " is ", "<", "<=", "+", "not ",
+    " if ", "'", "'", "\"", "`", "\\", "%", "/*", "*/", "#", "//", "#=", "?", "‘", "’", "“", "é",
+    "É", "–", "，", "字", "\u{1b}", "\r", "\u{200b}", "\u{a0}", "\u{301}", "\u{9b}", "clauses",
+    "dynamic ", "@",
 ];
 
+fn read_whole(text: &str, dialect: Dialect) {
+    let (file, syntax) = (typed(text), Syntax::new(dialect));
+    let mut review = Review::new(file.clone());
+    let mut found = Vec::from_iter(review.whole_file(&syntax));
+    let mut offset = 0;
+    while found.len() < 6
+        && let Some(read) = read_term(text, offset, &syntax, Ending::FullStop)
+    {
+        let (diagnostic, resume) = match read.result {
+            Ok(tree) => (review.clause(&tree, &syntax), read.span.end),
+            Err(error) => {
+                found.push(diagnose(&file, read.span, error, &syntax, Ending::Optional).diagnostic);
+                review.unreadable(read.span, error, &syntax)
+            }
+        };
+        assert!(resume > read.span.start && text.is_char_boundary(resume));
+        found.extend(diagnostic);
+        offset = resume;
+    }
+    for diagnostic in found {
+        let text = diagnostic.render(false);
+        let is_obeyed = |shown: char| shown.is_control() && shown != '\n' && shown != '\t';
+        assert!(!text.contains(is_obeyed), "{text:?}");
+        assert!(diagnostic.to_json()["line"].is_u64());
+    }
+}
+
 proptest! {
-    #![proptest_config(Config { cases: 20_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config {
+        cases: 20_000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    })]
 
     #[test]
     fn any_text_gets_printable_messages_and_is_read_to_its_end(
@@ -26,26 +60,6 @@ proptest! {
         repeats in prop::sample::select([[1; 19].as_slice(), &[25]].concat()),
         dialect in prop::sample::select(vec![Dialect::Swi, Dialect::Swi, Dialect::Iso]),
     ) {
-        let (file, syntax) = (typed(&pieces.concat().repeat(repeats)), Syntax::new(dialect));
-        let mut review = Review::new(file.clone());
-        let mut found = Vec::from_iter(review.whole_file(&syntax));
-        let mut offset = 0;
-        while let Some(read) = read_term(&file.text, offset, &syntax, Ending::FullStop).filter(|_| found.len() < 6) {
-            let (diagnostic, resume) = match read.result {
-                Ok(tree) => (review.clause(&tree, &syntax), read.span.end),
-                Err(error) => {
-                    found.push(diagnose(&file, read.span, error, &syntax, Ending::Optional).diagnostic);
-                    review.unreadable(read.span, error, &syntax)
-                }
-            };
-            prop_assert!(resume > read.span.start && file.text.is_char_boundary(resume));
-            found.extend(diagnostic);
-            offset = resume;
-        }
-        for diagnostic in found {
-            let text = diagnostic.render(false);
-            prop_assert!(!text.contains(|shown: char| shown.is_control() && shown != '\n' && shown != '\t'), "{text:?}");
-            prop_assert!(diagnostic.to_json()["line"].is_u64());
-        }
+        read_whole(&pieces.concat().repeat(repeats), dialect);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::diagnostic::{Place, brief};
+use super::diagnostic::{Place, brief, column};
 use crate::machine::{Machine, Source, SourceFile};
 use crate::syntax::{Ending, NodeId, Shape, Span, Syntax, Tree, read_term};
 use crate::term::{Atom, Functor, atoms};
@@ -29,11 +29,8 @@ impl Parsed {
 
     /// Reads a consulted clause again. It may fail if the operators have changed since.
     pub fn at(machine: &Machine, source: Source) -> Option<Parsed> {
-        Parsed::read(
-            machine.files.get(source.file as usize)?,
-            source.offset as usize,
-            &machine.syntax,
-        )
+        let file = machine.files.get(source.file as usize)?;
+        Parsed::read(file, source.offset as usize, &machine.syntax)
     }
 
     pub fn root(&self) -> Written<'_> {
@@ -48,20 +45,19 @@ pub fn typed(text: &str) -> Rc<SourceFile> {
 
 /// The clause at a source, or just its start if it cannot be read again.
 pub fn place_of(machine: &Machine, source: Source) -> Option<Place> {
-    let offset = source.offset as usize;
-    let start = Place::new(
-        machine.files.get(source.file as usize)?,
-        Span { start: offset, end: offset + 1 },
-    );
-    Some(
-        Parsed::at(machine, source)
-            .map_or(start, |clause| clause.root().head().unwrap_or(clause.root()).place()),
-    )
+    let start = Place::character(machine.files.get(source.file as usize)?, source.offset as usize);
+    let head = |clause: Parsed| clause.root().head().unwrap_or(clause.root()).place();
+    Some(Parsed::at(machine, source).map_or(start, head))
 }
 
 impl<'a> Written<'a> {
     pub fn with(self, id: NodeId) -> Written<'a> {
         Written { id, ..self }
+    }
+
+    /// The whole clause or query.
+    pub fn root(self) -> Written<'a> {
+        self.with(self.tree.root())
     }
 
     pub fn shape(self) -> &'a Shape {
@@ -102,6 +98,54 @@ impl<'a> Written<'a> {
             Shape::Variable(index) => Some(*index),
             _ => None,
         }
+    }
+
+    /// How often a variable appears in its clause. Other terms give 0.
+    pub fn uses(self) -> usize {
+        self.variable().map_or(0, |index| self.tree.variables[index].1)
+    }
+
+    pub fn is_same_variable(self, other: Written) -> bool {
+        self.variable().is_some() && self.variable() == other.variable()
+    }
+
+    /// Whether a variable's first appearance in its clause is inside this term.
+    pub fn introduces(self, variable: Written) -> bool {
+        let first = self.root().variables().find(|other| other.is_same_variable(variable));
+        first.is_some_and(|first| self.contains(first))
+    }
+
+    pub fn is_atom(self) -> bool {
+        matches!(self.shape(), Shape::Atom(_))
+    }
+
+    pub fn is_operation(self) -> bool {
+        matches!(self.key(), ("+" | "-" | "*" | "/" | "//" | "mod", 2))
+    }
+
+    /// Whether its name is written between its two arguments.
+    pub fn is_infix(self) -> bool {
+        self.key().1 == 2 && self.span().start + 1 >= self.argument(0).span().start
+    }
+
+    /// The operator of an infix term.
+    pub fn operator(self) -> Place {
+        self.argument(0).operator_before(self.argument(1))
+    }
+
+    /// The operator between this operand and the next, without layout and brackets.
+    pub fn operator_before(self, right: Written) -> Place {
+        let gap = Span { start: self.span().end, end: right.span().start };
+        let is_padding = |mark: char| mark == ')' || mark.is_whitespace();
+        let inside = gap.of(&self.file.text).trim_start_matches(is_padding);
+        let word = inside.split([' ', '\n', '\t', '%', '(']).next().unwrap_or_default();
+        let start = gap.end - inside.len();
+        Place::new(self.file, Span { start, end: start + word.len() })
+    }
+
+    /// The column in which it starts.
+    pub fn column(self) -> usize {
+        column(&self.file.text, self.span().start)
     }
 
     pub fn is_number(self) -> bool {
@@ -161,7 +205,7 @@ impl<'a> Written<'a> {
 
     pub fn without_module(mut self) -> Written<'a> {
         while let Some([module, inner]) = self.unwrap(atoms::COLON)
-            && matches!(module.shape(), Shape::Atom(_))
+            && module.is_atom()
         {
             self = inner;
         }
@@ -203,9 +247,7 @@ impl<'a> Written<'a> {
     /// The predicate that a clause belongs to.
     pub fn predicate(self) -> Option<Functor> {
         let functor = self.head()?.functor()?;
-        Some(Functor::new(
-            functor.name(),
-            functor.arity() + if self.is_grammar_rule() { 2 } else { 0 },
-        ))
+        let added = if self.is_grammar_rule() { 2 } else { 0 };
+        Some(Functor::new(functor.name(), functor.arity() + added))
     }
 }

@@ -1,14 +1,14 @@
-//! Mistakes that show only once the whole program is known.
+//! Mistakes in goals that show only once the whole program is known.
 
 use rustc_hash::FxHashSet;
 
-use super::{Program, loops};
+use super::Program;
 use crate::explain::diagnostic::{Diagnostic, indicator};
 use crate::explain::goals::{self, Goal};
-use crate::explain::names::{slip, system_predicates, unknown_procedure};
-
+use crate::explain::names::{slip, system_predicates};
 use crate::explain::runtime::{changes_static, not_a_function};
-use crate::explain::written::{Parsed, Written};
+use crate::explain::unknown::Unknown;
+use crate::explain::written::Written;
 use crate::machine::Machine;
 use crate::machine::database::Definition;
 use crate::term::arithmetic::{Binary, Constant, Unary};
@@ -16,149 +16,146 @@ use crate::term::{Atom, Functor, atoms};
 
 /// Each suggestion looks at every predicate, so only this many are made.
 const MOST_UNKNOWN: usize = 200;
+
+struct Calls<'a> {
+    program: &'a Program,
+    machine: &'a Machine,
+    own: Vec<Functor>,
+    system: Vec<(Functor, &'static str)>,
+    /// The names of clauses that could not be read.
+    skipped: FxHashSet<Atom>,
+    /// Predicates that have had their message.
+    told: FxHashSet<Functor>,
+}
+
 /// Each diagnostic comes with the index of its file's review.
 pub(super) fn find(program: &Program, machine: &Machine) -> Vec<(usize, Diagnostic)> {
-    let system = system_predicates(machine);
-    let skipped: FxHashSet<Atom> = program
-        .reviews
-        .iter()
-        .flat_map(|entry| &entry.0.skipped)
-        .map(|skipped| skipped.0)
-        .collect();
-    let own: Vec<Functor> = program
-        .defined
-        .iter()
-        .copied()
-        .chain(sorted(&program.dynamic))
-        .chain(sorted(&program.excused))
-        .collect();
-    let mut told: FxHashSet<Functor> = FxHashSet::default();
-    let mut found = [loops::left_recursions(program), loops::missing_base_cases(program)].concat();
+    let skipped = program.reviews.iter().flat_map(|entry| &entry.0.skipped);
+    let mut calls = Calls {
+        program,
+        machine,
+        own: [program.defined.clone(), sorted(&program.dynamic), sorted(&program.excused)].concat(),
+        system: system_predicates(machine),
+        skipped: skipped.map(|skipped| skipped.0).collect(),
+        told: FxHashSet::default(),
+    };
+    let mut found = Vec::new();
     for (index, rule) in &program.rules {
         // The arguments of a predicate that replaces the library's need not be goals.
-        let mut replaced: Option<Written> = None;
+        let mut own_call: Option<Written> = None;
         for goal in goals::of_clause(rule.root()) {
-            if replaced.is_some_and(|outer| outer.contains(goal.term)) {
+            if own_call.is_some_and(|outer| outer.contains(goal.term)) {
                 continue;
             }
-            if program.first_clauses.contains_key(&goal.functor) {
-                replaced = Some(goal.term);
-                let is_provided =
-                    machine.database.resolve(atoms::USER, goal.functor) != Definition::None;
-                found.extend(
-                    too_early(program, rule.root(), goal)
-                        .filter(|_| !is_provided)
-                        .map(|found| (*index, found)),
-                );
-                continue;
-            }
-            let is_directive = rule.root().directive().is_some();
-            let is_known = [&program.dynamic, &program.excused, &program.discontiguous]
-                .iter()
-                .any(|set| set.contains(&goal.functor))
-                || machine.database.resolve(atoms::USER, goal.functor) != Definition::None
-                || skipped.contains(&goal.functor.name())
-                || goal.term.is_list_cell()
-                || goal.key() == ("^", 2)
-                || is_directive && is_loader_directive(goal);
-            if is_known {
-                let mistake =
-                    change_of_static(program, goal).filter(|mistake| told.insert(mistake.0));
-                found.extend(
-                    mistake
-                        .map(|mistake| mistake.1)
-                        .or_else(|| bad_arithmetic(goal))
-                        .map(|found| (*index, found)),
-                );
-            } else if told.len() < MOST_UNKNOWN && told.insert(goal.functor) {
-                let (diagnostic, _) =
-                    unknown_procedure(goal.functor, Some(goal.term.place()), &own, &system);
-                if diagnostic.code == "unsupported" && !program.allows_unknown
-                    || is_surely_missing(program, goal.functor)
-                {
-                    found.push((*index, diagnostic));
-                }
-            }
+            let mistake = if program.first_clauses.contains_key(&goal.functor) {
+                own_call = Some(goal.term);
+                calls.too_early(goal)
+            } else if calls.is_known(goal) {
+                calls.change_of_static(goal).or_else(|| bad_arithmetic(goal))
+            } else {
+                calls.unknown(goal)
+            };
+            found.extend(mistake.map(|mistake| (*index, mistake)));
         }
     }
     found
 }
 
-/// A directive that calls a predicate whose clauses come further down.
-fn too_early(program: &Program, clause: Written, goal: Goal) -> Option<Diagnostic> {
-    let first =
-        program.first_clauses.get(&goal.functor).filter(|_| clause.directive().is_some())?;
-    let is_later = first.file.path == clause.file.path && first.span.start > goal.term.span().start;
-    let is_declared = [&program.dynamic, &program.excused, &program.discontiguous]
-        .iter()
-        .any(|set| set.contains(&goal.functor));
-    let title =
-        format!("`{}` is not defined yet when this directive runs", indicator(goal.functor));
-    (is_later && !goal.is_nested && !is_declared && !program.allows_unknown).then(|| {
-        Diagnostic::error("unknown-procedure", title)
-            .at(goal.term.place(), "")
-            .at(first.clone(), "its clauses start here")
-            .help(format!(
-                "move the directive to the end, or write `:- initialization({}).`",
-                goal.term.brief()
-            ))
-    })
-}
-
 fn sorted(set: &FxHashSet<Functor>) -> Vec<Functor> {
-    let mut all: Vec<Functor> = set
-        .iter()
-        .copied()
-        .filter(|functor| functor.name().text().starts_with(char::is_alphabetic))
-        .collect();
+    let is_word = |functor: &Functor| functor.name().text().starts_with(char::is_alphabetic);
+    let mut all: Vec<Functor> = set.iter().copied().filter(is_word).collect();
     all.sort_by_key(|functor| (functor.name().text(), functor.arity()));
     all
 }
 
-/// Directives that the loader obeys itself.
-fn is_loader_directive(goal: Goal) -> bool {
-    matches!(
-        goal.key(),
-        ("module", 2)
-            | ("include" | "if" | "elif" | "encoding" | "meta_predicate", 1)
-            | ("else" | "endif", 0)
-    )
-}
+impl Calls<'_> {
+    /// Whether a predicate can be called although the program has no clause for it.
+    fn needs_no_clause(&self, functor: Functor) -> bool {
+        self.program.is_declared(functor)
+            || self.machine.database.resolve(atoms::USER, functor) != Definition::None
+    }
 
-/// Where clauses can come from outside, only a likely slip is worth a word.
-fn is_surely_missing(program: &Program, missing: Functor) -> bool {
-    let is_slip = |known: &Functor| {
-        known.arity() == missing.arity()
-            && missing.name().text().len() > 4
-            && slip(known.name().text(), missing.name().text()) == Some(1)
-    };
-    !program.allows_unknown
-        && (!program.is_open
-            || !program.data.contains(&missing.name()) && program.defined.iter().any(is_slip))
-}
+    fn is_known(&self, goal: Goal) -> bool {
+        let is_for_loader = matches!(
+            goal.key(),
+            ("module", 2)
+                | ("include" | "if" | "elif" | "encoding" | "meta_predicate", 1)
+                | ("else" | "endif", 0)
+        );
+        self.needs_no_clause(goal.functor)
+            || self.skipped.contains(&goal.functor.name())
+            || goal.term.is_list_cell()
+            || goal.key() == ("^", 2)
+            || is_for_loader && goal.term.root().directive().is_some()
+    }
 
-fn change_of_static(program: &Program, goal: Goal) -> Option<(Functor, Diagnostic)> {
-    let ("assert" | "asserta" | "assertz" | "retract" | "retractall", 1) = goal.term.key() else {
-        return None;
-    };
-    let functor =
-        goal.term.argument(0).predicate().filter(|functor| !program.dynamic.contains(functor))?;
-    let first = program
-        .first_clauses
-        .get(&functor)
-        .filter(|_| !program.has_modules && !program.is_open && !goal.is_nested)?;
-    // `retractall/1` in a directive above the clauses makes the predicate dynamic.
-    let is_directive = goal.term.with(goal.term.tree.root()).directive().is_some();
-    let declares = |(_, rule): &(usize, Parsed)| {
-        let names = |term: Written| {
+    /// A directive that calls a predicate whose clauses come further down.
+    fn too_early(&self, goal: Goal) -> Option<Diagnostic> {
+        goal.term.root().directive()?;
+        let first = self.program.first_clauses.get(&goal.functor)?;
+        let is_later =
+            first.file.path == goal.term.file.path && first.span.start > goal.term.span().start;
+        let may_work = self.needs_no_clause(goal.functor) || self.program.allows_unknown;
+        if !is_later || goal.is_nested || may_work {
+            return None;
+        }
+        let (name, call) = (indicator(goal.functor), goal.term.brief());
+        let title = format!("`{name}` is not defined yet when this directive runs");
+        let help = format!("move the directive to the end, or write `:- initialization({call}).`");
+        let diagnostic = Diagnostic::error("unknown-procedure", title).at(goal.term.place(), "");
+        Some(diagnostic.at(first.clone(), "its clauses start here").help(help))
+    }
+
+    fn unknown(&mut self, goal: Goal) -> Option<Diagnostic> {
+        let (program, functor) = (self.program, goal.functor);
+        if program.allows_unknown || self.told.len() >= MOST_UNKNOWN || !self.told.insert(functor) {
+            return None;
+        }
+        let unknown =
+            Unknown { functor, call: Some(goal.term), defined: &self.own, system: &self.system };
+        let (diagnostic, _) = unknown.explain(Some(goal.term.place()));
+        // Where clauses can come from outside, only a likely slip is worth a word.
+        let name = functor.name().text();
+        let is_slip = |known: &Functor| {
+            let other = known.name().text();
+            known.arity() == functor.arity()
+                && slip(other, name) == Some(1)
+                && other.trim_end_matches('s') != name.trim_end_matches('s')
+        };
+        let is_misspelt = || {
+            name.len() > 4
+                && !program.data.contains(&functor.name())
+                && program.defined.iter().any(is_slip)
+        };
+        (diagnostic.code == "unsupported" || !program.is_open || is_misspelt())
+            .then_some(diagnostic)
+    }
+
+    fn change_of_static(&mut self, goal: Goal) -> Option<Diagnostic> {
+        let ("assert" | "asserta" | "assertz" | "retract" | "retractall", 1) = goal.term.key()
+        else {
+            return None;
+        };
+        let (program, clause) = (self.program, goal.term.root());
+        let functor = goal.term.argument(0).predicate()?;
+        let first = program.first_clauses.get(&functor)?;
+        if program.dynamic.contains(&functor) || program.has_modules || program.is_open {
+            return None;
+        }
+        let is_caught = goal.is_nested && clause.subterms().any(|term| term.key() == ("catch", 3));
+        // A change in a directive above the clauses makes the predicate dynamic.
+        let is_early = clause.directive().is_some() && goal.term.span().start < first.span.start;
+        let clears = |term: Written| {
             matches!(term.key(), ("retractall" | "abolish", 1 | 2))
                 && term.text().contains(functor.name().text())
         };
-        rule.root().directive().is_some_and(|directive| directive.subterms().any(names))
-    };
-    let is_early = is_directive && goal.term.span().start < first.span.start;
-    (!is_early && !program.rules.iter().any(declares))
-        .then(|| (functor, changes_static(functor, Some(first.clone()), Some(goal.term.place()))))
+        let directives = program.rules.iter().filter_map(|(_, rule)| rule.root().directive());
+        let is_mistake = !is_caught
+            && !is_early
+            && self.told.insert(functor)
+            && !directives.flat_map(Written::subterms).any(clears);
+        is_mistake.then(|| changes_static(functor, Some(first.clone()), Some(goal.term.place())))
+    }
 }
 
 fn bad_arithmetic(goal: Goal) -> Option<Diagnostic> {

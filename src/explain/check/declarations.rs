@@ -23,10 +23,8 @@ fn indicators(term: Written<'_>) -> impl Iterator<Item = Functor> {
             _ => return item.functor(),
         };
         let arity: u8 = item.argument(1).text().parse().ok()?;
-        Some(Functor::new(
-            item.argument(0).without_module().functor()?.name(),
-            usize::from(arity) + extra,
-        ))
+        let name = item.argument(0).without_module().functor()?.name();
+        Some(Functor::new(name, usize::from(arity) + extra))
     })
 }
 
@@ -53,6 +51,30 @@ fn define_operators(goal: Written, syntax: &mut Syntax) {
     {
         syntax.operators.define(name.name(), Operator { priority, specifier });
     }
+}
+
+/// Without these, every clause that uses CLP(FD) or CHR would get a syntax error of its own.
+fn define_unsupported_operators(syntax: &mut Syntax) {
+    let rows = [
+        (700, "xfx", "#= #\\= #< #> #=< #>= in ins"),
+        (450, "xfx", ".."),
+        (1180, "xfy", "<=> ==> @"),
+        (1150, "fx", "chr_constraint"),
+    ];
+    for (priority, kind, names) in rows {
+        let Some(specifier) = Specifier::named(kind) else { continue };
+        for name in names.split(' ') {
+            syntax.operators.define(Atom::new(name), Operator { priority, specifier });
+        }
+    }
+}
+
+/// As in `:- dynamic score.`
+fn missing_arity(declared: Written) -> Option<Diagnostic> {
+    let bare = declared.items().into_iter().find(|item| item.is_atom())?;
+    let label = format!("write its number of arguments too, as in `{}/1`", bare.brief());
+    let title = "a predicate is declared by its name and arity";
+    Some(Diagnostic::error("directive", title).at(bare.place(), label))
 }
 
 impl Program {
@@ -102,24 +124,14 @@ impl Program {
         match goal.key() {
             ("dynamic" | "thread_local", 1) => {
                 self.dynamic.extend(indicators(first()));
-                if let Some(bare) =
-                    first().items().into_iter().find(|item| matches!(item.shape(), Shape::Atom(_)))
-                {
-                    let label =
-                        format!("write its number of arguments too, as in `{}/1`", bare.brief());
-                    let diagnostic = Diagnostic::error(
-                        "directive",
-                        "a predicate is declared by its name and arity",
-                    );
-                    self.report(index, Some(diagnostic.at(bare.place(), label)));
-                }
+                self.report(index, missing_arity(first()));
                 self.is_open |= first().variables().next().is_some();
             }
             ("discontiguous" | "multifile", 1) => self.discontiguous.extend(indicators(first())),
-            ("table", 1) => self.tabled.extend(indicators(first())),
+
             ("current_predicate", 1) => self.excused.extend(indicators(first())),
-            ("predicate_property", 2) => self.excused.extend(first().functor()),
-            ("catch", 3) if first().functor().is_some() => self.excused.extend(first().functor()),
+            ("predicate_property", 2) | ("catch", 3) => self.excused.extend(first().functor()),
+
             ("op", 3) => define_operators(goal, syntax),
             ("module", 2) if is_directive => {
                 self.has_modules = true;
@@ -138,49 +150,33 @@ impl Program {
             ("unknown", 2) => self.allows_unknown = true,
             ("consult" | "reconsult" | "ensure_loaded" | "include", 1)
             | ("use_module" | "reexport" | "load_files", 1 | 2) => {
-                first()
-                    .items()
-                    .into_iter()
-                    .for_each(|file| self.load(index, file, is_directive, syntax));
+                self.load_all(index, first(), is_directive, syntax)
             }
-            _ if goal.is_list_cell() => goal
-                .items()
-                .into_iter()
-                .for_each(|file| self.load(index, file, is_directive, syntax)),
+            _ if goal.is_list_cell() => self.load_all(index, goal, is_directive, syntax),
             _ => {}
         }
     }
 
-    fn load(&mut self, index: usize, file: Written, is_now: bool, syntax: &mut Syntax) {
-        if file.key() == ("library", 1) {
-            if let Some(feature) =
-                file_name(file.argument(0)).and_then(|name| unsupported_feature(&name))
+    fn load_all(&mut self, index: usize, files: Written, is_now: bool, syntax: &mut Syntax) {
+        for file in files.items() {
+            if file.key() != ("library", 1) {
+                self.load(index, file, is_now, syntax);
+            } else if let Some(name) = file_name(file.argument(0))
+                && let Some(feature) = unsupported_feature(&name)
             {
                 self.report(index, Some(names::unsupported(feature).at(file.place(), "")));
                 self.allows_unknown = true;
-                // Its operators would otherwise make a syntax error of every clause that has one.
-                for name in "#= #\\= #< #> #=< #>= in ins .. <=> ==> @ chr_constraint".split(' ') {
-                    let (priority, kind) = match name {
-                        ".." => (450, "xfx"),
-                        "<=>" | "==>" | "@" => (1180, "xfy"),
-                        "chr_constraint" => (1150, "fx"),
-                        _ => (700, "xfx"),
-                    };
-                    let operator =
-                        Specifier::named(kind).map(|specifier| Operator { priority, specifier });
-                    operator
-                        .into_iter()
-                        .for_each(|operator| syntax.operators.define(Atom::new(name), operator));
-                }
+                define_unsupported_operators(syntax);
             }
-            return;
         }
+    }
+
+    fn load(&mut self, index: usize, file: Written, is_now: bool, syntax: &mut Syntax) {
         let folder = Path::new(&file.file.name).parent().unwrap_or(Path::new(""));
         let name = file_name(file).filter(|name| name != "user" && self.reviews.len() < MOST_FILES);
-        match name
-            .as_ref()
-            .and_then(|name| find_source(name, folder).or_else(|| find_source(name, Path::new(""))))
-        {
+        let find =
+            |name: &String| find_source(name, folder).or_else(|| find_source(name, Path::new("")));
+        match name.as_ref().and_then(find) {
             Some(path) if is_now => self.is_open |= self.read_file(&path, syntax).is_err(),
             Some(path) => self.waiting.push(path),
             None => {

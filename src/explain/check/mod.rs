@@ -13,9 +13,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::diagnostic::{Diagnostic, Place};
 use super::lints::Review;
 use super::loading::{scattered, windows_1252};
-use super::written::Parsed;
+use super::written::{Parsed, Written};
 use crate::machine::{Encoding, Machine, SourceFile};
-use crate::syntax::{Ending, Span, Syntax, read_term};
+use crate::syntax::{Ending, Syntax, read_term};
 use crate::term::{Atom, Functor};
 
 #[derive(Default)]
@@ -35,13 +35,21 @@ struct Program {
     /// Predicates that may be missing or spread out: declared, asserted, or asked about.
     excused: FxHashSet<Functor>,
     discontiguous: FxHashSet<Functor>,
-    tabled: FxHashSet<Functor>,
+
     /// Names that appear in facts, from which a program could build clauses.
     data: FxHashSet<Atom>,
     /// Clauses may come from somewhere that cannot be seen.
     is_open: bool,
     allows_unknown: bool,
     has_modules: bool,
+}
+
+/// The order of the predicates in one file.
+#[derive(Default)]
+struct Order {
+    previous: Option<Functor>,
+    /// Each predicate's first head, until it has had a warning.
+    first_heads: FxHashMap<Functor, Option<Place>>,
 }
 
 /// Checks files as one program, in the order in which they would be consulted.
@@ -57,20 +65,23 @@ pub fn check<'a>(
     while let Some(path) = program.waiting.pop() {
         program.is_open |= program.read_file(&path, &mut machine.syntax).is_err();
     }
-    for (index, diagnostic) in calls::find(&program, machine) {
+    let found = [loops::missing_base_cases(&program), calls::find(&program, machine)];
+    for (index, diagnostic) in found.into_iter().flatten() {
         program.report(index, Some(diagnostic));
     }
     let mut all = Vec::new();
     for (_, mut found) in program.reviews {
-        found.sort_by_key(|diagnostic| {
-            diagnostic.labels.first().map_or(usize::MAX, |label| label.0.span.start)
-        });
+        found.sort_by_key(|found| found.place().map_or(usize::MAX, |place| place.span.start));
         all.extend(found);
     }
     Ok(all)
 }
 
 impl Program {
+    fn is_declared(&self, functor: Functor) -> bool {
+        [&self.dynamic, &self.excused, &self.discontiguous].iter().any(|set| set.contains(&functor))
+    }
+
     fn report(&mut self, index: usize, diagnostic: Option<Diagnostic>) {
         let (review, found) = &mut self.reviews[index];
         found.extend(diagnostic.and_then(|diagnostic| review.admit(diagnostic)));
@@ -79,12 +90,16 @@ impl Program {
     fn read_file(&mut self, path: &Path, syntax: &mut Syntax) -> io::Result<()> {
         let (file, encoding) = SourceFile::read(path)?;
         if self.paths.insert(file.path.clone().unwrap_or_default()) {
-            self.read_text(Rc::new(file), encoding, syntax);
+            let index = self.add_file(Rc::new(file), encoding, syntax);
+            let double_quotes = syntax.double_quotes;
+            self.read_clauses(index, syntax);
+            syntax.double_quotes = double_quotes;
         }
         Ok(())
     }
 
-    fn read_text(&mut self, file: Rc<SourceFile>, encoding: Encoding, syntax: &mut Syntax) {
+    /// Returns the index of its review.
+    fn add_file(&mut self, file: Rc<SourceFile>, encoding: Encoding, syntax: &Syntax) -> usize {
         let index = self.reviews.len();
         let mut review = Review::new(file.clone());
         review.is_expanded = self.first_clauses.contains_key(&Functor::named("term_expansion", 2));
@@ -93,13 +108,14 @@ impl Program {
         self.reviews.push((review, Vec::from_iter(whole)));
         if encoding == Encoding::Windows1252 {
             let start = file.text.find(|character: char| !character.is_ascii()).unwrap_or(0);
-            self.report(
-                index,
-                Some(windows_1252(Some(Place::new(&file, Span { start, end: start + 1 })))),
-            );
+            self.report(index, Some(windows_1252(Some(Place::character(&file, start)))));
         }
-        let (mut offset, mut previous, double_quotes) = (0, None, syntax.double_quotes);
-        let mut earlier: FxHashMap<Functor, Option<Place>> = FxHashMap::default();
+        index
+    }
+
+    fn read_clauses(&mut self, index: usize, syntax: &mut Syntax) {
+        let file = self.reviews[index].0.file.clone();
+        let (mut offset, mut order) = (0, Order::default());
         while let Some(read) = read_term(&file.text, offset, syntax, Ending::FullStop) {
             let review = &mut self.reviews[index].0;
             let tree = match read.result {
@@ -122,25 +138,10 @@ impl Program {
                 break;
             }
             self.note_effects(index, clause, is_explained, syntax);
-            if let (Some(head), Some(functor), false) =
-                (clause.head(), clause.predicate(), is_explained)
-                && previous.replace(functor) != Some(functor)
-            {
-                if !self.first_clauses.contains_key(&functor) {
-                    self.defined.push(functor);
-                    self.first_clauses.insert(functor, head.place());
-                }
-                // Only the first stray clause of a predicate is reported.
-                if let Some(first) = earlier.get_mut(&functor).filter(|_| {
-                    !self.discontiguous.contains(&functor) && !self.dynamic.contains(&functor)
-                }) {
-                    let apart = |first| scattered(functor, Some(head.place()), Some(first));
-                    let diagnostic = first.take().map(|first| {
-                        self.reviews[index].0.stray_clause().unwrap_or_else(|| apart(first))
-                    });
-                    self.report(index, diagnostic);
-                }
-                earlier.entry(functor).or_insert_with(|| Some(head.place()));
+            if !is_explained {
+                let apart = self.note_definition(clause, &mut order);
+                let stray = |apart| self.reviews[index].0.stray_clause().unwrap_or(apart);
+                self.report(index, apart.map(stray));
             }
             if clause.body().is_none() {
                 self.with_facts.extend(clause.predicate());
@@ -148,6 +149,23 @@ impl Program {
                 self.rules.push((index, parsed));
             }
         }
-        syntax.double_quotes = double_quotes;
+    }
+
+    /// Warns of the first clause of a predicate that is apart from the others.
+    fn note_definition(&mut self, clause: Written, order: &mut Order) -> Option<Diagnostic> {
+        let (head, functor) = (clause.head()?.place(), clause.predicate()?);
+        if order.previous.replace(functor) == Some(functor) {
+            return None;
+        }
+        self.first_clauses.entry(functor).or_insert_with(|| {
+            self.defined.push(functor);
+            head.clone()
+        });
+        let Some(first) = order.first_heads.get_mut(&functor) else {
+            order.first_heads.insert(functor, Some(head));
+            return None;
+        };
+        let may_be_apart = self.discontiguous.contains(&functor) || self.dynamic.contains(&functor);
+        Some(scattered(functor, Some(head), Some(first.take_if(|_| !may_be_apart)?)))
     }
 }

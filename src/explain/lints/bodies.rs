@@ -1,6 +1,8 @@
 //! Goals that cannot do what they seem to.
 
-use crate::explain::diagnostic::{Diagnostic, uncapitalised};
+use super::heads::lower_case_label;
+use super::layout::searched;
+use crate::explain::diagnostic::Diagnostic;
 use crate::explain::goals::Goal;
 use crate::explain::names::ONE_AT_A_TIME;
 use crate::explain::written::Written;
@@ -33,10 +35,8 @@ pub fn not_callable(clause: Written) -> Option<Diagnostic> {
         }
         _ => "a result is given back through an argument".into(),
     };
-    Some(
-        Diagnostic::error("not-a-goal", format!("`{}` is not a goal", step.brief()))
-            .at(step.place(), label),
-    )
+    let title = format!("`{}` is not a goal", step.brief());
+    Some(Diagnostic::error("not-a-goal", title).at(step.place(), label))
 }
 
 pub fn find(clause: Written, goals: &[Goal]) -> Option<Diagnostic> {
@@ -51,13 +51,10 @@ pub fn find(clause: Written, goals: &[Goal]) -> Option<Diagnostic> {
 
 /// As in `ok :- True.`
 fn variable_goal(clause: Written) -> Option<Diagnostic> {
-    let step = steps(clause)
-        .find(|step| step.variable().is_some_and(|index| clause.tree.variables[index].1 == 1))?;
+    let step = steps(clause).find(|step| step.uses() == 1)?;
     let title = format!("`{}` is a variable with no value, so it cannot be run", step.brief());
-    let label =
-        format!("a name starts with a lower-case letter, as in `{}`", uncapitalised(&step.brief()));
     (!step.text().starts_with('_'))
-        .then(|| Diagnostic::warning("not-a-goal", title).at(step.place(), label))
+        .then(|| Diagnostic::warning("not-a-goal", title).at(step.place(), lower_case_label(step)))
 }
 
 /// As in `mortal(x) :- man(x).`
@@ -69,13 +66,16 @@ fn small_letters(clause: Written) -> Option<Diagnostic> {
             && body.subterms().any(|term| term.key() == letter.key())
     };
     let first = head.arguments().next().filter(|_| head.arguments().take(9).all(is_parameter))?;
-    // In noughts and crosses, `x` is a name.
-    let text = &clause.file.text;
-    let mut words = text[..text.floor_char_boundary(1 << 16)].split(|mark| !is_alphanumeric(mark));
+    // `x` is a name where a fact has it, as it is in noughts and crosses.
+    let shows_name = |line: &str| {
+        let has = |wanted| line.split(|mark| !is_alphanumeric(mark)).any(|word| word == wanted);
+        let is_fact = line.starts_with(char::is_lowercase) && !line.contains(":-");
+        has("o") || is_fact && has(first.text())
+    };
     let title = format!("`{}` is a constant, so this rule is about nothing else", first.text());
     let label =
         format!("a variable starts with a capital letter: `{}`", first.text().to_uppercase());
-    (!words.any(|word| word == "o"))
+    (!searched(clause.file).lines().any(shows_name))
         .then(|| Diagnostic::warning("misspelt-variable", title).at(first.place(), label))
 }
 
@@ -86,12 +86,10 @@ fn text_for_stream(goal: Written) -> Option<Diagnostic> {
     let is_text = stream.text().starts_with('"')
         || stream.text().starts_with('\'') && stream.text().contains([' ', ':', '=']);
     is_text.then(|| {
-        Diagnostic::warning(
-            "arguments",
-            format!("with two arguments, `{}` takes a stream first", goal.key().0),
-        )
-        .at(stream.place(), "this is not a stream")
-        .help(ONE_AT_A_TIME)
+        let title = format!("with two arguments, `{}` takes a stream first", goal.key().0);
+        Diagnostic::warning("arguments", title)
+            .at(stream.place(), "this is not a stream")
+            .help(ONE_AT_A_TIME)
     })
 }
 
@@ -108,46 +106,50 @@ fn bare_rule(goal: Written) -> Option<Diagnostic> {
 /// A recursion over a list that is written `[H, T]` or `(H|T)`, or that passes on `[T]`.
 fn wrong_tail(clause: Written, goal: Written) -> Option<Diagnostic> {
     let head = clause.head().filter(|head| head.functor() == goal.functor())?;
-    head.arguments().zip(goal.arguments()).take(9).find_map(|(outer, inner)| {
-        let is_same = |one: Written, other: Written| {
-            one.variable().is_some() && one.variable() == other.variable()
-        };
-        let only_element = |list: Written<'_>, variable| {
-            list.is_list_cell()
-                && list.argument(1).key() == ("[]", 0)
-                && is_same(list.argument(0), variable)
-        };
-        if !outer.is_list_cell() && outer.key() != ("|", 2) {
-            return None;
-        }
-        let (first, rest) = (outer.argument(0), outer.argument(1));
-        let calls =
-            || clause.argument(1).subterms().filter(|term| term.functor() == head.functor());
-        let is_tree = || {
-            first.variable().is_none()
-                || calls().any(|call| call.arguments().any(|argument| is_same(argument, first)))
-        };
-        let right = format!("write `[{}|{}]`", first.brief(), inner.brief());
-        let (title, place, label) = if !outer.is_list_cell() {
-            (is_same(rest, inner) && !is_tree()).then_some((
-                "a list goes in square brackets",
-                outer,
-                right,
-            ))?
-        } else if only_element(rest, inner) && !is_tree() && calls().count() == 1 {
-            (
-                "this pattern matches only a list of exactly two elements",
-                outer,
-                right + " for a first element and the rest",
-            )
-        } else {
-            let label = format!("`{0}` is a list already, so write `{0}`", rest.brief());
-            only_element(inner, rest).then_some((
-                "this wraps the rest of the list in another list",
-                inner,
-                label,
-            ))?
-        };
-        Some(Diagnostic::warning("list-pattern", title).at(place.place(), label))
-    })
+    let calls = || clause.argument(1).subterms().filter(|term| term.functor() == head.functor());
+    let holds_only = |list: Written, variable: Written| {
+        list.is_list_cell()
+            && list.argument(1).key() == ("[]", 0)
+            && list.argument(0).is_same_variable(variable)
+    };
+    // `[Operator, Operand]` may be a node of a tree.
+    let is_tail = |name: &str| {
+        name.starts_with(['T', 'R'])
+            || name.ends_with('s')
+            || searched(clause.file).contains(&format!("{}([]", head.key().0))
+    };
+    let pairs = head.arguments().zip(goal.arguments()).take(9);
+    pairs.filter(|(outer, _)| outer.is_list_cell() || outer.key() == ("|", 2)).find_map(
+        |(outer, inner)| {
+            let (first, rest) = (outer.argument(0), outer.argument(1));
+            let is_tree = || {
+                first.variable().is_none()
+                    || calls().flat_map(Written::arguments).any(|term| term.is_same_variable(first))
+            };
+            let right = || format!("write `[{}|{}]`", first.brief(), inner.brief());
+            let warn = |title| Diagnostic::warning("list-pattern", title);
+            if !outer.is_list_cell() {
+                (rest.is_same_variable(inner) && !is_tree())
+                    .then(|| warn("a list goes in square brackets").at(outer.place(), right()))
+            } else if holds_only(rest, inner)
+                && !is_tree()
+                && calls().count() == 1
+                && is_tail(inner.text())
+            {
+                let label = right() + " for a first element and the rest";
+                Some(
+                    warn("this pattern matches only a list of exactly two elements")
+                        .at(outer.place(), label),
+                )
+            } else if holds_only(inner, rest) {
+                let label = format!("`{0}` is a list already, so write `{0}`", rest.brief());
+                Some(
+                    warn("this wraps the rest of the list in another list")
+                        .at(inner.place(), label),
+                )
+            } else {
+                None
+            }
+        },
+    )
 }

@@ -5,20 +5,25 @@ mod arithmetic;
 mod bodies;
 mod heads;
 mod layout;
+mod runs;
 mod singletons;
+mod unbound;
 
 use std::rc::Rc;
 
-use super::diagnostic::{Diagnostic, Place, Severity, counted, indicator, line_around};
-use super::names::slip;
+use super::diagnostic::{Diagnostic, Place, Severity, line_around};
+use super::recursion::FirstCalls;
 use super::written::Written;
 use super::{goals, repair};
 use crate::machine::SourceFile;
 use crate::machine::database::is_protected;
-use crate::syntax::{Ending, Lexer, Span, Syntax, SyntaxError, TokenKind, Tree};
+use crate::syntax::{Ending, Span, Syntax, SyntaxError, Tree};
 use crate::term::{Atom, Functor};
+use runs::Runs;
 
-pub use arithmetic::{is_operation, unbound};
+pub use arithmetic::reassignment;
+pub use heads::redefinition;
+pub use unbound::add_cause;
 
 /// How many errors, and how many warnings, one file may show.
 const MOST_SHOWN: usize = 20;
@@ -31,25 +36,21 @@ pub struct Review {
     pub skipped: Vec<(Atom, Place)>,
     /// The program rewrites its clauses, so they need not look like clauses.
     pub is_expanded: bool,
-    pub checks_singletons: bool,
+    pub warnings_shown: Vec<Diagnostic>,
+    checks_singletons: bool,
+    /// The file asks for tabling, under which left recursion would be in order.
+    has_tables: bool,
     /// Text whose mistake has been told, and about which nothing more is to be said.
     explained: Span,
-    /// The last three runs of clauses of one predicate, newest last.
-    runs: [Option<Run>; 3],
-    /// A bit for each argument that is a number in any clause of the newest run.
-    numbered: u64,
+    /// Where the last goals start that a full stop cut off from their rule.
+    cut_off: Option<usize>,
+    runs: Runs,
+    first_calls: FirstCalls,
     redefined: Vec<Functor>,
     features: Vec<String>,
     errors: usize,
     warnings: usize,
     searched: usize,
-}
-
-#[derive(Clone, Copy)]
-struct Run {
-    functor: Functor,
-    first_head: Span,
-    is_single: bool,
 }
 
 impl Review {
@@ -58,16 +59,23 @@ impl Review {
             file,
             skipped: Vec::new(),
             is_expanded: false,
+            warnings_shown: Vec::new(),
             checks_singletons: true,
+            has_tables: false,
             explained: Span::default(),
-            runs: [None; 3],
-            numbered: 0,
+            cut_off: None,
+            runs: Runs::default(),
+            first_calls: FirstCalls::default(),
             redefined: Vec::new(),
             features: Vec::new(),
             errors: 0,
             warnings: 0,
             searched: 0,
         }
+    }
+
+    pub fn written<'a>(&'a self, tree: &'a Tree) -> Written<'a> {
+        Written { file: &self.file, tree, id: tree.root() }
     }
 
     pub fn whole_file(&mut self, syntax: &Syntax) -> Option<Diagnostic> {
@@ -78,6 +86,11 @@ impl Review {
 
     pub fn is_explained(&self, offset: usize) -> bool {
         (self.explained.start..self.explained.end).contains(&offset)
+    }
+
+    /// Whether goals have been read as clauses at or after an offset.
+    pub fn has_cut_off_goals(&self, since: usize) -> bool {
+        self.cut_off.is_some_and(|start| start >= since)
     }
 
     /// Counts a diagnostic, and returns what to show for it.
@@ -94,13 +107,16 @@ impl Review {
         };
         *count += 1;
         if *count == MOST_SHOWN + 1 {
-            let title = format!(
-                "{} has more than {MOST_SHOWN} {kind}, and the rest are not shown",
-                self.file.name
-            );
+            let name = &self.file.name;
+            let title =
+                format!("{name} has more than {MOST_SHOWN} {kind}, and the rest are not shown");
             return Some(Diagnostic::new(Severity::Note, "too-many", title));
         }
-        (*count <= MOST_SHOWN).then_some(diagnostic)
+        let shown = (*count <= MOST_SHOWN).then_some(diagnostic)?;
+        if shown.severity == Severity::Warning {
+            self.warnings_shown.push(shown.clone());
+        }
+        Some(shown)
     }
 
     pub fn has_several_messages(&self) -> bool {
@@ -126,7 +142,7 @@ impl Review {
         self.searched += (clause.end - clause.start).max(line.end - line.start).max(1000);
         let mistake = repair::diagnose(&self.file, clause, error, syntax, Ending::FullStop);
         let resume = if is_spent { clause.end } else { mistake.resume };
-        let place = mistake.diagnostic.labels.first().map(|label| label.0.clone());
+        let place = mistake.diagnostic.place().cloned();
         for name in layout::head_names(&self.file.text[..resume], clause.start, syntax) {
             self.skipped.extend(place.clone().map(|place| (name, place)));
         }
@@ -141,24 +157,15 @@ impl Review {
             return None;
         }
         if let Some(directive) = clause.directive() {
-            self.note_style(directive);
+            self.note_directive(directive);
         }
-        if !self.is_expanded
-            && let Some(head) = clause.head()
-        {
-            if let Some(diagnostic) = heads::misshapen(clause, head)
-                .or_else(|| self.redefinition(clause, head))
-                .or_else(|| bodies::not_callable(clause))
-            {
-                let start = clause.span().start;
-                if matches!(diagnostic.code, "not-a-clause" | "not-a-goal") {
-                    let names = layout::head_names(&file.text[..clause.span().end], start, syntax);
-                    self.skipped.extend(names.into_iter().map(|name| (name, head.place())));
-                }
-                self.explained = Span { start: start.saturating_sub(1), end: clause.span().end };
+        let mut left_recursion = None;
+        if let Some(head) = clause.head().filter(|_| !self.is_expanded) {
+            if let Some(diagnostic) = self.refusal(clause, head, syntax) {
                 return Some(diagnostic);
             }
-            self.note_head(clause, head);
+            self.runs.note(clause, head);
+            left_recursion = self.first_calls.note(clause).filter(|_| !self.has_tables);
             self.is_expanded = head.key() == ("term_expansion", 2);
         }
         if tree.variables.is_empty() && clause.body().is_none() {
@@ -166,6 +173,7 @@ impl Review {
         }
         if let Some((diagnostic, rest)) = layout::early_full_stop(clause, syntax) {
             self.explained = rest;
+            self.cut_off = Some(rest.start);
             return Some(diagnostic);
         }
         if !self.shows(Severity::Warning) {
@@ -174,14 +182,29 @@ impl Review {
         let goals = goals::of_clause(clause);
         if let Some(diagnostic) = layout::late_full_stop(clause, &goals) {
             let name = goals.last()?.functor.name();
-            self.skipped.extend(diagnostic.labels.first().map(|label| (name, label.0.clone())));
+            self.skipped.extend(diagnostic.place().map(|place| (name, place.clone())));
             return Some(diagnostic);
         }
         let singletons = || singletons::find(clause).filter(|_| self.checks_singletons);
         bodies::find(clause, &goals)
             .or_else(|| singletons().filter(|found| found.code != "singleton"))
-            .or_else(|| arithmetic::find(clause, &goals, self.numbered))
+            .or_else(|| arithmetic::find(clause, &goals, self.runs.numbered))
+            .or(left_recursion)
             .or_else(singletons)
+    }
+
+    /// Why a term is not the clause that it was meant to be. Nothing more is said about it.
+    fn refusal(&mut self, clause: Written, head: Written, syntax: &Syntax) -> Option<Diagnostic> {
+        let diagnostic = heads::misshapen(clause, head)
+            .or_else(|| self.redefinition(clause, head))
+            .or_else(|| bodies::not_callable(clause))?;
+        let Span { start, end } = clause.span();
+        if matches!(diagnostic.code, "not-a-clause" | "not-a-goal") {
+            let names = layout::head_names(&clause.file.text[..end], start, syntax);
+            self.skipped.extend(names.into_iter().map(|name| (name, head.place())));
+        }
+        self.explained = Span { start: start.saturating_sub(1), end };
+        Some(diagnostic)
     }
 
     fn redefinition(&mut self, clause: Written, head: Written) -> Option<Diagnostic> {
@@ -193,7 +216,8 @@ impl Review {
         Some(redefinition(functor, Some(head.place())))
     }
 
-    fn note_style(&mut self, directive: Written) {
+    fn note_directive(&mut self, directive: Written) {
+        self.has_tables |= directive.key() == ("table", 1);
         for goal in directive.items().into_iter().filter(|goal| goal.key() == ("style_check", 1)) {
             for option in goal.argument(0).items() {
                 if let (sign @ ("+" | "-"), 1) = option.key()
@@ -205,61 +229,8 @@ impl Review {
         }
     }
 
-    /// For a clause that is apart from its predicate: the one clause in between, if that
-    /// looks as if it was meant to belong too.
+    /// A better message for the newest clause, if it is apart from its predicate.
     pub fn stray_clause(&self) -> Option<Diagnostic> {
-        let [Some(before), Some(stray), Some(after)] = self.runs else { return None };
-        let (name, meant) = (stray.functor.name().text(), after.functor.name().text());
-        let is_fact = self.file.text[stray.first_head.end..].starts_with('.');
-        let label = if name == meant && is_fact {
-            format!("the others have {}", counted(after.functor.arity(), "argument"))
-        } else {
-            let is_series = name.contains(|mark: char| mark.is_ascii_digit()) || name.len() < 5;
-            let is_slip = slip(name, meant).is_some_and(|distance| distance < 2) && !is_series;
-            (is_slip && stray.functor.arity() == after.functor.arity())
-                .then(|| format!("did you mean `{meant}`?"))?
-        };
-        let title = format!(
-            "this clause of `{}` stands among those of `{}`",
-            indicator(stray.functor),
-            indicator(after.functor)
-        );
-        let diagnostic = Diagnostic::warning("scattered", title)
-            .at(Place::new(&self.file, stray.first_head), label);
-        (before.functor == after.functor && stray.is_single).then_some(diagnostic)
+        self.runs.stray_clause(&self.file)
     }
-
-    fn note_head(&mut self, clause: Written, head: Written) {
-        match (&mut self.runs[2], clause.predicate()) {
-            (Some(run), Some(functor)) if run.functor == functor => run.is_single = false,
-            (_, functor) => {
-                let run = functor.map(|functor| Run {
-                    functor,
-                    first_head: head.span(),
-                    is_single: true,
-                });
-                (self.runs, self.numbered) = ([self.runs[1], self.runs[2], run], 0);
-            }
-        }
-        for (index, argument) in head.arguments().take(64).enumerate() {
-            self.numbered |= u64::from(argument.is_number()) << index;
-        }
-    }
-}
-
-pub fn redefinition(functor: Functor, place: Option<Place>) -> Diagnostic {
-    let name = functor.name().text();
-    let label = match name.starts_with(char::is_alphabetic) {
-        true => format!("give yours another name, such as `my_{name}`"),
-        false => String::new(),
-    };
-    let title = format!("`{}` is built in, and cannot be redefined", indicator(functor));
-    Diagnostic::error("built-in", title)
-        .at(place, label)
-        .note("its clauses in this file are left out")
-}
-
-/// The first token at or after an offset.
-fn token_at(text: &str, offset: usize, syntax: &Syntax) -> Option<(TokenKind, Span)> {
-    Lexer::new(text, offset, syntax.dialect).next().map(|token| (token.kind, token.span))
 }

@@ -3,38 +3,37 @@
 use crate::explain::diagnostic::{Diagnostic, listed, uncapitalised};
 use crate::explain::names::slip;
 use crate::explain::written::Written;
-use crate::syntax::{Shape, is_alphanumeric};
+use crate::syntax::is_alphanumeric;
 
 /// How many of a clause's variables are compared with each other.
 const MOST_COMPARED: usize = 40;
 /// Words that usually name a variable, even when a program also has them as constants.
-const VARIABLE_WORDS: &str = "head tail rest list acc result item elem element state goal any anything anyone something \
-    someone person name value key tree left right node path board player num number var term";
+const VARIABLE_WORDS: &str = "head tail rest list acc result item elem element state goal any \
+    anything anyone something someone person name value key tree left right node path board \
+    player num number var term";
 
 pub fn find(clause: Written) -> Option<Diagnostic> {
-    let is_single = |index: usize| matches!(clause.tree.variables[index], (name, 1) if !name.text().starts_with('_'));
+    let is_single = |index: usize| {
+        let (name, uses) = clause.tree.variables[index];
+        uses == 1 && !name.text().starts_with('_')
+    };
     if !(0..clause.tree.variables.len()).any(is_single) {
         return None;
     }
-    let singles: Vec<Written> = clause
-        .variables()
-        .filter(|term| term.variable().is_some_and(is_single))
-        .take(MOST_COMPARED)
-        .collect();
-    let found =
-        (singles.iter().rev().find_map(|&single| misspelt(clause, single)))
-            .or_else(|| singles.iter().find_map(|&single| lower_case(clause, single)))
-            .or_else(|| {
-                let mut all = singles.iter().filter_map(|&single| capitalised(clause, single));
-                let first = all.next()?;
-                Some(all.take(5).fold(first, |first, other| {
-                    first.at(other.labels[0].0.clone(), "and so is this")
-                }))
-            });
-    // In a directive, a variable that appears once is how an answer is asked for.
-    if found.is_some() || clause.directive().is_some() {
-        return found;
-    }
+    let singles = clause.variables().filter(|term| term.variable().is_some_and(is_single));
+    let singles: Vec<Written> = singles.take(MOST_COMPARED).collect();
+    let names = || {
+        let all = singles.iter().filter_map(|&single| capitalised(clause, single)).take(6);
+        all.reduce(|first, other| first.at(other.place().cloned(), "and so is this"))
+    };
+    (singles.iter().rev().find_map(|&single| misspelt(clause, single)))
+        .or_else(|| singles.iter().find_map(|&single| lower_case(clause, single)))
+        .or_else(names)
+        // In a directive, a variable that appears once is how an answer is asked for.
+        .or_else(|| clause.head().and_then(|_| unexplained(&singles)))
+}
+
+fn unexplained(singles: &[Written]) -> Option<Diagnostic> {
     let names: Vec<&str> = singles.iter().map(|single| single.text()).collect();
     let (noun, verb) =
         if names.len() == 1 { ("variable", "appears") } else { ("variables", "appear") };
@@ -43,12 +42,7 @@ pub fn find(clause: Written) -> Option<Diagnostic> {
     let diagnostic = Diagnostic::warning("singleton", title)
         .note("such a singleton matches anything, and passes its value to nothing")
         .help(format!("if that is meant, write `_` or `_{first}`; if not, check its spelling"));
-    Some(
-        singles
-            .iter()
-            .take(6)
-            .fold(diagnostic, |diagnostic, single| diagnostic.at(single.place(), "")),
-    )
+    Some(singles.iter().take(6).fold(diagnostic, |found, single| found.at(single.place(), "")))
 }
 
 fn misspelt(clause: Written, single: Written) -> Option<Diagnostic> {
@@ -65,11 +59,10 @@ fn misspelt(clause: Written, single: Written) -> Option<Diagnostic> {
                 && differing.into_iter().all(|pair| pair.0.is_uppercase() && pair.1.is_uppercase())
     };
     let scored = clause.variables().take(10 * MOST_COMPARED).filter_map(|other| {
-        let uses = clause.tree.variables[other.variable()?].1;
         let distance =
             slip(name, other.text()).filter(|&distance| distance < 2 || name.len() > 8)?;
         (!other.text().starts_with('_') && !is_series(other.text()))
-            .then_some(((distance, uses), other))
+            .then_some(((distance, other.uses()), other))
     });
     let other = scored.min_by_key(|scored| scored.0)?.1;
     let title =
@@ -83,13 +76,11 @@ fn misspelt(clause: Written, single: Written) -> Option<Diagnostic> {
 /// As in `happy(X) :- rich(x).`
 fn lower_case(clause: Written, single: Written) -> Option<Diagnostic> {
     let small = uncapitalised(single.text());
-    let arguments = clause
+    let mut arguments = clause
         .subterms()
         .filter(|term| !matches!(term.key().0, ":-" | "-->" | "," | ";" | "->"))
         .flat_map(Written::arguments);
-    let constant = arguments
-        .filter(|term| matches!(term.shape(), Shape::Atom(_)))
-        .find(|term| term.text() == small)?;
+    let constant = arguments.find(|term| term.is_atom() && term.text() == small)?;
     let title = format!("`{small}` is a constant, not the variable `{}`", single.brief());
     let diagnostic = Diagnostic::warning("misspelt-variable", title)
         .at(constant.place(), "a variable starts with a capital letter")

@@ -2,7 +2,7 @@
 
 use super::{Broken, Repair, point, repair};
 use crate::explain::diagnostic::{Place, brief};
-use crate::syntax::{Problem, TokenKind};
+use crate::syntax::Problem;
 
 pub(super) fn repairs(broken: &Broken) -> Vec<Repair> {
     let (span, found) = (broken.span(broken.at), broken.word(broken.at));
@@ -12,11 +12,8 @@ pub(super) fn repairs(broken: &Broken) -> Vec<Repair> {
         return Vec::from_iter(is_closer.then(|| unopened(broken).certain()));
     };
     let (opener, closer) = (broken.word(innermost), closer_of(broken, innermost));
-    let unclosed = broken.error(
-        format!("this `{opener}` is never closed"),
-        broken.span(innermost),
-        "it opens here",
-    );
+    let title = format!("this `{opener}` is never closed");
+    let unclosed = broken.error(title, broken.span(innermost), "it opens here");
     let close_before = |index: usize, text: &str| {
         let end = point(broken.span(index - 1).end);
         let label = format!("add `{}`, probably here", brief(text));
@@ -32,9 +29,7 @@ pub(super) fn repairs(broken: &Broken) -> Vec<Repair> {
         repairs.push(close_before(broken.at, closer));
         repairs.push(swapped);
         repairs.push(unopened(broken));
-    } else if broken.token(broken.at).kind == TokenKind::End
-        && broken.problem == Problem::UnclosedBracket
-    {
+    } else if broken.is_end(broken.at) && broken.problem == Problem::UnclosedBracket {
         repairs.push(close_before(likely_end(broken, innermost), closer));
         repairs.push(close_before(broken.at, &all_closers).certain());
     } else if !is_closer {
@@ -58,20 +53,10 @@ fn closer_of(broken: &Broken, opener: usize) -> &'static str {
 fn likely_end(broken: &Broken, opener: usize) -> usize {
     let indent = broken.column(broken.line_start(opener));
     let holds_goals = broken.word(opener) != "[" && !broken.opens_arguments(opener);
-    let takes_one = matches!(
-        broken.word_before(opener),
-        "write"
-            | "writeln"
-            | "print"
-            | "read"
-            | "not"
-            | "assert"
-            | "assertz"
-            | "asserta"
-            | "retract"
-    );
-    let has_goal_argument =
-        matches!(broken.word_before(opener), "findall" | "bagof" | "setof" | "forall" | "catch");
+    let name = broken.word_before(opener);
+    let takes_one = name.starts_with("assert")
+        || matches!(name, "write" | "writeln" | "print" | "read" | "not" | "retract");
+    let has_goal_argument = matches!(name, "findall" | "bagof" | "setof" | "forall" | "catch");
     let mut depth = 0;
     for index in opener + 1..broken.at {
         match broken.word(index) {

@@ -2,7 +2,7 @@
 
 use super::{Broken, Repair, point, repair};
 use crate::explain::diagnostic::{Place, brief, line_around, uncapitalised};
-use crate::explain::names::{Habit, habit, unsupported, unsupported_operator};
+use crate::explain::names::{habit, unsupported, unsupported_operator};
 use crate::syntax::{Problem, Span, TokenKind};
 
 pub(super) fn repairs(broken: &Broken) -> Vec<Repair> {
@@ -32,12 +32,12 @@ fn operators(broken: &Broken) -> Vec<Repair> {
         for first in broken.at.saturating_sub(length + 1)..=broken.at {
             let span = broken.span(first).to(broken.span(first + length - 1));
             let written = span.of(broken.text);
-            let Some(Habit { right, meaning, also }) = habit(written, broken.is_in_body()) else {
-                continue;
-            };
-            let title = format!("{meaning} is written `{right}` in Prolog, not `{written}`");
-            let mut repair = broken.replace(span, &format!(" {right} "), title);
-            repair.diagnostic.helps.extend(also.map(String::from));
+            let Some(habit) = habit(written, broken.is_in_body()) else { continue };
+            let mut repair =
+                broken.replace(span, &format!(" {} ", habit.right), habit.title(written));
+            if habit.right == "\\=" {
+                repair = repair.help("to compare the values of arithmetic, write `=\\=`");
+            }
             // A word or a `!` may be there in its own right.
             let is_blamed = (first..first + length).contains(&broken.at) && first > 0;
             repair.is_certain = is_blamed && written.len() > 1 && !broken.is_word(first);
@@ -61,17 +61,13 @@ fn lookalike(broken: &Broken) -> Option<Repair> {
         _ => None,
     };
     let index = (broken.at.saturating_sub(1)..=broken.at).find(|&index| {
-        matches!(broken.token(index).kind, TokenKind::Name(_))
-            && broken.word(index).chars().any(|mark| plain(mark).is_some())
+        broken.is_name(index) && broken.word(index).chars().any(|mark| plain(mark).is_some())
     })?;
     let word = broken.word(index);
     let right: String = word.chars().map(|mark| plain(mark).unwrap_or(mark)).collect();
     let odd = word.chars().find(|&mark| plain(mark).is_some())?;
-    let title = format!(
-        "`{odd}` (U+{:04X}) only looks like the `{}` that Prolog reads",
-        odd as u32,
-        plain(odd)?
-    );
+    let (code, meant) = (odd as u32, plain(odd)?);
+    let title = format!("`{odd}` (U+{code:04X}) only looks like the `{meant}` that Prolog reads");
     Some(broken.replace(broken.span(index), &right, title).certain())
 }
 
@@ -84,15 +80,15 @@ fn update(broken: &Broken) -> Option<Repair> {
         "+=" | "-=" | "*=" => "...",
         _ => return None,
     };
-    let diagnostic = broken
-        .error(
-            format!("Prolog has no `{word}`, because a variable keeps its first value"),
-            span,
-            "",
-        )
-        .help(format!("use a new variable: `{name}1 is {name} {} {operand}`", &word[..1]));
+    let title = format!("Prolog has no `{word}`, because a variable keeps its first value");
+    let help = format!("use a new variable: `{name}1 is {name} {} {operand}`", &word[..1]);
+    let diagnostic = broken.error(title, span, "").help(help);
     let stop = if word == broken.word(broken.at) { " " } else { "." };
     Some(repair(span, stop, diagnostic).certain())
+}
+
+fn quoted(broken: &Broken, span: Span, title: impl Into<String>) -> Repair {
+    broken.replace(span, &format!("'{}'", span.of(broken.text)), title)
 }
 
 /// As in `£3` or `?x`.
@@ -105,8 +101,7 @@ fn sigil(broken: &Broken) -> Option<Repair> {
     let span = broken.span(previous).to(broken.span(broken.at));
     let title = format!("a name with `{mark}` in it needs quotes");
     matches!(mark, "?" | "@" | "#" | "&" | "£" | "€").then(|| {
-        broken
-            .replace(span, &format!("'{}'", span.of(broken.text)), title)
+        quoted(broken, span, title)
             .help("a variable needs no mark: it starts with a capital letter")
     })
 }
@@ -191,28 +186,19 @@ fn capital(broken: &Broken) -> Option<Repair> {
             } else {
                 name.to_lowercase()
             };
-            let mut repair = broken.replace(span, &right, title).certain();
-            repair
-                .diagnostic
-                .notes
-                .push("a word that starts with a capital or `_` is a variable".into());
-            repair
+            let note = "a word that starts with a capital or `_` is a variable";
+            broken.replace(span, &right, title).note(note).certain()
         }
         TokenKind::Variable if found == "[" && is_attached => {
-            let diagnostic = broken
-                .error("a list cannot be indexed with `[ ]`", broken.span(broken.at), "")
-                .help(format!(
-                    "use `nth0(Index, {shown}, Element)`, or match the list with `[First|Rest]`"
-                ));
-            repair(point(span.end), "-", diagnostic)
+            let title = "a list cannot be indexed with `[ ]`";
+            let help = format!(
+                "use `nth0(Index, {shown}, Element)`, or match the list with `[First|Rest]`"
+            );
+            repair(point(span.end), "-", broken.error(title, broken.span(broken.at), "").help(help))
         }
         TokenKind::Number(_) if is_attached && broken.is_word(broken.at) => {
-            let span = span.to(broken.span(broken.at));
-            broken.replace(
-                span,
-                &format!("'{}'", span.of(broken.text)),
-                "a name that starts with a digit needs quotes",
-            )
+            let title = "a name that starts with a digit needs quotes";
+            quoted(broken, span.to(broken.span(broken.at)), title)
         }
         _ => return None,
     })
@@ -245,7 +231,7 @@ fn unquoted_text(broken: &Broken) -> Option<Repair> {
     let span = broken.span(first).to(broken.span(last));
     let title = format!("a name with `{}` in it needs quotes", broken.word(broken.at));
     let is_name = has_marks && broken.word(first).starts_with(char::is_lowercase);
-    is_name.then(|| broken.replace(span, &format!("'{}'", span.of(broken.text)), title))
+    is_name.then(|| quoted(broken, span, title))
 }
 
 /// As in `X % 2 =:= 0`, where the rest of the line is a comment.
@@ -260,11 +246,8 @@ fn remainder(broken: &Broken) -> Option<Repair> {
         return None;
     }
     if start == from && operand.starts_with([')', ',']) {
-        return Some(broken.replace(
-            span,
-            " ",
-            "this `%` starts a comment, which hides the rest of the line",
-        ));
+        let title = "this `%` starts a comment, which hides the rest of the line";
+        return Some(broken.replace(span, " ", title));
     }
     let title = "`%` starts a comment in Prolog; the remainder is written `mod`";
     let is_operand =

@@ -5,12 +5,14 @@ mod habits;
 mod prose;
 mod punctuation;
 mod quotes;
+mod separators;
+mod tokens;
 
 use std::rc::Rc;
 
-use super::diagnostic::{Diagnostic, Place, brief, column, line_around, starts_line};
+use super::diagnostic::{Diagnostic, NO_FULL_STOP, Place, brief, column, line_around, starts_line};
 use crate::machine::SourceFile;
-use crate::syntax::{Ending, Fixity, Lexer, Problem, Span, Syntax, SyntaxError};
+use crate::syntax::{Ending, Lexer, Problem, Span, Syntax, SyntaxError};
 use crate::syntax::{Token, TokenKind, read_term};
 
 /// How many bytes past the error a repair is tried on.
@@ -86,6 +88,10 @@ impl Repair {
         Repair { is_certain: true, ..self }
     }
 
+    fn note(self, text: &str) -> Repair {
+        Repair { diagnostic: self.diagnostic.note(text), ..self }
+    }
+
     fn help(self, text: impl Into<String>) -> Repair {
         Repair { diagnostic: self.diagnostic.help(text), ..self }
     }
@@ -147,7 +153,7 @@ impl<'a> Broken<'a> {
 
     /// Finds the clause's end by its layout, since its tokens cannot be trusted.
     fn unrepaired(&self, diagnostic: Diagnostic) -> Mistake {
-        let mistake = diagnostic.labels.first().map_or(0, |label| label.0.span.start);
+        let mistake = diagnostic.place().map_or(0, |place| place.span.start);
         let from = mistake.max(self.span(0).start);
         let stop = self.span(self.tokens.len() - 1).end;
         let mut line = line_around(self.text, from);
@@ -184,9 +190,7 @@ impl<'a> Broken<'a> {
                 format!("`{found}` cannot be used here without brackets"),
                 "put round brackets around the part that belongs together".into(),
             ),
-            Problem::MissingFullStop => {
-                ("this clause has no full stop".into(), "add `.` here".into())
-            }
+            Problem::MissingFullStop => (NO_FULL_STOP.into(), "add `.` here".into()),
             _ => (
                 format!("`{found}` cannot follow `{previous}`"),
                 String::from("a comma, an operator or a full stop is needed before this"),
@@ -207,84 +211,6 @@ impl<'a> Broken<'a> {
             new => format!("write `{}` here", brief(new)),
         };
         repair(span, replacement, self.error(title, span, label))
-    }
-
-    fn is_query(&self) -> bool {
-        self.ending == Ending::Optional
-    }
-
-    /// Past the end, the full stop repeats.
-    fn token(&self, index: usize) -> &Token {
-        &self.tokens[index.min(self.tokens.len() - 1)]
-    }
-
-    fn span(&self, index: usize) -> Span {
-        self.token(index).span
-    }
-
-    fn word(&self, index: usize) -> &'a str {
-        self.span(index).of(self.text)
-    }
-
-    fn word_before(&self, index: usize) -> &'a str {
-        index.checked_sub(1).map_or("", |previous| self.word(previous))
-    }
-
-    /// The layout between a token and the one before it.
-    fn gap_before(&self, index: usize) -> Span {
-        let end = self.span(index).start;
-        let start = index.checked_sub(1).map_or(end, |previous| self.span(previous).end);
-        Span { start: start.min(end), end }
-    }
-
-    fn touches_previous(&self, index: usize) -> bool {
-        index > 0 && self.gap_before(index).of(self.text).is_empty()
-    }
-
-    fn starts_line(&self, index: usize) -> bool {
-        self.gap_before(index).of(self.text).contains('\n')
-    }
-
-    fn column(&self, index: usize) -> usize {
-        column(self.text, self.span(index).start)
-    }
-
-    /// The index of the first token on a token's line.
-    fn line_start(&self, index: usize) -> usize {
-        (1..=index).rev().find(|&index| self.starts_line(index)).unwrap_or(0)
-    }
-
-    /// A name, a variable or a number.
-    fn is_word(&self, index: usize) -> bool {
-        self.word(index).starts_with(|first: char| first.is_alphanumeric() || first == '_')
-    }
-
-    fn is_infix(&self, index: usize) -> bool {
-        matches!(self.token(index).kind, TokenKind::Name(name)
-            if self.syntax.operators.get(name, Fixity::Infix).is_some())
-    }
-
-    /// Whether the error comes after the `:-` of a rule or a directive.
-    fn is_in_body(&self) -> bool {
-        self.is_query() || (0..self.at).any(|index| matches!(self.word(index), ":-" | "-->" | "?-"))
-    }
-
-    /// The brackets that are open at the error, outermost first.
-    fn open_brackets(&self) -> Vec<usize> {
-        let mut open = Vec::new();
-        for index in 0..self.at {
-            match self.token(index).kind {
-                TokenKind::Punctuation('(' | '[' | '{') => open.push(index),
-                TokenKind::Punctuation(')' | ']' | '}') => _ = open.pop(),
-                _ => {}
-            }
-        }
-        open
-    }
-
-    /// Whether a token is the `(` of `name(`.
-    fn opens_arguments(&self, index: usize) -> bool {
-        self.word(index) == "(" && self.touches_previous(index) && self.is_word(index - 1)
     }
 }
 

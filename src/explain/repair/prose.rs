@@ -1,7 +1,7 @@
 //! Lines that were never meant as Prolog: other languages' comments, and plain words.
 
 use super::{Broken, Mistake, first_error};
-use crate::explain::diagnostic::{brief, line_around};
+use crate::explain::diagnostic::{Place, brief, line_around};
 use crate::syntax::{Problem, Span, TokenKind, is_alphanumeric};
 
 const FOREIGN_COMMENTS: [&str; 4] = ["//", "#", "--", ";;"];
@@ -14,6 +14,8 @@ pub(super) fn find(broken: &Broken) -> Option<Mistake> {
     foreign_comment(broken)
         .or_else(|| label(broken))
         .or_else(|| block(broken))
+        .or_else(|| turbo_section(broken))
+        .or_else(|| reversed_comment(broken))
         .or_else(|| words(broken))
 }
 
@@ -67,10 +69,8 @@ fn block(broken: &Broken) -> Option<Mistake> {
         .error("the body of a rule does not go in braces", span, "write `:-` here")
         .help("a rule is `head :- goal, goal.`");
     let resume = span.end + broken.text[span.end..].find('}').map_or(0, |found| found + 1);
-    Some(Mistake {
-        diagnostic,
-        resume: resume + usize::from(broken.text[resume..].starts_with('.')),
-    })
+    let resume = resume + usize::from(broken.text[resume..].starts_with('.'));
+    Some(Mistake { diagnostic, resume })
 }
 
 /// The end of the line at `offset`, and of those after it that are blank or pass the test.
@@ -97,37 +97,59 @@ fn looks_like_code(line: &str) -> bool {
             && code.split('(').next().is_some_and(|head| head.split_whitespace().count() <= 2)
 }
 
+/// From the start of the clause to the end of that line, without the blanks there.
+fn first_line(broken: &Broken) -> Span {
+    let start = broken.span(0).start;
+    let line = &broken.text[start..line_around(broken.text, start).end];
+    Span { start, end: start + line.trim_end().len() }
+}
+
+fn turbo_section(broken: &Broken) -> Option<Mistake> {
+    let (text, line) = (broken.text, first_line(broken));
+    let name = line.of(text);
+    if !TURBO_SECTIONS.contains(&name.to_lowercase().as_str())
+        || broken.problem == Problem::MissingFullStop
+    {
+        return None;
+    }
+    let title = format!("`{name}` starts a section in Turbo Prolog, which is another language");
+    let help = "keep only the clauses: standard Prolog has no sections and declares no types";
+    let clauses = text[line.start..].to_ascii_lowercase().find("clauses").unwrap_or(0);
+    let resume = line_around(text, line.start + clauses).end;
+    Some(Mistake { diagnostic: broken.error(title, line, "").help(help), resume })
+}
+
+/// As in `*/ a comment /*`.
+fn reversed_comment(broken: &Broken) -> Option<Mistake> {
+    let start = broken.span(0).start;
+    let (inside, after) = broken.text[start..].strip_prefix("*/")?.split_once("/*")?;
+    // A `/*` with words after it, or with code before it, opens a comment of its own.
+    let ends_line = after.lines().next().is_none_or(|rest| rest.trim().is_empty());
+    let has_code = inside.lines().any(|line| looks_like_code(line.trim()));
+    if !ends_line || has_code || inside.trim().is_empty() {
+        return None;
+    }
+    let resume = broken.text.len() - after.len();
+    let title = "the marks around this comment are the wrong way round";
+    let diagnostic = broken
+        .error(title, Span { start, end: start + 2 }, "write `/*` here")
+        .at(Place::new(broken.file, Span { start: resume - 2, end: resume }), "and `*/` here");
+    Some(Mistake { diagnostic, resume })
+}
+
 fn words(broken: &Broken) -> Option<Mistake> {
-    let (text, start) = (broken.text, broken.span(0).start);
-    let line = Span { start, end: line_around(text, start).end };
-    let shown = line.of(text).trim_end();
+    let (text, line) = (broken.text, first_line(broken));
+    let (start, shown) = (line.start, line.of(text));
     let is_nearby = broken.at == 0 || broken.line_start(broken.at - 1) == 0;
-    let is_lone_name =
-        matches!(broken.token(0).kind, TokenKind::Name(_)) && shown == broken.word(0);
-    let is_turbo = TURBO_SECTIONS.contains(&shown.to_lowercase().as_str());
-    let opens_rule = is_lone_name && broken.is_word(0) && broken.column(1) > broken.column(0);
+    let is_lone_name = broken.is_name(0) && broken.is_word(0) && shown == broken.word(0);
+    let starts_clause = is_lone_name
+        && (broken.column(1) > broken.column(0) || broken.problem == Problem::MissingFullStop);
     let is_bracketed =
         broken.open_brackets().first().is_some_and(|&index| broken.opens_arguments(index));
     let starts_oddly = matches!(broken.word(0), "," | ";" | "." | ")" | "]" | "}" | "[" | "|")
         || matches!(broken.token(0).kind, TokenKind::Bad(Problem::IllegalCharacter));
-    if !is_turbo
-        && (looks_like_code(shown) || !is_nearby || opens_rule || is_bracketed || starts_oddly)
-        || broken.problem == Problem::MissingFullStop && is_lone_name && broken.is_word(0)
-    {
+    if looks_like_code(shown) || !is_nearby || starts_clause || is_bracketed || starts_oddly {
         return None;
-    }
-    let line = Span { start, end: start + shown.len() };
-    if is_turbo {
-        let clauses =
-            text[start..].to_ascii_lowercase().find("clauses").map_or(start, |found| start + found);
-        let diagnostic = broken
-            .error(
-                format!("`{shown}` starts a section in Turbo Prolog, which is another language"),
-                line,
-                "",
-            )
-            .help("keep only the clauses: standard Prolog has no sections and declares no types");
-        return Some(Mistake { diagnostic, resume: line_around(text, clauses).end });
     }
     let resume = skip_lines(text, start, |line| {
         !looks_like_code(line) && first_error(line, broken.syntax, broken.ending).is_err()
@@ -140,17 +162,14 @@ fn words(broken: &Broken) -> Option<Mistake> {
             .note("a comment starts with `/*` and ends with one `*/`");
         return Some(Mistake { diagnostic, resume: span.end });
     }
-    let mut diagnostic = broken.error(
-        "this text is not Prolog, and is not in a comment",
-        line,
-        "put `%` in front of it to make it a comment",
-    );
+    let title = "this text is not Prolog, and is not in a comment";
+    let mut diagnostic = broken.error(title, line, "put `%` in front of it to make it a comment");
     let sentence = shown.strip_suffix('.').filter(|_| shown.starts_with(char::is_lowercase));
     let parts: Vec<&str> = sentence.unwrap_or_default().split_whitespace().take(4).collect();
     if let [subject, verb, object] = parts[..] {
         let fact = brief(&format!("{verb}({subject}, {object})."));
         diagnostic = diagnostic.help(format!("if it is a fact, its name comes first: `{fact}`"));
-    } else if is_lone_name && broken.is_word(0) {
+    } else if is_lone_name {
         diagnostic = diagnostic.help("if it is a fact, end it with a full stop");
     } else if text[line.end..resume].trim().contains('\n') {
         diagnostic = diagnostic.help("put `/*` before a longer text and `*/` after it");

@@ -1,10 +1,8 @@
 //! Full stops, commas and spaces that are missing, doubled or in each other's place.
 
-use super::{Broken, Repair, point, repair};
-use crate::explain::diagnostic::brief;
+use super::{Broken, Repair, point, repair, separators};
+use crate::explain::diagnostic::{brief, ends_with};
 use crate::syntax::{Problem, Span, TokenKind};
-
-const NO_FULL_STOP: &str = "this clause has no full stop";
 
 pub(super) fn repairs(broken: &Broken) -> Vec<Repair> {
     let mut repairs = Vec::new();
@@ -23,7 +21,7 @@ pub(super) fn repairs(broken: &Broken) -> Vec<Repair> {
         Problem::OperatorExpected | Problem::MissingFullStop | Problem::PriorityClash
     );
     if may_lack_separator && broken.at > 0 {
-        repairs.extend(missing_separator(broken));
+        repairs.extend(separators::repairs(broken));
     }
     repairs
 }
@@ -34,8 +32,7 @@ fn missing_opener(broken: &Broken) -> Option<Repair> {
     let count = |mark| {
         broken.tokens.iter().filter(|token| token.kind == TokenKind::Punctuation(mark)).count()
     };
-    let is_name =
-        matches!(broken.token(previous).kind, TokenKind::Name(_)) && broken.is_word(previous);
+    let is_name = broken.is_name(previous) && broken.is_word(previous);
     let title = format!("the `(` after `{}` is missing", brief(broken.word(previous)));
     (is_name && broken.problem == Problem::OperatorExpected && count(')') > count('('))
         .then(|| broken.replace(broken.gap_before(broken.at), "(", title))
@@ -66,7 +63,7 @@ fn odd_full_stop(broken: &Broken) -> Option<Repair> {
     let at = broken.at;
     let (span, word) = (broken.span(at), broken.word(at));
     let is_last = broken.starts_line(at + 1) || at + 2 >= broken.tokens.len();
-    if broken.token(at).kind == TokenKind::End {
+    if broken.is_end(at) {
         let is_open = broken.problem == Problem::UnclosedBracket && !word.is_empty();
         let title = "this full stop ends the clause while a bracket is still open";
         let next = broken.text[span.end..].trim_start();
@@ -90,17 +87,9 @@ fn odd_full_stop(broken: &Broken) -> Option<Repair> {
         ".." if is_last && !is_inside => {
             Some(broken.replace(span, ".", "a clause ends with just one full stop"))
         }
-        "?" | "!" | ":"
-            if is_last
-                && !is_inside
-                && !broken.starts_line(at)
-                && broken.starts_clause(span.end) =>
-        {
-            Some(broken.replace(
-                span,
-                ".",
-                format!("a clause or a query ends with a full stop, not with `{word}`"),
-            ))
+        "?" | "!" | ":" if is_last && !is_inside && !broken.starts_line(at) => {
+            let title = format!("a clause or a query ends with a full stop, not with `{word}`");
+            broken.starts_clause(span.end).then(|| broken.replace(span, ".", title))
         }
         "." if matches!(broken.word(at + 1), "," | ";") => {
             Some(broken.replace(stop, "", "a full stop goes only at the very end of a clause"))
@@ -122,7 +111,7 @@ fn comma_for_full_stop(broken: &Broken) -> Option<Repair> {
         _ => return None,
     };
     let mark = broken.word_before(next);
-    let title = format!("this clause ends with `{mark}` instead of a full stop");
+    let title = ends_with(mark);
     (matches!(mark, "," | ";") && broken.open_brackets().is_empty())
         .then(|| broken.replace(broken.span(next - 1), ".", title))
 }
@@ -154,7 +143,7 @@ fn surplus(broken: &Broken) -> Option<Repair> {
             broken.error("this full stop has no clause before it", broken.span(0), "remove it");
         return Some(repair(broken.span(0), "a.", diagnostic));
     }
-    let is_end = broken.token(at).kind == TokenKind::End;
+    let is_end = broken.is_end(at);
     Some(match (previous, word) {
         (",", ",") => broken.replace(broken.span(at), " ", "there are two commas in a row"),
         ("," | ";", _) if is_end || matches!(word, ")" | "]" | "}" | "|") => {
@@ -167,11 +156,8 @@ fn surplus(broken: &Broken) -> Option<Repair> {
             broken.replace(broken.span(at), " ", "nothing comes before this comma")
         }
         _ if at >= 2 && broken.word(at - 2) == "," && matches!(previous, ";" | "->" | ":-") => {
-            broken.replace(
-                broken.span(at - 2),
-                " ",
-                format!("a comma cannot come just before `{previous}`"),
-            )
+            let title = format!("a comma cannot come just before `{previous}`");
+            broken.replace(broken.span(at - 2), " ", title)
         }
         _ => return None,
     })
@@ -183,100 +169,9 @@ fn list_tail(broken: &Broken) -> Option<Repair> {
     if broken.word(open) != "[" || !has_bar || !matches!(broken.word(broken.at), "," | "|") {
         return None;
     }
+    let span = broken.span(broken.at);
     let diagnostic = broken
-        .error(
-            "only the rest of the list can follow `|`",
-            broken.span(broken.at),
-            "`]` is needed here",
-        )
+        .error("only the rest of the list can follow `|`", span, "`]` is needed here")
         .help("the elements come first, as in `[First, Second | Rest]`");
-    Some(repair(broken.span(broken.at), "-", diagnostic))
-}
-
-/// Two terms stand side by side. The layout tells what belongs between them.
-fn missing_separator(broken: &Broken) -> Vec<Repair> {
-    let at = broken.at;
-    let after = point(broken.span(at - 1).end);
-    let (previous, word) = (brief(broken.word(at - 1)), brief(broken.word(at)));
-    let full_stop = || broken.replace(after, ". ", NO_FULL_STOP);
-    if word.is_empty() || word == ":-" && broken.starts_line(at) {
-        return vec![full_stop()];
-    }
-    if broken.problem == Problem::PriorityClash {
-        return Vec::new();
-    }
-    let mut repairs = Vec::new();
-    let is_same_line = !broken.starts_line(at);
-    let is_name = |index| matches!(broken.token(index).kind, TokenKind::Name(_));
-    let open = broken.open_brackets().last().copied();
-    let is_in_arguments =
-        open.is_some_and(|open| broken.word(open) != "(" || broken.opens_arguments(open));
-    let are_words = is_same_line && broken.is_word(at - 1) && broken.is_word(at);
-    if are_words
-        && !is_in_arguments
-        && is_name(at - 1)
-        && broken.opens_arguments(at + 1)
-        && (at == 1 || previous != "nl")
-    {
-        let span = broken.span(at - 1).to(broken.span(at));
-        repairs.push(broken.replace(
-            span,
-            &format!("{previous}_{word}"),
-            "a name cannot hold a space",
-        ));
-    }
-    let has_operand =
-        !broken.is_infix(at + 1) && !broken.starts_line(at + 1) && !broken.opens_arguments(at + 1);
-    if is_same_line
-        && is_name(at)
-        && has_operand
-        && word != "!"
-        && !(is_in_arguments && broken.is_word(at))
-    {
-        let help = match word.as_str() {
-            "in" => "write `member(Element, List)`".into(),
-            _ if broken.is_word(at) => format!("write `{word}(Left, Right)`, or declare it with `:- op(700, xfx, {word}).`"),
-            _ => "the comparisons are `=`, `\\=`, `==`, `\\==`, `<`, `>`, `=<`, `>=`, `=:=` and `=\\=`".into(),
-        };
-        let diagnostic =
-            broken.error(format!("`{word}` is not an operator"), broken.span(at), "").help(help);
-        repairs.push(repair(broken.span(at), " - ", diagnostic));
-    }
-    let mut comma = broken.replace(
-        after,
-        ",",
-        match is_in_arguments {
-            true => format!("a comma is missing between `{previous}` and `{word}`"),
-            false => "a comma is missing between two goals".into(),
-        },
-    );
-    if is_in_arguments
-        && are_words
-        && !broken.opens_arguments(at + 1)
-        && !matches!(broken.token(at - 1).kind, TokenKind::Number(_))
-    {
-        comma = comma.help(format!("if it is one name, put it in quotes: `'{previous} {word}'`"));
-    }
-    let is_outdented = !is_same_line && broken.column(at) <= broken.column(0);
-    let line = broken.line_start(at - 1);
-    let body_is_flush =
-        line > 0 && broken.column(line) <= broken.column(0) && broken.word(line) != ")";
-    let follows_blank_line = broken.gap_before(at).of(broken.text).matches('\n').count() > 1;
-    let may_start_clause = !is_same_line || is_name(at) && broken.is_word(at);
-    if open.is_some() || broken.is_query() {
-        repairs.push(comma);
-    } else if !broken.is_in_body() {
-        let neck = broken.replace(after, " :- ", "this rule has no `:-` after its head");
-
-        let has_variable = (0..at).any(|index| broken.token(index).kind == TokenKind::Variable);
-        let is_rule = !is_outdented && (has_variable || !is_same_line && at == 1);
-        repairs.extend(is_rule.then_some(neck));
-        repairs.extend(may_start_clause.then(full_stop));
-    } else if is_outdented && (!body_is_flush || follows_blank_line) {
-        repairs.push(full_stop());
-    } else {
-        repairs.push(comma);
-        repairs.extend(may_start_clause.then(full_stop));
-    }
-    repairs
+    Some(repair(span, "-", diagnostic))
 }

@@ -44,12 +44,9 @@ fn curly_quotes(broken: &Broken) -> Option<Repair> {
     let first = span(marks.next()?);
     let plain: String = rest.of(broken.text).chars().map(straightened).collect();
     let (curly, straight) = (first.of(broken.text), &plain[..1]);
+    let title = format!("`{curly}` is a curly quote, which Prolog does not read");
     let diagnostic = broken
-        .error(
-            format!("`{curly}` is a curly quote, which Prolog does not read"),
-            first,
-            format!("write a plain `{straight}` here"),
-        )
+        .error(title, first, format!("write a plain `{straight}` here"))
         .at(marks.next().map(|mark| Place::new(broken.file, span(mark))), "and here")
         .note("word processors, slides and PDF files turn plain quotes into curly ones");
     Some(repair(rest, &plain, diagnostic).certain())
@@ -91,14 +88,7 @@ fn unclosed_quote(broken: &Broken, index: usize) -> Vec<Repair> {
             && broken.is_word(other + 1)
     });
     if let Some(other) = earlier {
-        let end = broken.span(other).end;
-        let title = format!("this `{quote}` ends the quoted text too early");
-        let doubled = broken.replace(Span { start: end - 1, end }, &quote.repeat(2), title);
-        return vec![
-            doubled
-                .help(format!("between quotes, `{quote}{quote}` stands for one `{quote}`"))
-                .certain(),
-        ];
+        return vec![early_quote(broken, broken.span(other).end)];
     }
     if broken.touches_previous(index) && broken.is_word(index - 1) {
         let before = broken.span(index - 1);
@@ -150,31 +140,31 @@ fn inner_quotes(broken: &Broken) -> Option<Repair> {
     {
         return None;
     }
-    let start = broken.span(broken.at).start - 1;
+    Some(early_quote(broken, broken.span(broken.at).start))
+}
+
+/// The quote just before `end` was meant as part of the text.
+fn early_quote(broken: &Broken, end: usize) -> Repair {
+    let span = Span { start: end - 1, end };
+    let quote = span.of(broken.text);
     let title = format!("this `{quote}` ends the quoted text too early");
-    let doubled = broken.replace(Span { start, end: start + 1 }, &format!("{quote}{quote}"), title);
-    Some(
-        doubled
-            .help(format!("between quotes, `{quote}{quote}` stands for one `{quote}`"))
-            .certain(),
-    )
+    let help = format!("between quotes, `{quote}{quote}` stands for one `{quote}`");
+    broken.replace(span, &quote.repeat(2), title).help(help).certain()
 }
 
 fn bad_token(broken: &Broken) -> Option<Repair> {
     let TokenKind::Bad(problem) = broken.token(broken.at).kind else { return None };
     let (span, word) = (broken.span(broken.at), broken.word(broken.at));
     let diagnostic = match problem {
-        Problem::UnclosedComment => broken
-            .error(
-                "this comment is never closed",
-                Span { end: span.start + 2, ..span },
-                "it opens here",
-            )
-            .note("it hides the rest of the file")
-            .help(match word[2..].contains("*/") {
+        Problem::UnclosedComment => {
+            let opening = Span { end: span.start + 2, ..span };
+            let help = match word[2..].contains("*/") {
                 true => "comments nest, so each `/*` inside this one needs a `*/` of its own",
                 false => "add `*/` where the comment ends",
-            }),
+            };
+            let found = broken.error("this comment is never closed", opening, "it opens here");
+            found.note("it hides the rest of the file").help(help)
+        }
         Problem::BadEscape => {
             let escape = bad_escape(broken, span);
             let title = format!("`{}` is not an escape that Prolog knows", escape.of(broken.text));
@@ -182,21 +172,17 @@ fn bad_token(broken: &Broken) -> Option<Repair> {
                 .error(title, escape, "write `\\\\` for a backslash")
                 .help("in a file's path, `/` works on every system")
         }
-        Problem::IllegalNumber => broken.error(
-            format!("`{}` is not a number that Prolog can hold", brief(word)),
-            span,
-            "",
-        ),
+        Problem::IllegalNumber => {
+            let title = format!("`{}` is not a number that Prolog can hold", brief(word));
+            broken.error(title, span, "")
+        }
         Problem::UnclosedQuote => broken.error("this quote is never closed", span, "it opens here"),
         _ => {
             let stray = word.char_indices().find(|(_, character)| character.is_control());
             let (at, character) = stray.or(word.char_indices().next())?;
             let start = span.start + at;
-            let kind = if character.is_ascii_graphic() || character == '\u{fffd}' {
-                ""
-            } else {
-                "invisible "
-            };
+            let is_visible = character.is_ascii_graphic() || character == '\u{fffd}';
+            let kind = if is_visible { "" } else { "invisible " };
             let title =
                 format!("the {kind}character U+{:04X} cannot be used here", character as u32);
             broken.error(title, Span { start, end: start + character.len_utf8() }, "remove it")

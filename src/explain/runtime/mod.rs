@@ -6,11 +6,12 @@ mod sites;
 mod values;
 mod wording;
 
-use super::diagnostic::{Diagnostic, Place, indicator, listed};
+use super::diagnostic::{Diagnostic, Place, brief, indicator, listed};
+use super::lints;
+use super::names::ONE_AT_A_TIME;
+use super::reporter::Session;
 use super::written::{Parsed, Written};
-use super::{goals, lints};
 use crate::machine::Machine;
-
 use crate::syntax::WriteOptions;
 use crate::term::{Atom, Cell, Functor, atoms};
 use procedures::{not_dynamic, unknown};
@@ -43,7 +44,7 @@ pub fn show(machine: &mut Machine, term: Cell) -> String {
     let unbound = machine.heap.variables(term).into_iter().take(1000);
     let variable_names = unbound.map(|variable| (variable, "_".into())).collect();
     let options = WriteOptions { max_depth: 10, variable_names, ..WriteOptions::spaced() };
-    super::diagnostic::brief(&machine.show(term, &options))
+    brief(&machine.show(term, &options))
 }
 
 impl Raised {
@@ -54,17 +55,10 @@ impl Raised {
         let [culprit, detail] =
             machine.heap.unwrap(context, Atom::new("context")).unwrap_or([Cell::NIL; 2]);
         let text = detail.as_atom().filter(|_| detail != Cell::NIL).map(|atom| atom.text().into());
-        let mut raised = Raised {
-            kind,
-            parts,
-            formal,
-            culprit: None,
-            detail: text.or(machine.heap.as_string(detail)),
-        };
-        raised.culprit = read_functor(
-            machine,
-            if raised.is("existence_error", "procedure") { raised.last() } else { culprit },
-        );
+        let detail = text.or(machine.heap.as_string(detail));
+        let mut raised = Raised { kind, parts, formal, culprit: None, detail };
+        let is_missing = raised.is("existence_error", "procedure");
+        raised.culprit = read_functor(machine, if is_missing { raised.last() } else { culprit });
         Some(raised)
     }
 
@@ -115,46 +109,79 @@ pub fn explain(machine: &mut Machine, ball: Cell, origin: Origin) -> Diagnostic 
     let is_overflow = raised.as_ref().is_some_and(|raised| raised.is("resource_error", "memory"));
     let sites = sites::chain(machine, &activations, origin.text, culprit, failed_goal);
     if is_overflow {
-        return memory::explain(machine, &sites);
+        let found = memory::explain(machine, &sites);
+        let goal = found.place().cloned();
+        return refer_to_warning(machine, found, goal);
     }
     let site = sites.first();
     let place = site.map(|site| site.goal().place()).or(origin.place);
-    let values = site
-        .map(|site| values::at(machine, site, activations.first(), failed_goal))
-        .unwrap_or_default();
-    let mut diagnostic = match &raised {
-        None if ball == Cell::named("time_limit_exceeded") => {
-            Diagnostic::error("exception", "the time limit was reached").at(place, "")
-        }
-        None => Diagnostic::error(
-            "exception",
-            format!("`{}` was thrown, and nothing caught it", show(machine, ball)),
-        )
-        .at(place, "")
-        .help("`catch(Goal, Ball, Recovery)` handles what `throw/1` throws"),
-        Some(raised) => {
-            let special = match (raised.culprit, site) {
-                (Some(missing), _) if raised.is("existence_error", "procedure") => {
-                    Some(unknown(machine, missing, site, place.clone()))
-                }
-                (_, Some(site)) if raised.kind == "instantiation_error" => {
-                    unbound(machine, site, &values)
-                }
-                _ if raised.is("permission_error", "modify") => {
-                    not_dynamic(machine, raised.last(), place.clone())
-                }
-                _ => None,
-            };
-            let mut diagnostic =
-                special.unwrap_or_else(|| general(machine, raised, site, place, &values));
-            if raised.kind == "instantiation_error" && diagnostic.notes.is_empty() {
-                diagnostic.notes.extend(raised.detail.clone());
-            }
-            diagnostic
-        }
+    let values = site.map(|site| values::at(machine, site, activations.first(), failed_goal));
+    let found = match &raised {
+        Some(raised) => error(machine, raised, site, place.clone(), &values.unwrap_or_default()),
+        None => thrown(machine, ball).at(place.clone(), ""),
     };
-    diagnostic.notes.extend(callers(&sites));
-    diagnostic
+    let mut found = refer_to_warning(machine, found, place);
+    found.notes.extend(callers(&sites));
+    found
+}
+
+/// A ball that is not an error term.
+fn thrown(machine: &mut Machine, ball: Cell) -> Diagnostic {
+    if ball == Cell::named("time_limit_exceeded") {
+        return Diagnostic::error("exception", "the time limit was reached");
+    }
+    let title = format!("`{}` was thrown, and nothing caught it", show(machine, ball));
+    Diagnostic::error("exception", title)
+        .help("`catch(Goal, Ball, Recovery)` handles what `throw/1` throws")
+}
+
+fn error(
+    machine: &mut Machine,
+    raised: &Raised,
+    site: Option<&Site>,
+    place: Option<Place>,
+    values: &[(usize, Cell)],
+) -> Diagnostic {
+    let is_unbound = raised.kind == "instantiation_error";
+    let special = match (raised.culprit, site) {
+        (Some(missing), _) if raised.is("existence_error", "procedure") => {
+            Some(unknown(machine, missing, site, place.clone()))
+        }
+        (_, Some(site)) if is_unbound => unbound(machine, site, values),
+        _ if raised.is("permission_error", "modify") => {
+            not_dynamic(machine, raised.last(), place.clone())
+        }
+        _ => None,
+    };
+    let mut found = special.unwrap_or_else(|| general(machine, raised, site, place, values));
+    if is_unbound && found.notes.is_empty() {
+        found.notes.extend(raised.detail.clone());
+    }
+    found
+}
+
+/// If loading warned of the goal's mistake, the error only recalls the cause and the fix.
+fn refer_to_warning(
+    machine: &mut Machine,
+    mut found: Diagnostic,
+    goal: Option<Place>,
+) -> Diagnostic {
+    let session = machine.state::<Session>();
+    let Some(warning) = goal.and_then(|goal| session.warning_about(&goal)) else { return found };
+    let is_cause = match found.code {
+        "unbound" => warning.foretells_error() || warning.code == "misspelt-variable",
+        "exception" => warning.code == "arguments",
+        code => code == "left-recursion" && warning.code == code,
+    };
+    if !is_cause {
+        return found;
+    }
+    found.labels.truncate(1);
+    found.helps.clone_from(&warning.helps);
+    match warning.title == found.title {
+        true => found.note("this is the mistake that loading warned of"),
+        false => found.note(format!("loading warned of the likely cause: {}", warning.title)),
+    }
 }
 
 /// The standard sentence, pointing at the argument or the variable that holds the bad value.
@@ -182,7 +209,7 @@ fn general(
     if raised.is("existence_error", "stream")
         && matches!(goal.key(), ("write" | "writeln" | "print", 2))
     {
-        diagnostic.helps.push(super::names::ONE_AT_A_TIME.into());
+        diagnostic.helps.push(ONE_AT_A_TIME.into());
     }
     for &(index, value) in values.iter().filter(|value| !value.1.is_variable()).take(4) {
         let name = goal.tree.variables[index].0;
@@ -192,16 +219,18 @@ fn general(
 }
 
 fn unbound(machine: &mut Machine, site: &Site, values: &[(usize, Cell)]) -> Option<Diagnostic> {
-    let (clause, goal) = (site.clause.root(), site.goal());
+    let goal = site.goal();
     let needed = values::needed_variables(machine, site, values);
     let &(variable, value) = needed.first()?;
     let names: Vec<&str> = needed.iter().map(|needed| needed.0.text()).collect();
     let title = match (names.len(), value.filter(|value| !value.is_variable())) {
-        (_, Some(value)) => format!(
-            "`{}` is `{}`, and part of that has no value yet",
-            names[0],
-            show(machine, value)
-        ),
+        (_, Some(value)) => {
+            format!(
+                "`{}` is `{}`, and part of that has no value yet",
+                names[0],
+                show(machine, value)
+            )
+        }
         (1, _) => format!("`{}` has no value yet", names[0]),
         _ => format!("{} have no value yet", listed(&names, "and")),
     };
@@ -212,28 +241,21 @@ fn unbound(machine: &mut Machine, site: &Site, values: &[(usize, Cell)]) -> Opti
     };
     let diagnostic = Diagnostic::error("unbound", title).at(variable.place(), label);
     if site.is_typed() && matches!(goal.key().0, "consult" | "[|]") {
-        return Some(
-            diagnostic
-                .help(format!("a name that starts with a capital needs quotes: `'{}'`", names[0])),
-        );
+        let help = format!("a name that starts with a capital needs quotes: `'{}'`", names[0]);
+        return Some(diagnostic.help(help));
     }
-    let goals = if site.is_typed() { goals::of_body(clause) } else { goals::of_clause(clause) };
-    Some(lints::unbound(diagnostic, clause, &goals, goal, variable))
+    Some(lints::add_cause(diagnostic, &site.clause_goals(), goal, variable))
 }
 
 /// A line for each clause that led to the first site. Recursion counts once.
 fn callers(sites: &[Site]) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for site in sites.iter().skip(1).filter(|site| !site.is_typed()) {
-        let clause = site.clause.root();
-        let caller = clause
-            .predicate()
-            .map_or("the directive".into(), |functor| format!("`{}`", indicator(functor)));
-        let line = format!(
-            "called as `{}` from {caller} at {}",
-            site.goal().brief(),
-            site.goal().place().file_and_line()
-        );
+        let caller =
+            site.clause.root().predicate().map(|functor| format!("`{}`", indicator(functor)));
+        let caller = caller.unwrap_or("the directive".into());
+        let (goal, at) = (site.goal().brief(), site.goal().place().file_and_line());
+        let line = format!("called as `{goal}` from {caller} at {at}");
         if !lines.contains(&line) {
             lines.push(line);
         }

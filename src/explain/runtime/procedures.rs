@@ -2,11 +2,12 @@
 
 use super::read_functor;
 use super::sites::Site;
-use crate::compile::is_system_module;
 use crate::explain::diagnostic::{Diagnostic, Place, indicator, uncapitalised};
-use crate::explain::written::place_of;
-use crate::explain::{Session, names};
-use crate::machine::database::Definition;
+use crate::explain::names::{own_predicates, system_predicates};
+use crate::explain::reporter::Session;
+use crate::explain::unknown::{Unknown, foreign_name, unknown_procedure};
+use crate::explain::written::{Parsed, place_of};
+use crate::machine::database::{Definition, Predicate};
 use crate::machine::{Machine, find_source};
 use crate::term::{Cell, Functor, atoms};
 
@@ -16,67 +17,61 @@ pub fn unknown(
     site: Option<&Site>,
     place: Option<Place>,
 ) -> Diagnostic {
-    let own = || {
-        machine
-            .database
-            .predicates()
-            .map(|entry| entry.1)
-            .filter(|predicate| predicate.is_defined() && !is_system_module(predicate.module))
-    };
+    if let Some(mistake) = machine.state::<Session>().skipped(missing.name()) {
+        let at = mistake.file_and_line();
+        let note = format!("its clause at {at} was left out, because of the mistake there");
+        return unknown_procedure(missing).at(place, "").note(note);
+    }
     let is_visible = |functor: &Functor| {
         matches!(machine.database.resolve(atoms::USER, *functor), Definition::Clauses(_))
     };
-    let defined: Vec<Functor> =
-        own().map(|predicate| predicate.functor).filter(is_visible).collect();
-    let hidden =
-        own().find(|predicate| predicate.functor == missing).map(|predicate| predicate.module);
-    let (mut diagnostic, has_cause) = names::unknown_procedure(
-        missing,
-        place.clone(),
-        &defined,
-        &names::system_predicates(machine),
-    );
-    let name = indicator(missing);
-    let plain = Diagnostic::error("unknown-procedure", format!("unknown procedure `{name}`"));
-    if let Some(mistake) = machine.state::<Session>().skipped(missing.name()) {
-        let note = format!(
-            "its clause at {} was left out, because of the mistake there",
-            mistake.file_and_line()
-        );
-        return plain.at(place, "").note(note);
+    let own = || own_predicates(machine);
+    let defined = &Vec::from_iter(own().map(|predicate| predicate.functor).filter(is_visible));
+    let (call, system) = (site.map(Site::goal), &system_predicates(machine));
+    let (mut found, has_cause) = Unknown { functor: missing, call, defined, system }.explain(place);
+    if let Some(module) = own().find(|own| own.functor == missing).map(|hidden| hidden.module) {
+        found =
+            found.note(format!("the module `{module}` has one, but does not export it to here"));
     }
-    if let Some(module) = hidden {
-        diagnostic
-            .notes
-            .push(format!("the module `{module}` has one, but does not export it to here"));
-    }
-    let Some(site) = site else { return diagnostic };
-    let (clause, goal) = (site.clause.root(), site.goal());
-    let is_fact = site.is_typed() && goal.id == clause.id && diagnostic.title == plain.title;
-    let is_ground = goal.variables().next().is_none() && missing.arity() > 0;
-    if is_fact && is_ground && names::foreign_name(missing.name().text()).is_none() {
-        diagnostic.note("what you type at the prompt is run as a question, and is not stored").help(
-            format!(
-                "to add it as a fact, write `assertz({}).`, or put it in a file and consult that",
-                goal.brief()
-            ),
-        )
+    let Some(site) = site else { return found };
+    let (goal, name) = (site.goal(), missing.name().text());
+    let namesake = own().find(|own| own.functor.name() == missing.name());
+    let is_fact = site.is_typed()
+        && goal.id == goal.root().id
+        && goal.variables().next().is_none()
+        && missing.arity() > 0
+        && found.title == unknown_procedure(missing).title
+        && foreign_name(name).is_none();
+    if namesake.is_some_and(|own| is_grammar(machine, own)) && !goal.root().is_grammar_rule() {
+        found.help(format!("`{name}` is a grammar rule, which is run with `phrase(Rule, List)`"))
+    } else if is_fact && namesake.is_none() {
+        let fix = format!("assertz({}).", goal.brief());
+        let help =
+            format!("to add it as a fact, write `{fix}`, or put it in a file and consult that");
+        found.note("what you type at the prompt is run as a question, and is not stored").help(help)
     } else if has_cause {
-        diagnostic
-    } else if site.is_typed() {
-        let file = find_source(&uncapitalised(missing.name().text()), ".".as_ref());
-        let file = file.map_or("file.pl".into(), |path| {
-            path.file_name().unwrap_or_default().display().to_string()
-        });
-        diagnostic.help(format!(
-            "load its file with `consult('{file}').`, or add a fact with `assertz/1`"
-        ))
-    } else if clause.directive().is_some() {
-        diagnostic.help(
-            "a directive runs as soon as it is read, so put it below the clauses that it calls",
-        )
+        found
     } else {
-        diagnostic.help(format!("define it, or write `:- dynamic {name}.` if its clauses are added while the program runs"))
+        found.help(how_to_define(missing, site))
+    }
+}
+
+fn is_grammar(machine: &Machine, predicate: &Predicate) -> bool {
+    let source = predicate.clauses().first().and_then(|clause| clause.source);
+    let clause = source.and_then(|source| Parsed::at(machine, source));
+    clause.is_some_and(|clause| clause.root().is_grammar_rule())
+}
+
+fn how_to_define(missing: Functor, site: &Site) -> String {
+    if site.is_typed() {
+        let path = find_source(&uncapitalised(missing.name().text()), ".".as_ref());
+        let file = path.as_ref().and_then(|path| path.file_name()?.to_str()).unwrap_or("file.pl");
+        format!("load its file with `consult('{file}').`, or add a fact with `assertz/1`")
+    } else if site.clause.root().directive().is_some() {
+        "a directive runs as soon as it is read, so put it below the clauses that it calls".into()
+    } else {
+        let fix = format!(":- dynamic {}.", indicator(missing));
+        format!("define it, or write `{fix}` if its clauses are added while the program runs")
     }
 }
 
@@ -86,12 +81,7 @@ pub fn not_dynamic(
     place: Option<Place>,
 ) -> Option<Diagnostic> {
     let functor = read_functor(machine, culprit)?;
-    let mut own = machine.database.predicates().map(|entry| entry.1);
-    let predicate = own.find(|predicate| {
-        predicate.functor == functor
-            && predicate.is_defined()
-            && !is_system_module(predicate.module)
-    })?;
+    let predicate = own_predicates(machine).find(|predicate| predicate.functor == functor)?;
     let first = predicate.clauses().first()?.source.and_then(|source| place_of(machine, source));
     let place = place.filter(|place| first.is_none() || !place.file.name.is_empty());
     Some(changes_static(functor, first, place))
@@ -103,10 +93,8 @@ pub fn changes_static(
     change: Option<Place>,
 ) -> Diagnostic {
     let name = indicator(functor);
-    Diagnostic::error(
-        "not-dynamic",
-        format!("`{name}` cannot be changed, because it is not declared dynamic"),
-    )
-    .at(first_clause, format!("add `:- dynamic {name}.` above this"))
-    .at(change, "this goal changes it")
+    let title = format!("`{name}` cannot be changed, because it is not declared dynamic");
+    Diagnostic::error("not-dynamic", title)
+        .at(first_clause, format!("add `:- dynamic {name}.` above this"))
+        .at(change, "this goal changes it")
 }

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::values;
-use crate::compile::is_system_module;
 use crate::explain::goals::{self, Goal};
+use crate::explain::names::own_predicates;
 use crate::explain::written::{Parsed, Written};
 use crate::machine::database::{Clause, Definition};
 use crate::machine::{Activation, Machine};
@@ -28,18 +28,15 @@ pub struct Site {
 }
 
 impl Site {
-    pub fn new(clause: &Rc<Parsed>, goal: Goal) -> Site {
-        Site {
-            clause: clause.clone(),
-            id: goal.term.id,
-            functor: Some(goal.functor),
-            is_newest: false,
-        }
+    /// Another goal of the same clause, or this one.
+    pub fn moved_to(&self, goal: Goal) -> Site {
+        let is_newest = self.is_newest && goal.term.id == self.id;
+        Site { is_newest, ..Site::new(&self.clause, goal) }
     }
 
-    /// The clause or query that holds this goal.
-    pub fn whole(&self) -> Site {
-        Site { id: self.clause.tree.root(), ..self.clone() }
+    fn new(clause: &Rc<Parsed>, goal: Goal) -> Site {
+        let (id, functor) = (goal.term.id, Some(goal.functor));
+        Site { clause: clause.clone(), id, functor, is_newest: false }
     }
 
     pub fn goal(&self) -> Written<'_> {
@@ -55,12 +52,16 @@ impl Site {
             && self.goal().span() == other.goal().span()
     }
 
-    /// The goal itself and those inside it.
-    pub fn goals(&self) -> Vec<Goal<'_>> {
+    /// Every goal of the clause or query that holds this one.
+    pub fn clause_goals(&self) -> Vec<Goal<'_>> {
         let root = self.clause.root();
         let is_query = self.is_typed() || root.body().is_none();
-        let all = if is_query { goals::of_body(root) } else { goals::of_clause(root) };
-        all.into_iter().filter(|goal| self.goal().contains(goal.term)).collect()
+        if is_query { goals::of_body(root) } else { goals::of_clause(root) }
+    }
+
+    /// The goal itself and those inside it.
+    fn goals(&self) -> Vec<Goal<'_>> {
+        self.clause_goals().into_iter().filter(|goal| self.goal().contains(goal.term)).collect()
     }
 }
 
@@ -137,8 +138,7 @@ fn innermost(
         })
     });
     if let Some(goal) = fitting.next() {
-        let is_newest = site.is_newest && goal.term.id == site.id;
-        return Some(vec![Site { is_newest, ..Site::new(&site.clause, goal) }]);
+        return Some(vec![site.moved_to(goal)]);
     }
     let is_library = |goal: Goal| {
         let is_control = matches!(goal.key().0, "!" | "initialization");
@@ -156,12 +156,9 @@ fn innermost(
 
 /// The rules of one of the user's predicates.
 fn rules(machine: &Machine, functor: Functor) -> Option<Vec<Rc<Clause>>> {
-    let mut all = machine.database.predicates().map(|entry| entry.1);
     let predicate = match machine.database.resolve(atoms::USER, functor) {
         Definition::Clauses(id) => machine.database.predicate(id),
-        Definition::None => all.find(|other| {
-            other.functor == functor && other.is_defined() && !is_system_module(other.module)
-        })?,
+        Definition::None => own_predicates(machine).find(|other| other.functor == functor)?,
         _ => return None,
     };
     Some(predicate.clauses().into_iter().filter(|clause| clause.is_rule).take(MOST_RULES).collect())
@@ -173,8 +170,7 @@ fn descend(machine: &Machine, site: &Site, test: &dyn Fn(Goal) -> bool) -> Optio
     let mut found: Vec<Vec<Site>> = Vec::new();
     let mut ways: Vec<Vec<Site>> = Vec::new();
     for goal in site.goals() {
-        let is_newest = site.is_newest && goal.term.id == site.id;
-        let way = vec![Site { is_newest, ..Site::new(&site.clause, goal) }];
+        let way = vec![site.moved_to(goal)];
         if test(goal) { found.push(way) } else { ways.push(way) }
     }
     if let Some(direct) = found.pop() {
@@ -187,20 +183,28 @@ fn descend(machine: &Machine, site: &Site, test: &dyn Fn(Goal) -> bool) -> Optio
             continue;
         };
         seen.push(functor);
-        for clause in rules(machine, functor)
-            .into_iter()
-            .flatten()
-            .filter_map(|rule| read_clause(machine, &rule))
-        {
-            let goals = goals::of_clause(clause.root());
-            let last: Vec<&Goal> = goals.iter().filter(|goal| goal.is_last).collect();
-            for &goal in
-                goals.iter().filter(|goal| last.iter().any(|last| last.term.contains(goal.term)))
-            {
-                let longer = [&[Site::new(&clause, goal)][..], &way].concat();
-                if test(goal) { found.push(longer) } else { ways.push(longer) }
-            }
+        for (site, passes) in last_calls(machine, functor, test) {
+            let longer = [&[site][..], &way].concat();
+            if passes { found.push(longer) } else { ways.push(longer) }
         }
     }
     found.pop().filter(|_| found.is_empty())
+}
+
+/// The goals that end a predicate's rules and those inside them, and whether each passes the test.
+fn last_calls(
+    machine: &Machine,
+    functor: Functor,
+    test: &dyn Fn(Goal) -> bool,
+) -> Vec<(Site, bool)> {
+    let mut sites = Vec::new();
+    let rules = rules(machine, functor).unwrap_or_default();
+    for clause in rules.iter().filter_map(|rule| read_clause(machine, rule)) {
+        let goals = goals::of_clause(clause.root());
+        let last: Vec<&Goal> = goals.iter().filter(|goal| goal.is_last).collect();
+        let ends =
+            goals.iter().filter(|goal| last.iter().any(|last| last.term.contains(goal.term)));
+        sites.extend(ends.map(|&goal| (Site::new(&clause, goal), test(goal))));
+    }
+    sites
 }

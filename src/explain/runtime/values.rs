@@ -74,48 +74,32 @@ pub fn needed_variables<'a>(
     site: &'a Site,
     values: &[(usize, Cell)],
 ) -> Vec<(Written<'a>, Option<Cell>)> {
-    let (root, goal) = (site.clause.root(), site.goal());
-    let signature = system_predicates(machine)
-        .into_iter()
-        .find(|predicate| Some(predicate.0) == goal.functor());
+    let goal = site.goal();
+    if goal.variable().is_some() {
+        return vec![(goal, None)];
+    }
+    let system = system_predicates(machine);
+    let signature = system.iter().find(|predicate| Some(predicate.0) == goal.functor());
     let modes = signature.and_then(|found| found.1.split_once('(')).map_or("", |parts| parts.1);
-    let is_input = |mode: &str| mode.trim_start().starts_with(['+', ':']);
-    let inputs: Vec<Written> = goal
-        .arguments()
-        .zip(modes.split(','))
-        .filter(|pair| is_input(pair.1))
-        .map(|pair| pair.0)
-        .collect();
-    let lacking = |terms: Vec<Written<'a>>, is_wholly: bool| {
+    let is_input = |(_, mode): &(Written, &str)| mode.trim_start().starts_with(['+', ':']);
+    let inputs = goal.arguments().zip(modes.split(',')).filter(is_input);
+    let inputs: Vec<Written> = inputs.map(|pair| pair.0).collect();
+    let lacking = |terms: &[Written<'a>], lacks: &dyn Fn(Cell) -> bool| {
         let mut found: Vec<(Written, Option<Cell>)> = Vec::new();
-        for variable in terms.into_iter().flat_map(Written::variables).take(100) {
-            let value = values
-                .iter()
-                .find(|value| Some(value.0) == variable.variable())
-                .map(|value| value.1);
-            let first = root.variables().find(|other| other.variable() == variable.variable());
-            let lacks = match value {
-                Some(value) => {
-                    value.is_variable()
-                        || !is_wholly && machine.heap.contains(value, Cell::is_variable)
-                }
-                None => first.is_some_and(|first| goal.contains(first)),
-            };
-            if lacks && found.iter().all(|other| other.0.variable() != variable.variable()) {
+        for variable in terms.iter().flat_map(|term| term.variables()).take(100) {
+            let known = values.iter().find(|value| Some(value.0) == variable.variable());
+            let value = known.map(|known| known.1);
+            let is_listed = found.iter().any(|other| other.0.is_same_variable(variable));
+            if !is_listed && value.map_or_else(|| goal.introduces(variable), lacks) {
                 found.push((variable, value));
             }
         }
         Some(found).filter(|found| !found.is_empty())
     };
-    if goal.variable().is_some() {
-        return vec![(goal, None)];
-    }
     let is_own = signature.is_none() && !goal.is_list_cell();
-    let any = || {
-        lacking(vec![goal], true).filter(|_| !is_own && (inputs.is_empty() || !values.is_empty()))
-    };
-    lacking(inputs.clone(), true)
-        .or_else(|| lacking(inputs.clone(), false))
-        .or_else(any)
+    let may_be_any = !is_own && (inputs.is_empty() || !values.is_empty());
+    lacking(&inputs, &Cell::is_variable)
+        .or_else(|| lacking(&inputs, &|value| machine.heap.contains(value, Cell::is_variable)))
+        .or_else(|| lacking(&[goal], &Cell::is_variable).filter(|_| may_be_any))
         .unwrap_or_default()
 }

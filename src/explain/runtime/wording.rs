@@ -1,9 +1,10 @@
 //! A plain sentence for each standard error term.
 
 use super::{Raised, read_functor, show};
-use crate::explain::diagnostic::{Diagnostic, counted, indicator};
+use crate::explain::diagnostic::{Diagnostic, brief, counted, indicator};
 use crate::explain::names::slip;
 use crate::machine::Machine;
+use crate::syntax::quoted_atom;
 use crate::term::Functor;
 use crate::term::arithmetic::{Binary, Unary};
 
@@ -37,48 +38,71 @@ fn expected(name: &str) -> String {
 
 /// The message, which has no place yet, and a label for the goal.
 pub(super) fn sentence(machine: &mut Machine, raised: &Raised) -> (Diagnostic, String) {
+    if raised.is("type_error", "evaluable")
+        && let Some(functor) = read_functor(machine, raised.last())
+    {
+        return not_a_function(functor);
+    }
     let value = show(machine, raised.last());
     let first = match (raised.word(0), raised.parts.first()) {
         ("", Some(&part)) => show(machine, part),
         (word, _) => word.into(),
     };
-    let (mut label, mut help) = (String::new(), "");
-    let title = match (raised.kind, first.as_str(), raised.parts.len()) {
+    let title = title(raised, &first, &value).unwrap_or_else(|| {
+        format!("the error `{}` was raised, and nothing caught it", show(machine, raised.formal))
+    });
+    let is_absent = title.ends_with("does not exist");
+    let help = match (raised.kind, first.as_str()) {
+        _ if is_absent => Some(
+            "check its spelling and its folder; \
+            a name with a dot, a space or a capital needs quotes",
+        ),
+        ("type_error", "[]") if value.starts_with('"') => Some(
+            "arithmetic works on numbers: \
+            `string_concat/3` joins text, and `number_string/2` converts it",
+        ),
+        ("type_error", "[]") => {
+            Some("arithmetic works on numbers: `sum_list/2` adds up a list, and `=` matches one")
+        }
+        ("type_error", "integer") if machine.heap.as_number(raised.last()).is_some() => {
+            Some("`/` can give a fraction: `//` divides integers, and `round/1` makes one")
+        }
+        ("permission_error", "input") if raised.word(1) == "past_end_of_stream" => {
+            Some("stop reading once `end_of_file` has been read")
+        }
+        ("syntax_error", problem) if problem != "illegal_number" => {
+            Some("a term that is read ends with a full stop, and text with spaces needs quotes")
+        }
+        _ => None,
+    };
+    let mut diagnostic = Diagnostic::error("exception", title);
+    diagnostic.helps.extend(help.map(String::from));
+    if !is_absent && raised.kind != "instantiation_error" {
+        diagnostic.notes.extend(raised.detail.clone());
+    }
+    let label = if raised.kind.ends_with("_error") { raised.kind } else { "" };
+    (diagnostic, label.replace('_', " "))
+}
+
+/// `first` and `value` are the first and the last argument of the error, as they are shown.
+fn title(raised: &Raised, first: &str, value: &str) -> Option<String> {
+    let (words, file) = (first.replace('_', " "), value.trim_matches('\''));
+    let is_absent = raised.detail.as_ref().is_none_or(|why| why.to_lowercase().contains("no such"));
+    Some(match (raised.kind, first, raised.parts.len()) {
         ("instantiation_error", ..) => "a value is needed here, but a variable has none yet".into(),
         ("uninstantiation_error", _, 1) => {
             format!("a fresh variable was expected, but `{value}` was found")
         }
-        ("type_error", "evaluable", 2)
-            if let Some(functor) = read_functor(machine, raised.last()) =>
-        {
-            return not_a_function(functor);
-        }
         ("type_error" | "domain_error", _, 2) => {
-            if first == "[]" && value.starts_with('"') {
-                help = "arithmetic works on numbers: `string_concat/3` joins text, and `number_string/2` converts it";
-            } else if first == "[]" {
-                help =
-                    "arithmetic works on numbers: `sum_list/2` adds up a list, and `=` matches one";
-            } else if first == "integer" && machine.heap.as_number(raised.last()).is_some() {
-                help = "`/` can give a fraction: `//` divides integers, and `round/1` makes one";
-            }
-            format!("{} was expected, but `{value}` was found", expected(&first))
+            format!("{} was expected, but `{value}` was found", expected(first))
         }
         ("existence_error", "source_sink", 2) if value.starts_with("library(") => {
             format!("there is no `{value}`")
         }
-        ("existence_error", "source_sink" | "file", 2)
-            if raised
-                .detail
-                .as_ref()
-                .is_none_or(|cause| cause.to_lowercase().contains("no such")) =>
-        {
-            help = "check its spelling and its folder; a name with a dot, a space or a capital needs quotes";
-            format!("the file `{}` does not exist", value.trim_matches('\''))
+        ("existence_error", "source_sink" | "file", 2) if is_absent => {
+            format!("the file `{file}` does not exist")
         }
-        ("existence_error", "source_sink" | "file", 2) => {
-            format!("`{}` cannot be opened", value.trim_matches('\''))
-        }
+        ("existence_error", "source_sink" | "file", 2) => format!("`{file}` cannot be opened"),
         ("existence_error", "procedure", 2) => format!("unknown procedure `{value}`"),
         ("existence_error", "stream", 2) => format!("`{value}` is not an open stream"),
         ("existence_error", "variable", 2) => {
@@ -91,7 +115,7 @@ pub(super) fn sentence(machine: &mut Machine, raised: &Raised) -> (Diagnostic, S
         ("existence_error", "format_character", 2) => {
             format!("`~{value}` means nothing in a format")
         }
-        ("existence_error", _, 2) => format!("there is no {} `{value}`", first.replace('_', " ")),
+        ("existence_error", _, 2) => format!("there is no {words} `{value}`"),
         ("permission_error", "modify", 3) if raised.word(1) == "static_procedure" => {
             format!("`{value}` is built in, and cannot be changed")
         }
@@ -100,11 +124,10 @@ pub(super) fn sentence(machine: &mut Machine, raised: &Raised) -> (Diagnostic, S
         }
         ("permission_error", "include", 3) => format!("`{value}` includes itself"),
         ("permission_error", "input", 3) if raised.word(1) == "past_end_of_stream" => {
-            help = "stop reading once `end_of_file` has been read";
             "the program tried to read past the end of its input".into()
         }
         ("permission_error", _, 3) => {
-            let action = match first.as_str() {
+            let action = match first {
                 "input" => "read from",
                 "output" => "write to",
                 other => other,
@@ -118,7 +141,7 @@ pub(super) fn sentence(machine: &mut Machine, raised: &Raised) -> (Diagnostic, S
             "the result is too large for a floating-point number".into()
         }
         ("evaluation_error", _, 1) => {
-            format!("this arithmetic failed: {}", first.replace('_', " "))
+            format!("this arithmetic failed: {words}")
         }
         ("representation_error", "acyclic_term", _) => {
             "a term that contains itself cannot be used here".into()
@@ -136,11 +159,10 @@ pub(super) fn sentence(machine: &mut Machine, raised: &Raised) -> (Diagnostic, S
         }
         ("resource_error", "disk_space", _) => "the disk is full".into(),
         ("resource_error", "io", _) => "input or output failed".into(),
-        ("resource_error", _, 1) => format!("a resource ran out: {}", first.replace('_', " ")),
+        ("resource_error", _, 1) => format!("a resource ran out: {words}"),
         ("syntax_error", "illegal_number", _) => "the text is not a number".into(),
         ("syntax_error", _, 1) => {
-            help = "a term that is read ends with a full stop, and text with spaces needs quotes";
-            format!("the text that was read is not a Prolog term ({})", first.replace('_', " "))
+            format!("the text that was read is not a Prolog term ({words})")
         }
         ("format", _, 1) => {
             format!("the format does not fit its arguments: {}", first.trim_matches('"'))
@@ -148,27 +170,15 @@ pub(super) fn sentence(machine: &mut Machine, raised: &Raised) -> (Diagnostic, S
         ("io_error", _, 2) => format!("could not {first} `{value}`"),
         ("format_argument_type", _, 2) => format!("`~{first}` in a format cannot print `{value}`"),
         ("assertion_error", _, 2) => format!("the assertion `{value}` does not hold"),
-        _ => format!(
-            "the error `{}` was raised, and nothing caught it",
-            show(machine, raised.formal)
-        ),
-    };
-    let mut diagnostic = Diagnostic::error("exception", title);
-    diagnostic.helps.extend(Some(help.to_owned()).filter(|help| !help.is_empty()));
-    if !diagnostic.title.ends_with("does not exist") && raised.kind != "instantiation_error" {
-        diagnostic.notes.extend(raised.detail.clone());
-    }
-    if raised.kind.ends_with("_error") {
-        label = raised.kind.replace('_', " ");
-    }
-    (diagnostic, label)
+        _ => return None,
+    })
 }
 
 /// Something in arithmetic that has no value. Also returns a label for it.
 pub fn not_a_function(functor: Functor) -> (Diagnostic, String) {
     let name = functor.name().text();
     let error = |title: String| Diagnostic::error("arithmetic", title);
-    let shown = crate::explain::diagnostic::brief(&crate::syntax::quoted_atom(functor.name()));
+    let shown = brief(&quoted_atom(functor.name()));
     if functor.arity() == 0 {
         let help = match name {
             "[]" => "arithmetic works on numbers, not on lists",
@@ -176,13 +186,12 @@ pub fn not_a_function(functor: Functor) -> (Diagnostic, String) {
                 "it is text: `atom_number/2` turns it into a number"
             }
             _ => {
-                "a variable starts with a capital letter; to match or compare names, use `=` or `==`"
+                "a variable starts with a capital letter; \
+                to match or compare names, use `=` or `==`"
             }
         };
-        return (
-            error(format!("`{shown}` is not a number")).help(help),
-            "arithmetic needs a number here".into(),
-        );
+        let label = "arithmetic needs a number here".into();
+        return (error(format!("`{shown}` is not a number")).help(help), label);
     }
     let known = if functor.arity() == 1 { Unary::NAMES } else { Binary::NAMES };
     let near = known
@@ -194,7 +203,8 @@ pub fn not_a_function(functor: Functor) -> (Diagnostic, String) {
         (",", _) => "a decimal fraction is written with a point, as in `1.5`".into(),
         (_, Some(near)) => format!("did you mean `{near}`?"),
         _ => format!(
-            "a predicate returns no value: call `{shown}` as a goal of its own, with {}, the last for its result",
+            "a predicate returns no value: call `{shown}` as a goal of its own, \
+            with {}, the last for its result",
             counted(functor.arity() + 1, "argument")
         ),
     };
