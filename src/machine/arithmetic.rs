@@ -87,13 +87,15 @@ impl Machine {
         }
         let (x, y) = (self.evaluate(left)?, self.evaluate(right)?);
         let value = function.apply(x, y, self.heap.dialect);
-        self.store(value)
+        let value = value.map_err(|fault| self.error_for(fault, function.name(), 2))?;
+        Ok(self.store(&value))
     }
 
     #[inline(never)]
     pub(super) fn apply_unary(&mut self, function: Unary, term: Cell) -> Fallible<Cell> {
         let value = function.apply(self.evaluate(term)?, self.heap.dialect);
-        self.store(value)
+        let value = value.map_err(|fault| self.error_for(fault, function.name(), 1))?;
+        Ok(self.store(&value))
     }
 
     /// Whether an arithmetic comparison of two terms holds.
@@ -113,25 +115,28 @@ impl Machine {
     #[inline(never)]
     pub fn evaluate_to_cell(&mut self, term: Cell) -> Fallible<Cell> {
         let value = self.evaluate(term)?;
-        self.store(Ok(value))
+        Ok(self.store(&value))
     }
 
     #[inline(always)]
-    fn store(&mut self, value: Result<Number, Fault>) -> Fallible<Cell> {
-        let value = value.map_err(|fault| self.error_for(fault))?;
+    fn store(&mut self, value: &Number) -> Cell {
         if matches!(value, Number::Big(_)) && self.limits.is_due(self.heap.top()) {
             self.check_limits_soon();
         }
-        Ok(self.heap.number(&value))
+        self.heap.number(value)
     }
 
-    fn error_for(&mut self, fault: Fault) -> Error {
-        match fault {
+    /// As in SWI-Prolog, only an error in the operands names the function.
+    #[cold]
+    fn error_for(&mut self, fault: Fault, name: &str, arity: usize) -> Error {
+        let error = match fault {
             Fault::Type(expected, found) => Error::Type(expected, self.heap.number(&found)),
             Fault::Domain(domain, found) => Error::Domain(domain, self.heap.number(&found)),
-            Fault::Evaluation(reason) => Error::Evaluation(reason),
-            Fault::TooLarge => Error::Resource("integer_size"),
-        }
+            Fault::Evaluation(reason @ "zero_divisor") => Error::Evaluation(reason),
+            Fault::Evaluation(reason) => return Error::Evaluation(reason),
+            Fault::TooLarge => return Error::Resource("integer_size"),
+        };
+        Error::InFunction(Functor::named(name, arity), Box::new(error))
     }
 
     /// The value of an expression, which need not be dereferenced.
@@ -175,19 +180,22 @@ impl Machine {
                 return Err(Error::Type("expression", term));
             }
             let mut pop = || values.pop().unwrap_or(Number::Int(0));
+            let dialect = self.heap.dialect;
             let value = match task {
                 Task::Evaluate(term) => match self.expand(term, &mut tasks)? {
-                    Some(value) => Ok(value),
+                    Some(value) => value,
                     None => continue,
                 },
-                Task::Unary(function) => function.apply(pop(), self.heap.dialect),
+                Task::Unary(function) => (function.apply(pop(), dialect))
+                    .map_err(|fault| self.error_for(fault, function.name(), 1))?,
                 Task::Binary(function) => {
                     let (right, left) = (pop(), pop());
-                    function.apply(left, right, self.heap.dialect)
+                    (function.apply(left, right, dialect))
+                        .map_err(|fault| self.error_for(fault, function.name(), 2))?
                 }
-                Task::Random => Ok(self.random_below(&pop())?),
+                Task::Random => self.random_below(&pop())?,
             };
-            values.push(value.map_err(|fault| self.error_for(fault))?);
+            values.push(value);
         }
         Ok(values.pop().unwrap_or(Number::Int(0)))
     }

@@ -118,10 +118,11 @@ impl Machine {
             Error::Representation(limit) => self.heap.term("representation_error", &[name(limit)]),
             Error::Evaluation(reason) => self.heap.term("evaluation_error", &[name(reason)]),
             Error::Resource(resource) => self.heap.term("resource_error", &[name(resource)]),
-            Error::UnknownProcedure(functor) => {
-                let indicator = self.heap.indicator(functor);
-                let formal = self.heap.term("existence_error", &[name("procedure"), indicator]);
-                return Ok(self.heap.compound(atoms::ERROR, &[formal, indicator]));
+            Error::InFunction(function, error) => {
+                let formal = self.ball_for(*error).map(|ball| self.heap.argument(ball, 0))?;
+                let parts = [self.heap.indicator(function), self.heap.new_variable()];
+                let context = self.heap.term("context", &parts);
+                return Ok(self.heap.compound(atoms::ERROR, &[formal, context]));
             }
         };
         let culprit = self.public_culprit().map(|functor| {

@@ -66,7 +66,9 @@ impl Machine {
                 self.code.install_stub(vec![first, Instruction::Jump { target: code::PROCEED }])
             }
             Definition::None if self.unknown_fails => return Ok(FAIL),
-            Definition::None => return Err(Error::UnknownProcedure(functor)),
+            Definition::None => {
+                return Err(Error::Existence("procedure", self.heap.indicator(functor)));
+            }
         };
         let entry = self.intercepted(id, entry);
         self.database.predicate_mut(id).entry = entry;

@@ -98,9 +98,4 @@ impl Machine {
             choice.alternative = code::DISCARDED;
         }
     }
-
-    /// How many choice points there are.
-    pub fn mark(&self) -> usize {
-        self.choices.len()
-    }
 }

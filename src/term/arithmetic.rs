@@ -35,6 +35,11 @@ macro_rules! functions {
             #[allow(dead_code, reason = "no message suggests a constant")]
             pub const NAMES: &[&str] = &[$($($name),+),*];
 
+            #[allow(dead_code, reason = "a constant raises no error")]
+            pub fn name(self) -> &'static str {
+                match self { $($family::$function => [$($name),+][0],)* }
+            }
+
             pub fn named(name: Atom) -> Option<$family> {
                 match name.text() {
                     $($($name)|+ => Some($family::$function),)*

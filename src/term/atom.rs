@@ -129,7 +129,6 @@ predefine! {
     COLON = ":",
     CUT = "!",
     TRUE = "true",
-    FALSE = "false",
     CALL = "call",
     MINUS = "-",
     PLUS = "+",

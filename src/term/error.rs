@@ -16,7 +16,8 @@ pub enum Error {
     Representation(&'static str),
     Evaluation(&'static str),
     Resource(&'static str),
-    UnknownProcedure(Functor),
+    /// An error of this arithmetic function, which the context then names.
+    InFunction(Functor, Box<Error>),
     /// Any other first argument of `error/2`.
     Formal(Cell),
     /// Likewise, with words for the cause, which go in the context.
