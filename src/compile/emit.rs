@@ -1,4 +1,4 @@
-//! Emits a clause's control flow: goals in sequence, calls and branches.
+//! Emits a clause's control flow: goals in sequence, and calls.
 //!
 //! Variables live in registers. A call that is not last saves the live ones in a frame
 //! and restores them when it returns, so a frame never changes and holds nothing dead.
@@ -22,7 +22,7 @@ pub struct Emitter<'a> {
     pub mentions: Vec<u32>,
     pub numbers: FxHashMap<Cell, Variable>,
     /// Each variable's cell, by number.
-    variables: Vec<Cell>,
+    pub variables: Vec<Cell>,
     sites: Vec<Site>,
     /// Where the clause's record was loaded.
     base: usize,
@@ -30,13 +30,13 @@ pub struct Emitter<'a> {
 
 /// What follows a sequence of goals.
 #[derive(Clone, Copy)]
-struct Sequel {
-    needs: Set,
-    is_return: bool,
+pub struct Sequel {
+    pub needs: Set,
+    pub is_return: bool,
 }
 
 /// Whether control can reach the end of the code just emitted.
-type FallsThrough = bool;
+pub type FallsThrough = bool;
 
 /// `base` is where the clause's record was loaded.
 pub fn emit_clause(heap: &Heap, base: usize, head: Cell, body: &[Goal]) -> Option<Compiled> {
@@ -80,19 +80,19 @@ fn each_variable(heap: &Heap, term: Cell, visit: &mut impl FnMut(Cell)) {
 }
 
 impl Emitter<'_> {
-    fn here(&self) -> Address {
+    pub fn here(&self) -> Address {
         self.code.len() as Address
     }
 
     /// Points the instruction at `index` to the next one to be emitted.
-    fn patch(&mut self, index: usize) {
+    pub fn patch(&mut self, index: usize) {
         let here = self.here();
         if let Some(label) = self.code[index].label() {
             *label = here;
         }
     }
 
-    fn needs(&self, goals: &[Goal]) -> Set {
+    pub fn needs(&self, goals: &[Goal]) -> Set {
         let mut set = Set::default();
         for goal in goals {
             goal.each_term(&mut |term| {
@@ -109,7 +109,7 @@ impl Emitter<'_> {
     }
 
     /// Looks ahead to the next call, so that its arguments are made where it wants them.
-    fn plan_for(&mut self, goals: &[Goal]) {
+    pub fn plan_for(&mut self, goals: &[Goal]) {
         self.registers.wishes.clear();
         self.registers.reserved = 0;
         self.add_wishes(goals);
@@ -147,7 +147,7 @@ impl Emitter<'_> {
         self.sites.push(site);
     }
 
-    fn sequence(&mut self, goals: &[Goal], sequel: Sequel) -> Option<FallsThrough> {
+    pub fn sequence(&mut self, goals: &[Goal], sequel: Sequel) -> Option<FallsThrough> {
         let mut live = vec![sequel.needs; goals.len() + 1];
         for index in (0..goals.len()).rev() {
             live[index] = live[index + 1] | self.needs(&goals[index..=index]);
@@ -254,13 +254,14 @@ impl Emitter<'_> {
         self.code.push(Instruction::execute(arguments.len() as u8, predicate));
         if let Some(frames) = frames {
             self.patch(newest_frame);
-            self.pop_frames(&frames, rest)?;
+            self.plan_for(rest);
+            self.pop_frames(&frames)?;
         }
         Some(())
     }
 
     /// Saves the variables among `needs` that have a value, in as many frames as it takes.
-    fn push_frames(&mut self, needs: Set) -> Vec<Vec<Variable>> {
+    pub fn push_frames(&mut self, needs: Set) -> Vec<Vec<Variable>> {
         let homes = self.registers.homes.iter().filter(|home| needs.contains(home.0));
         let live: Vec<(Variable, Register)> = homes.copied().collect();
         let mut frames: Vec<&[(Variable, Register)]> = live.chunks(FRAME_REGISTERS).collect();
@@ -277,9 +278,8 @@ impl Emitter<'_> {
         frames.iter().map(|frame| frame.iter().map(|home| home.0).collect()).collect()
     }
 
-    fn pop_frames(&mut self, frames: &[Vec<Variable>], next_goals: &[Goal]) -> Option<()> {
+    pub fn pop_frames(&mut self, frames: &[Vec<Variable>]) -> Option<()> {
         self.registers.retain(Set::default());
-        self.plan_for(next_goals);
         for frame in frames.iter().rev() {
             let mut saved = [SCRATCH_REGISTER; FRAME_REGISTERS];
             for (register, &variable) in saved.iter_mut().zip(frame) {
@@ -288,96 +288,5 @@ impl Emitter<'_> {
             self.code.push(Instruction::PopFrame { count: frame.len() as u8, saved });
         }
         Some(())
-    }
-
-    fn either(
-        &mut self,
-        first: &[Goal],
-        second: &[Goal],
-        rest: &[Goal],
-        after: Sequel,
-    ) -> Option<FallsThrough> {
-        let shared = self.needs(first) | self.needs(second);
-        let frames = self.push_frames(self.needs(second) | after.needs);
-        let branch = self.code.len();
-        self.code.push(Instruction::Branch { frames: frames.len() as u8, alternative: FAIL });
-        let join = self.first_branch(first, shared, after)?;
-        self.patch(branch);
-        self.code.push(Instruction::Trust { arity: 0, target: self.here() + 1 });
-        self.pop_frames(&frames, second)?;
-        self.second_branch(second, shared, join, rest, after)
-    }
-
-    fn choose(
-        &mut self,
-        tests: &[Goal],
-        then: &[Goal],
-        otherwise: &[Goal],
-        rest: &[Goal],
-        after: Sequel,
-    ) -> Option<FallsThrough> {
-        let shared = self.needs(tests) | self.needs(then) | self.needs(otherwise);
-        let before = self.registers.clone();
-        let start = self.code.len();
-        self.sequence(tests, Sequel { needs: shared | after.needs, is_return: false })?;
-        let end = self.code.len();
-        let join = self.first_branch(then, shared, after)?;
-        (start..end).for_each(|index| self.patch(index));
-        self.registers = before;
-        self.second_branch(otherwise, shared, join, rest, after)
-    }
-
-    /// Emits a branch. If it can end, returns its jump to the join and its registers there.
-    fn first_branch(
-        &mut self,
-        goals: &[Goal],
-        shared: Set,
-        after: Sequel,
-    ) -> Option<Option<(usize, Registers)>> {
-        if !self.branch(goals, shared, after)? {
-            return Some(None);
-        }
-        self.code.push(Instruction::Jump { target: FAIL });
-        Some(Some((self.code.len() - 1, self.registers.clone())))
-    }
-
-    fn second_branch(
-        &mut self,
-        goals: &[Goal],
-        shared: Set,
-        join: Option<(usize, Registers)>,
-        rest: &[Goal],
-        after: Sequel,
-    ) -> Option<FallsThrough> {
-        let falls_through = self.branch(goals, shared, after)?;
-        let is_joined = join.is_some();
-        if let Some((jump, layout)) = join {
-            if falls_through {
-                let homes = layout.homes.iter();
-                let moves = homes.map(|&(variable, to)| Some((to, self.registers.home(variable)?)));
-                self.code.extend(parallel_moves(moves.collect::<Option<_>>()?));
-            }
-            self.patch(jump);
-            self.registers = layout;
-        }
-        self.plan_for(rest);
-        Some(falls_through || is_joined)
-    }
-
-    /// Emits a branch that ends with a value for each `shared` variable that is needed later.
-    fn branch(&mut self, goals: &[Goal], shared: Set, after: Sequel) -> Option<FallsThrough> {
-        self.plan_for(goals);
-        if !self.sequence(goals, after)? {
-            return Some(false);
-        }
-        self.registers.retain(after.needs);
-        for variable in 0..self.variables.len() as Variable {
-            let is_needed = shared.contains(variable) && after.needs.contains(variable);
-            if is_needed && self.registers.home(variable).is_none() {
-                let to = self.make_home(variable, None)?;
-                self.code.push(Instruction::PutVariable { to });
-            }
-        }
-        Some(true)
     }
 }

@@ -93,6 +93,8 @@ pub enum Instruction {
     CompareConstant { test: Comparison, left: Register, otherwise: Address, value: Cell },
     /// Jumps unless the term is of one of the kinds.
     TestKind { kinds: Kinds, from: Register, otherwise: Address },
+    /// Jumps if the term cannot unify with an atom or a small integer. Binds nothing.
+    TestConstant { from: Register, otherwise: Address, value: Cell },
     /// Jumps unless `==` gives the expected result.
     TestIdentical { expected: bool, left: Register, right: Register, otherwise: Address },
 
@@ -192,6 +194,7 @@ impl Instruction {
             Instruction::Compare { otherwise: label, .. }
             | Instruction::CompareConstant { otherwise: label, .. }
             | Instruction::TestKind { otherwise: label, .. }
+            | Instruction::TestConstant { otherwise: label, .. }
             | Instruction::TestIdentical { otherwise: label, .. }
             | Instruction::PushFrame { resume: label, .. }
             | Instruction::Jump { target: label }

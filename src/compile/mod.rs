@@ -1,9 +1,10 @@
 //! Turns a clause into instructions, and a predicate's clauses into the code that picks one.
 //!
-//! `goals` reads the body, `emit` walks it, `terms` and `expressions` handle its data,
+//! `goals` reads the body, `emit` and `branches` walk it, `terms` and `expressions` handle its data,
 //! and `registers` decides where each variable lives.
 
 mod body;
+mod branches;
 mod emit;
 mod expressions;
 mod goals;

@@ -175,6 +175,10 @@ impl Machine {
                 TestKind { kinds, from, otherwise } => {
                     unless!(kinds.contains(self.heap.kind(self.term(from))), otherwise);
                 }
+                TestConstant { from, otherwise, value } => {
+                    let term = self.term(from);
+                    unless!(term == value || term.is_variable(), otherwise);
+                }
                 TestIdentical { expected, left, right, otherwise } => {
                     let identical = self.heap.identical(self.get(left), self.get(right));
                     unless!(identical == expected, otherwise);

@@ -238,7 +238,7 @@ impl Binary {
             }
             Binary::CopySign => real(f64::copysign),
             Binary::Log => real(|base, x| x.ln() / base.ln()),
-            _ => self.apply_big(integer(&x)?, integer(&y)?).map(Number::from),
+            _ => self.apply_big(into_integer(x)?, into_integer(y)?).map(Number::from),
         }
     }
 
@@ -277,6 +277,10 @@ impl Binary {
 
 fn integer(number: &Number) -> Result<IBig, Fault> {
     number.to_big().ok_or_else(|| Fault::Type("integer", number.clone()))
+}
+
+fn into_integer(number: Number) -> Result<IBig, Fault> {
+    if let Big(value) = number { Ok(value) } else { integer(&number) }
 }
 
 fn positive(number: &Number) -> Result<IBig, Fault> {

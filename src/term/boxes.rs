@@ -2,16 +2,37 @@
 
 use std::ops::Range;
 
-use dashu_int::IBig;
+use dashu_int::{IBig, Sign, Word};
 
 use super::cell::Content;
 use super::{Cell, Functor, Heap, Kind, Number, Tag};
 
-/// How many bytes of a box fit in one small integer.
+/// How many bytes of a string fit in one small integer.
 const BYTES_PER_CELL: usize = 7;
 
-/// Set beside a box's length in bytes if they are all ASCII.
+/// Set beside a string's length in bytes if they are all ASCII.
 const ASCII_MARK: u32 = 1 << 31;
+
+/// How many bits of a big integer fit in one small integer.
+const LIMB_BITS: u32 = 60;
+
+/// Cuts a number's digits of `from` bits, lowest first, into digits of `to` bits.
+#[inline(always)]
+fn regroup(digits: impl ExactSizeIterator<Item = u64>, from: u32, to: u32) -> Vec<u64> {
+    let mut regrouped = Vec::with_capacity(digits.len() * from as usize / to as usize + 1);
+    let (mut waiting, mut count) = (0_u128, 0);
+    for digit in digits {
+        waiting |= u128::from(digit) << (count % 64);
+        count += from;
+        while count >= to {
+            regrouped.push(waiting as u64 & u64::MAX >> (64 - to));
+            waiting >>= to;
+            count -= to;
+        }
+    }
+    regrouped.push(waiting as u64);
+    regrouped
+}
 
 impl Heap {
     pub fn integer(&mut self, value: i64) -> Cell {
@@ -33,18 +54,32 @@ impl Heap {
         }
     }
 
-    pub fn string(&mut self, text: &str) -> Cell {
-        self.pack(Content::String, text.as_bytes())
-    }
-
+    /// Packs the magnitude into limbs, and keeps the sign in the header.
     fn big_integer(&mut self, value: &IBig) -> Cell {
-        self.pack(Content::BigInteger, &value.to_le_bytes())
+        let (sign, words) = value.as_sign_words();
+        let start = self.top();
+        self.cells.push(Cell::NIL);
+        let limbs = regroup(words.iter().map(|&word| word.into()), Word::BITS, LIMB_BITS);
+        self.cells.extend(limbs.into_iter().map(|limb| Cell::from_bits((limb << 3) as i64)));
+        let is_negative = u32::from(sign == Sign::Negative);
+        let header = Functor::of_box(Content::BigInteger, is_negative, self.top() - start - 1);
+        self.cells[start] = header.cell();
+        header.at(start)
     }
 
-    fn pack(&mut self, content: Content, bytes: &[u8]) -> Cell {
+    fn read_big_integer(&self, boxed: Cell) -> IBig {
+        let limbs = self.cells[self.slots(boxed)].iter().map(|limb| limb.bits() as u64 >> 3);
+        let words: Vec<Word> =
+            regroup(limbs, LIMB_BITS, Word::BITS).into_iter().map(|word| word as Word).collect();
+        let is_negative = self.header(boxed).name().0 == 1;
+        IBig::from_sign_words(if is_negative { Sign::Negative } else { Sign::Positive }, &words)
+    }
+
+    pub fn string(&mut self, text: &str) -> Cell {
+        let bytes = text.as_bytes();
         let length = bytes.len().div_ceil(BYTES_PER_CELL);
         let mark = if bytes.is_ascii() { ASCII_MARK } else { 0 };
-        let header = Functor::of_box(content, bytes.len() as u32 | mark, length);
+        let header = Functor::of_box(Content::String, bytes.len() as u32 | mark, length);
         let boxed = header.at(self.top());
         self.cells.push(header.cell());
         self.cells.extend(bytes.chunks(BYTES_PER_CELL).map(|chunk| {
@@ -95,7 +130,7 @@ impl Heap {
             return term.as_small().map(Number::Int);
         }
         match self.header(term).content()? {
-            Content::BigInteger => Some(Number::from(IBig::from_le_bytes(&self.unpack(term)))),
+            Content::BigInteger => Some(Number::from(self.read_big_integer(term))),
             Content::Float | Content::String => self.as_float(term).map(Number::Float),
         }
     }
