@@ -55,6 +55,7 @@ impl Heap {
     }
 
     /// Packs the magnitude into limbs, and keeps the sign in the header.
+    #[allow(clippy::useless_conversion, reason = "a word has 32 bits on some platforms")]
     fn big_integer(&mut self, value: &IBig) -> Cell {
         let (sign, words) = value.as_sign_words();
         let start = self.top();

@@ -17,7 +17,7 @@ pub fn program(seed: u64) -> Program {
     let variables = *[3, 5, 16].choose(&mut random).unwrap();
     let mut generator = Generator { random, seed, variables, caller: 0 };
     let mut program = Program { clauses: Vec::new(), queries: Vec::new() };
-    for predicate in 0..ARITIES.len() {
+    for (predicate, arity) in ARITIES.into_iter().enumerate() {
         generator.caller = predicate;
         for _ in 0..generator.random.random_range(1..5) {
             let head = generator.call(predicate);
@@ -29,7 +29,7 @@ pub fn program(seed: u64) -> Program {
                 format!("{head} :- {}", goals.join(", "))
             });
         }
-        let open: Vec<String> = (0..ARITIES[predicate]).map(|index| format!("A{index}")).collect();
+        let open: Vec<String> = (0..arity).map(|index| format!("A{index}")).collect();
         program.queries.push(format!("p{seed}_{predicate}({})", open.join(", ")));
         program.queries.push(generator.call(predicate));
     }
