@@ -129,7 +129,12 @@ fn innermost(
     culprit: Option<Functor>,
     failed: Option<Cell>,
 ) -> Option<Vec<Site>> {
-    let fitting = site.goals().into_iter().filter(|goal| Some(goal.functor) == culprit);
+    let is_culprit = |goal: &Goal| {
+        let uses_function = |sum: &Written| sum.subterms().any(|term| term.functor() == culprit);
+        Some(goal.functor) == culprit
+            || culprit.is_some() && goal.expressions().iter().any(uses_function)
+    };
+    let fitting = site.goals().into_iter().filter(is_culprit);
     let mut fitting = fitting.filter(|goal| {
         failed.is_none_or(|failed| {
             !goal.is_whole()
@@ -151,7 +156,7 @@ fn innermost(
         descend(machine, site, &is_library)
             .filter(|found| found.len() > 1 || !site.goals().iter().any(is_own))
     };
-    descend(machine, site, &|goal| Some(goal.functor) == culprit).or_else(inside_library)
+    descend(machine, site, &|goal| is_culprit(&goal)).or_else(inside_library)
 }
 
 /// The rules of one of the user's predicates.
