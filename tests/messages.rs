@@ -175,7 +175,7 @@ fn floods_of_mistakes_stay_readable() {
 #[test]
 fn a_pasted_prompt_is_accepted() {
     let folder = folder_with("parent(ann, bob).\n");
-    for prompt in ["?- ", "?-", "| ?- "] {
+    for prompt in ["?- ", "?-", "| ?- ", "12 ?- "] {
         let query = format!("{prompt}parent(ann, X).\n");
         let (status, output, errors) = tarologic(folder.path(), &["main.pl"], &query);
         assert_eq!((status, output.trim(), errors.as_str()), (0, "X = bob.", ""), "{query}");
