@@ -21,6 +21,8 @@ struct Table {
     names: Vec<&'static str>,
     /// Each atom with its hash, so that growing the table reads no text.
     atoms: HashTable<(u32, Atom)>,
+    /// The atoms of one ASCII character, which `atom_chars/2` makes by the million.
+    letters: Vec<Atom>,
     /// What is left of the newest block.
     spare: &'static mut [u8],
     bytes: usize,
@@ -30,6 +32,8 @@ thread_local! {
     static TABLE: RefCell<Table> = {
         let mut table = Table::default();
         PREDEFINED.iter().for_each(|text| _ = table.intern(text));
+        let letter = |code: u8| table.intern(char::from(code).encode_utf8(&mut [0; 4]));
+        table.letters = (0..128).map(letter).collect();
         RefCell::new(table)
     };
 }
@@ -71,7 +75,8 @@ impl Atom {
     }
 
     pub fn from_char(character: char) -> Atom {
-        Atom::new(character.encode_utf8(&mut [0; 4]))
+        let letter = TABLE.with_borrow(|table| table.letters.get(character as usize).copied());
+        letter.unwrap_or_else(|| Atom::new(character.encode_utf8(&mut [0; 4])))
     }
 
     pub fn text(self) -> &'static str {
