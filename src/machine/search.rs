@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::database::{Clause, Cursor, Definition, is_protected};
 use super::run::{Exit, Next};
-use super::{Machine, code};
+use super::{Machine, Source, code};
 use crate::compile::{FAIL, PredicateId, Purpose, is_system_module};
 use crate::term::{Atom, Cell, Error, Fallible, atoms};
 
@@ -149,7 +149,7 @@ impl Machine {
         if purpose == Purpose::Retract {
             self.database.erase(clause);
         } else if purpose == Purpose::Source {
-            let source = clause.source.map_or(Cell::named("none"), |at| at.to_term(&mut self.heap));
+            let source = Source::optional_term(clause.source, &mut self.heap);
             let origin = self.heap.compound(atoms::COLON, &[Cell::atom(clause.module), source]);
             return self.heap.unify(self.get(2), origin);
         }

@@ -58,6 +58,11 @@ impl Source {
         heap.term("source", &[Cell::count(self.file as usize), Cell::count(self.offset as usize)])
     }
 
+    /// As [`Source::to_term`], or `none` for what was not read from a file.
+    pub fn optional_term(source: Option<Source>, heap: &mut Heap) -> Cell {
+        source.map_or(Cell::named("none"), |source| source.to_term(heap))
+    }
+
     pub fn from_term(heap: &Heap, term: Cell) -> Option<Source> {
         let [file, offset] = heap.unwrap(term, Atom::new("source"))?;
         Some(Source { file: file.as_small()? as FileId, offset: offset.as_small()? as u32 })

@@ -171,7 +171,7 @@ fn loading(machine: &mut Machine, &[depth, module, source, ..]: &Arguments) -> F
     let loads = &machine.state::<Loader>().loads;
     let Some(load) = loads.last() else { return Ok(false) };
     let (count, name, current) = (Cell::count(loads.len()), Cell::atom(load.module), load.current);
-    let current = loader::source_term(machine, current);
+    let current = Source::optional_term(current, &mut machine.heap);
     let heap = &mut machine.heap;
     Ok(heap.unify(depth, count) && heap.unify(module, name) && heap.unify(source, current))
 }

@@ -167,13 +167,9 @@ pub fn unload(machine: &mut Machine, unit: UnitId) -> Vec<Rc<Clause>> {
 
 /// Reports `name(arguments..., Source)`.
 pub fn report_at(machine: &mut Machine, name: &str, arguments: &[Cell], source: Option<Source>) {
-    let source = source_term(machine, source);
+    let source = Source::optional_term(source, &mut machine.heap);
     let message = machine.heap.term(name, &[arguments, &[source]].concat());
     machine.report(Event::Message(message));
-}
-
-pub fn source_term(machine: &mut Machine, source: Option<Source>) -> Cell {
-    source.map_or(Cell::named("none"), |source| source.to_term(&mut machine.heap))
 }
 
 /// Splits an argument that the library received as `Module:Term`.

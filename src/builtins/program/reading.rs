@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::loader::{self, Loader, load, qualified, report_at, source_term};
+use super::loader::{self, Loader, load, qualified, report_at};
 use crate::compile::PredicateId;
 use crate::machine::database::{Clause, Definition, End, Origin, Predicate, is_protected};
 use crate::machine::streams::USER_INPUT;
@@ -152,7 +152,8 @@ fn turn_to(machine: &mut Machine, id: PredicateId, source: Option<Source>) -> Fa
         }
     };
     if let Some((name, earlier)) = problem {
-        let arguments = [machine.heap.indicator(functor), source_term(machine, earlier)];
+        let arguments =
+            [machine.heap.indicator(functor), Source::optional_term(earlier, &mut machine.heap)];
         report_at(machine, name, &arguments, source);
     }
     Ok(())
