@@ -6,17 +6,26 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+mod analysis;
 mod api;
 mod builtins;
 mod cli;
 mod compile;
-mod explain;
+mod debug;
+mod diagnostics;
+mod host;
+mod load;
 mod machine;
+mod mark;
 mod prolog;
+mod session;
+mod source;
+mod streams;
 mod syntax;
 mod term;
-mod toplevel;
+mod terminal;
 mod transcript;
+mod world;
 
 pub use api::{Answer, Answers, Error, Machine, Term, Value};
 /// The `tarologic` binary's entry point. It is no part of the interface.

@@ -3,14 +3,25 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const TOP_TO_BOTTOM: [&str; 11] = [
+const TOP_TO_BOTTOM: &[&str] = &[
     "cli",
+    "lsp",
+    "web",
+    "mark",
+    "terminal",
     "api",
     "transcript",
-    "toplevel",
-    "explain",
+    "session",
+    "debug",
+    "analysis",
+    "diagnostics",
     "builtins",
+    "load",
+    "world",
     "machine",
+    "streams",
+    "source",
+    "host",
     "compile",
     "syntax",
     "term",

@@ -154,7 +154,7 @@ fn windows_1252_gets_a_warning() {
     let folder = folder_with(b"drink(tea).\ndrink(caf\xe9).\n");
     for arguments in [&["main.pl"][..], &["check", "main.pl"]] {
         let (status, _, errors) = tarologic(folder.path(), arguments, "");
-        assert!(status == 0 && errors.contains("Windows-1252"), "{errors}");
+        assert!(status == 0 && errors.contains("windows-1252"), "{errors}");
         assert!(errors.contains("main.pl:2:10") && errors.contains("drink(café)."), "{errors}");
     }
 }

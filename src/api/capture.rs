@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::machine::Console;
+use crate::streams::Console;
 
 #[derive(Default)]
 pub struct Capture {

@@ -9,8 +9,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 
 use super::Machine;
+use crate::host::Sandbox;
 use crate::machine::library::{read_signature, signatures};
-use crate::machine::streams::Sandbox;
 use crate::prolog::LIBRARY;
 use crate::syntax::quoted_atom;
 
@@ -28,7 +28,7 @@ const ARGUMENTS: &[&str] = &[
 
 fn sandboxed_machine() -> Machine {
     let mut machine = Machine::new();
-    machine.engine.streams.sandbox = Some(Sandbox::new([""; 0]));
+    machine.engine.host = std::rc::Rc::new(Sandbox::new([""; 0]));
     machine.set_memory_limit(8 << 20);
     // Some calls rightly never end, such as last/2 on a cyclic list.
     machine.set_time_limit(Some(Duration::from_millis(3)));
@@ -41,7 +41,7 @@ fn no_call_panics() {
     let rounds =
         std::env::var("TAROLOGIC_FUZZ_ROUNDS").map_or(25, |rounds| rounds.parse().unwrap());
     let mut random = Xoshiro256PlusPlus::seed_from_u64(rounds);
-    let rows = Machine::new().engine.database.builtins.clone();
+    let rows = Machine::new().engine.builtins.clone();
     let rows = rows.iter().map(|builtin| builtin.signature);
     let all = rows.chain(LIBRARY.iter().flat_map(|file| signatures(file.text)));
     let functors = all.map(|signature| read_signature(signature).0);

@@ -8,16 +8,17 @@ mod term;
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub use error::Error;
 pub use term::{Term, Value};
 
-use crate::explain;
-use crate::machine::{self, Query, Unfinished};
+use crate::diagnostics;
+use crate::machine::{Query, Unfinished};
+use crate::session::new_machine;
 use crate::syntax::{Ending, read_term};
 use crate::term::{Cell, Dialect, Stop};
-use crate::toplevel::new_machine;
+use crate::world;
 use capture::Capture;
 
 /// A Prolog system with its own database, operators and flags.
@@ -37,7 +38,7 @@ use capture::Capture;
 /// # Ok::<(), tarologic::Error>(())
 /// ```
 pub struct Machine {
-    engine: machine::Machine,
+    engine: world::Machine,
     capture: Rc<RefCell<Capture>>,
     time_limit: Option<Duration>,
     texts_consulted: usize,
@@ -53,7 +54,7 @@ impl Machine {
     /// Makes a machine that has the built-ins and the library, and not the games.
     pub fn new() -> Machine {
         let capture = Rc::new(RefCell::new(Capture::default()));
-        let engine = new_machine(capture.clone(), Dialect::Swi);
+        let engine = new_machine(Rc::new(crate::host::System), capture.clone(), Dialect::Swi);
         capture.borrow_mut().limit = engine.limits.memory;
         Machine { engine, capture, time_limit: None, texts_consulted: 0 }
     }
@@ -75,11 +76,11 @@ impl Machine {
         let text = self.engine.heap.string(text);
         let goal = self.engine.heap.term("$consult_text", &[name, text]);
         let goal = self.engine.in_system(goal);
-        let errors_before = explain::load_errors(&mut self.engine);
+        let errors_before = diagnostics::load_errors(&mut self.engine);
         let messages_before = self.capture.borrow().messages.len();
         self.start_clock();
         self.engine.once(goal).map_err(|unfinished| self.error_for(unfinished, None))?;
-        if explain::load_errors(&mut self.engine) == errors_before {
+        if diagnostics::load_errors(&mut self.engine) == errors_before {
             return Ok(());
         }
         Err(Error::Load(self.capture.borrow_mut().messages.split_off(messages_before)))
@@ -140,32 +141,34 @@ impl Machine {
     }
 
     fn start_clock(&mut self) {
-        self.engine.limits.deadline =
-            self.time_limit.and_then(|limit| Instant::now().checked_add(limit));
+        self.engine.set_time_limit(self.time_limit);
     }
 
     fn error_for(&mut self, unfinished: Unfinished, query: Option<&str>) -> Error {
-        self.engine.streams.return_to_console();
+        self.engine.world.streams.return_to_console();
         match unfinished {
             Unfinished::Stopped(Stop::Halt(status)) => Error::Halt(status),
             Unfinished::Stopped(Stop::TimeLimit) => Error::TimeLimit,
             Unfinished::Stopped(_) => Error::Abort,
             Unfinished::Exception(ball) => {
-                let message = explain::uncaught(&mut self.engine, &ball, query);
-                Error::Exception { ball: Term::from_record(&ball, &self.engine.syntax), message }
+                let message = diagnostics::uncaught(&mut self.engine, &ball, query);
+                Error::Exception {
+                    ball: Term::from_record(&ball, &self.engine.world.syntax),
+                    message,
+                }
             }
         }
     }
 }
 
 /// Reads a text that holds exactly one term.
-fn read_whole(engine: &mut machine::Machine, text: &str) -> Result<crate::syntax::Tree, Error> {
-    let read = read_term(text, 0, &engine.syntax, Ending::Optional)
+fn read_whole(engine: &mut world::Machine, text: &str) -> Result<crate::syntax::Tree, Error> {
+    let read = read_term(text, 0, &engine.world.syntax, Ending::Optional)
         .ok_or_else(|| Error::Syntax("error: the text holds no term\n".into()))?;
     let tree = read
         .result
-        .map_err(|error| Error::Syntax(explain::unreadable_query(engine, text, error)))?;
-    match read_term(text, read.span.end, &engine.syntax, Ending::Optional) {
+        .map_err(|error| Error::Syntax(diagnostics::unreadable_query(engine, text, error)))?;
+    match read_term(text, read.span.end, &engine.world.syntax, Ending::Optional) {
         None => Ok(tree),
         Some(_) => Err(Error::Syntax("error: more text follows the full stop\n".into())),
     }
@@ -191,7 +194,7 @@ impl Iterator for Answers<'_> {
             Ok(false) => None,
             Ok(true) => {
                 let values = engine.heap.record(engine.kept(query), crate::term::Attributes::Drop);
-                let values = Term::from_record(&values, &engine.syntax).as_list()?;
+                let values = Term::from_record(&values, &engine.world.syntax).as_list()?;
                 Some(Ok(Answer { bindings: self.names.iter().copied().zip(values).collect() }))
             }
             Err(unfinished) => Some(Err(self.machine.error_for(unfinished, Some(&self.text)))),
@@ -204,7 +207,7 @@ impl Drop for Answers<'_> {
         if let Some(query) = self.query.take() {
             self.machine.start_clock();
             self.machine.engine.finish(query);
-            self.machine.engine.streams.reset();
+            self.machine.engine.world.streams.reset();
         }
     }
 }

@@ -112,14 +112,14 @@ impl FromStr for Term {
             static READER: RefCell<Machine> = RefCell::default();
         }
         READER.with_borrow_mut(|Machine { engine, .. }| {
-            let mut heap = Heap::new(engine.syntax.dialect);
+            let mut heap = Heap::new(engine.world.syntax.dialect);
             let (cell, variables) = read_whole(engine, text)?.build_named(&mut heap);
             let variable_names =
                 variables.into_iter().map(|(name, cell)| (cell, name.to_string())).collect();
             Ok(Term::new(
                 heap,
                 cell,
-                &engine.syntax,
+                &engine.world.syntax,
                 WriteOptions { variable_names, ..WriteOptions::quoted() },
             ))
         })

@@ -8,11 +8,10 @@ mod language;
 mod program;
 mod text;
 
-pub use program::unread;
-
-use crate::machine::Builtin;
+use crate::world::Builtin;
 
 /// Every topic's table.
 pub fn tables() -> Vec<&'static [Builtin]> {
-    [language::TABLES, program::TABLES, text::TABLES, io::TABLES, data::TABLES].concat()
+    [language::TABLES, crate::load::TABLES, program::TABLES, text::TABLES, io::TABLES, data::TABLES]
+        .concat()
 }

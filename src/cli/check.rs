@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::{FAILURE, SUCCESS, WRONG_USAGE, console_failed, wants_colour};
-use crate::explain::{self, Severity, printable};
+use crate::diagnostics::{Severity, printable};
+use crate::session::{Games, Settings, load_games};
 use crate::term::Dialect;
-use crate::toplevel::{Games, Pipe, Settings, load_games};
+use crate::terminal::Pipe;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -36,11 +37,12 @@ enum Format {
 pub fn run(arguments: Arguments) -> i32 {
     let dialect = if arguments.iso { Dialect::Iso } else { Dialect::Swi };
     let settings = Settings { dialect, ..Settings::default() };
-    let mut machine = settings.machine(Rc::new(RefCell::new(Pipe::default())));
+    let mut machine =
+        settings.machine(Rc::new(crate::host::System), Rc::new(RefCell::new(Pipe::default())));
     if arguments.games {
         load_games(&mut machine, Games::Stay);
     }
-    let found = match explain::check(&mut machine, &arguments.files) {
+    let found = match crate::analysis::check(&mut machine, &arguments.files) {
         Ok(found) => found,
         Err((path, error)) => {
             let message = format!("error: cannot read `{}`: {error}", path.display());

@@ -1,7 +1,7 @@
 //! The options that shape a machine, at the prompt and in `replay` alike.
 
+use crate::session::Settings;
 use crate::term::Dialect;
-use crate::toplevel::Settings;
 
 #[derive(clap::Args, Default)]
 pub struct Choices {

@@ -13,8 +13,8 @@ use indicatif::ProgressBar;
 use super::choices::parse_size;
 use super::transcripts::{Document, Start, files_in, parse_seconds};
 use super::{FAILURE, SUCCESS, WRONG_USAGE, cannot, complain, console_failed};
+use crate::mark::{self, Job, Key, Sheet, Submission};
 use crate::transcript::Format;
-use crate::transcript::mark::{self, Job, Key, Sheet, Submission};
 
 /// The hidden subcommand that runs one submission.
 pub const WORKER: &str = "mark-worker";

@@ -13,7 +13,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::explain::printable;
+use crate::diagnostics::printable;
 
 const SUCCESS: i32 = 0;
 /// A failed goal, an error while loading, a transcript that differs or a `check` error.

@@ -8,8 +8,8 @@ use clap::ValueHint;
 
 use super::transcripts::{Document, Start, files_in, parse_seconds};
 use super::{FAILURE, SUCCESS, cannot, complain, console_failed};
-use crate::explain::printable;
-use crate::machine::find_source;
+use crate::diagnostics::printable;
+use crate::source::find_source;
 use crate::transcript::{self, Format, Replay, Verdict};
 
 #[derive(clap::Args)]
@@ -104,7 +104,7 @@ fn replay(
     let mut setup = arguments.start.setup(path, transcript)?;
     (setup.timeout, setup.fills_in) = (arguments.timeout, arguments.update);
     for file in &mut setup.files {
-        let found = find_source(&file.to_string_lossy(), Path::new(""));
+        let found = find_source(&crate::host::System, &file.to_string_lossy(), Path::new(""));
         *file = found
             .ok_or_else(|| format!("cannot read {}: there is no such file", file.display()))?;
     }

@@ -14,11 +14,12 @@ use super::choices::Choices;
 use super::{
     FAILURE, INTERRUPTED, SUCCESS, WRONG_USAGE, cannot, complain, console_failed, wants_colour,
 };
-use crate::explain;
-use crate::machine::Machine;
+use crate::diagnostics;
+use crate::session::{self, Frontend, Games, Outcome, Settings};
 use crate::term::Stop;
-use crate::toplevel::{self, Frontend, Games, Outcome, Pipe, Settings, Terminal};
+use crate::terminal::{Pipe, Terminal};
 use crate::transcript::Recorder;
+use crate::world::Machine;
 
 const HELP_LINE: &str = "Type help. for help, and halt. or Ctrl-D to leave.";
 
@@ -74,14 +75,14 @@ fn run_on(frontend: impl Frontend + 'static, options: &Options) -> i32 {
 
 fn run_with(frontend: impl Frontend + 'static, settings: Settings, options: &Options) -> i32 {
     let frontend = Rc::new(RefCell::new(frontend));
-    let mut machine = settings.machine(frontend.clone());
+    let mut machine = settings.machine(Rc::new(crate::host::System), frontend.clone());
     machine.limits.interrupt = CTRL_C.clone();
     if wants_colour(&io::stderr()) {
-        explain::use_colour(&mut machine);
+        diagnostics::use_colour(&mut machine);
     }
     let started = start(&mut machine, &*frontend, options);
     // Counted now, because nothing typed at the prompt changes the status.
-    let is_loaded = explain::load_errors(&mut machine) == 0;
+    let is_loaded = diagnostics::load_errors(&mut machine) == 0;
     let ended = match started {
         Break(Exit::Status(status)) => Ok(status),
         Break(Exit::Interrupted) if options.toplevel.is_some() || !io::stdin().is_terminal() => {
@@ -93,8 +94,8 @@ fn run_with(frontend: impl Frontend + 'static, settings: Settings, options: &Opt
         }
         Continue(()) => prompt(&mut machine, &*frontend, options),
     };
-    let is_excused = machine.has_chosen_status;
-    let is_saved = machine.streams.finish();
+    let is_excused = machine.world.has_chosen_status;
+    let is_saved = machine.world.streams.finish();
     // The system frees a large database faster than we can.
     std::mem::forget(machine);
     let status = match ended {
@@ -111,10 +112,10 @@ fn prompt(
     options: &Options,
 ) -> io::Result<i32> {
     if !options.quiet && io::stdin().is_terminal() {
-        frontend.borrow_mut().start_line(machine.streams.column)?;
+        frontend.borrow_mut().start_line(machine.world.streams.column)?;
         _ = io::stderr().write_all(banner(options).as_bytes());
     }
-    toplevel::converse(machine, frontend, !options.quiet && io::stderr().is_terminal())
+    session::converse(machine, frontend, !options.quiet && io::stderr().is_terminal())
 }
 
 fn banner(options: &Options) -> String {
@@ -140,23 +141,23 @@ fn start(
     options: &Options,
 ) -> ControlFlow<Exit> {
     if !options.arguments.is_empty() {
-        let outcome = toplevel::set_arguments(machine, &options.arguments);
+        let outcome = session::set_arguments(machine, &options.arguments);
         settle(machine, &outcome, None)?;
     }
     if options.choices.games || options.files.is_empty() {
         let games = if options.choices.games { Games::Stay } else { Games::StepAside };
-        let outcome = toplevel::load_games(machine, games);
+        let outcome = session::load_games(machine, games);
         settle(machine, &outcome, None)?;
     }
     for file in &options.files {
-        let outcome = toplevel::consult(machine, file);
+        let outcome = session::consult(machine, file);
         settle(machine, &outcome, None)?;
     }
     for goal in &options.goals {
         run_goal(machine, frontend, goal)?;
     }
     if !options.files.is_empty() {
-        let outcome = toplevel::run_main(machine);
+        let outcome = session::run_main(machine);
         settle(machine, &outcome, None)?;
     }
     // As in SWI-Prolog, `-t prolog` names the usual prompt.
@@ -173,7 +174,7 @@ fn run_goal(
     goal: &str,
 ) -> ControlFlow<Exit> {
     frontend.borrow_mut().begin_query(goal);
-    let outcome = toplevel::run_goal(machine, goal);
+    let outcome = session::run_goal(machine, goal);
     settle(machine, &outcome, Some(goal))
 }
 
@@ -190,7 +191,7 @@ fn settle(machine: &mut Machine, outcome: &Outcome, goal: Option<&str>) -> Contr
         }
     };
     if let Some(message) = message {
-        machine.streams.console.borrow_mut().write_error(&message);
+        machine.world.streams.console.borrow_mut().write_error(&message);
     }
     Break(Exit::Status(status))
 }

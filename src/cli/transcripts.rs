@@ -9,7 +9,7 @@ use clap::{Args, Command, FromArgMatches, ValueHint};
 
 use super::cannot;
 use super::choices::Choices;
-use crate::machine::read_text;
+use crate::source::read_text;
 use crate::transcript::{Format, Setup, Transcript};
 
 // The options that a transcript can also give itself, on a `% replay:` line.
@@ -70,7 +70,9 @@ pub struct Document {
 
 impl Document {
     pub fn read(path: &Path, loose: bool) -> Result<Document, String> {
-        let text = read_text(path).map_err(|error| cannot("read", path, &error))?.text;
+        let text = read_text(&crate::host::System, path)
+            .map_err(|error| cannot("read", path, &error))?
+            .text;
         let format = Format::of(path).unwrap_or(Format::Plain);
         Ok(Document {
             path: path.to_owned(),

@@ -11,7 +11,7 @@ impl Error {
     }
 }
 
-impl Machine {
+impl<W> Machine<W> {
     pub fn atom(&self, term: Cell) -> Fallible<Atom> {
         term.as_atom().ok_or_else(|| Error::expected("atom", term))
     }

@@ -1,6 +1,5 @@
 //! Evaluates terms: a quick path for small integers, and one general evaluator behind it.
 
-use cpu_time::ProcessTime;
 use rand::RngExt;
 
 use super::Machine;
@@ -36,7 +35,7 @@ fn function_of_floats(function: Binary, x: f64, y: f64) -> Option<f64> {
     }
 }
 
-impl Machine {
+impl<W> Machine<W> {
     /// Dereferences both cells, unless they are small integers already.
     #[inline(always)]
     fn small_pair(&self, left: Cell, right: Cell) -> Option<(Cell, Cell)> {
@@ -244,8 +243,8 @@ impl Machine {
             "random" | "random_float" => {
                 Some(Number::Float(self.random.sample(rand::distr::Open01)))
             }
-            "cputime" => Some(Number::Float(ProcessTime::now().as_duration().as_secs_f64())),
-            "realtime" => Some(Number::Int(std::time::UNIX_EPOCH.elapsed().ok()?.as_secs() as i64)),
+            "cputime" => Some(Number::Float(self.host.cpu_time().as_secs_f64())),
+            "realtime" => Some(Number::Int(self.host.now().as_secs() as i64)),
             _ => Constant::named(functor.name()).map(Constant::value),
         }
     }

@@ -31,7 +31,7 @@ pub struct Activation {
     pub values: Option<Vec<(Vec<usize>, Record)>>,
 }
 
-impl Machine {
+impl<W> Machine<W> {
     pub(super) fn capture_backtrace(&mut self, with_values: bool) -> Backtrace {
         let is_inline = self.running_builtin().is_some() && self.code.block_at(self.pc).is_some();
         let current = if is_inline { self.pc } else { self.call_site };

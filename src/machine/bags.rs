@@ -24,7 +24,7 @@ impl Bag {
     }
 }
 
-impl Machine {
+impl<W> Machine<W> {
     /// Starts a bag, and returns its number.
     pub fn open_bag(&mut self) -> usize {
         let mut cells = Vec::with_capacity(FIRST_CAPACITY);

@@ -7,42 +7,45 @@ use crate::term::{Atom, Cell, Fallible, Functor};
 /// A built-in's arguments, dereferenced. Those beyond its arity mean nothing.
 pub type Arguments = [Cell; BUILTIN_ARGUMENTS];
 
-pub(super) type Function = fn(&mut Machine, &Arguments) -> Fallible<bool>;
+pub(super) type Function<W> = fn(&mut Machine<W>, &Arguments) -> Fallible<bool>;
 
-pub struct Builtin {
+pub struct Builtin<W: 'static> {
     /// The name and modes, such as `atom_length(+Atom, ?Length)`, never in operator form.
     pub signature: &'static str,
     pub help: &'static str,
-    pub(super) action: Action,
+    pub(super) action: Action<W>,
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum Action {
-    Function(Function),
+pub(super) enum Action<W: 'static> {
+    Function(Function<W>),
     /// Makes the instruction from the calling module and the arity.
     Instruction(fn(Atom, usize) -> Instruction),
 }
 
 /// A built-in that succeeds at most once. The collector never runs while it does.
-pub const fn det(signature: &'static str, help: &'static str, function: Function) -> Builtin {
+pub const fn det<W>(
+    signature: &'static str,
+    help: &'static str,
+    function: Function<W>,
+) -> Builtin<W> {
     Builtin { signature, help, action: Action::Function(function) }
 }
 
 /// A built-in that is one instruction of the machine.
-pub const fn instruction(
+pub const fn instruction<W>(
     signature: &'static str,
     help: &'static str,
     make: fn(Atom, usize) -> Instruction,
-) -> Builtin {
+) -> Builtin<W> {
     Builtin { signature, help, action: Action::Instruction(make) }
 }
 
-impl Builtin {
+impl<W> Builtin<W> {
     pub fn functor(&self) -> Functor {
         super::library::read_signature(self.signature).0
     }
 
-    pub(super) fn function(&self) -> Function {
+    pub(super) fn function(&self) -> Function<W> {
         match self.action {
             Action::Function(function) => function,
             Action::Instruction(_) => |_, _| Ok(false),

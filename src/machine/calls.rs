@@ -7,7 +7,7 @@ use crate::compile::{
 };
 use crate::term::{Atom, Cell, Error, Fallible, Functor, atoms};
 
-impl Machine {
+impl<W> Machine<W> {
     #[inline(never)]
     pub(super) fn call_builtin(
         &mut self,

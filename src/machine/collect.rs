@@ -98,7 +98,7 @@ impl Relocation {
     }
 }
 
-impl Machine {
+impl<W> Machine<W> {
     /// Collects at a call, when only its `arity` arguments are in the registers.
     pub(super) fn collect_garbage(&mut self, arity: usize) {
         let lasting_top = std::mem::take(&mut self.lasting_top);

@@ -7,7 +7,7 @@ use super::{Machine, Unfinished, code};
 use crate::compile::{Address, Instruction, Purpose};
 use crate::term::{Attributes, Cell, Error, Functor, Record, Stop, atoms};
 
-impl Machine {
+impl<W> Machine<W> {
     /// With `reports`, an error that this catch takes leaves a backtrace, as an uncaught one does.
     pub fn push_catch(&mut self, catcher: Cell, recovery: Cell, exited: Cell, reports: bool) {
         let alternative = if reports { code::REPORTING_CATCH } else { code::CATCH };
@@ -155,7 +155,7 @@ impl Machine {
     pub(super) fn running_builtin(&self) -> Option<Functor> {
         use Instruction::*;
         Some(match self.code.instructions[self.pc as usize] {
-            Builtin { index, .. } => self.database.builtins[usize::from(index)].functor(),
+            Builtin { index, .. } => self.builtins[usize::from(index)].functor(),
             Compare { test, .. } | CompareConstant { test, .. } => Functor::named(test.name(), 2),
             Evaluate { .. } | Add { .. } | Subtract { .. } | AddConstant { .. } => {
                 Functor::named("is", 2)

@@ -20,7 +20,7 @@ fn is_intercepted(module: Atom, functor: Functor) -> bool {
     !is_system_module(module) && functor.name() != atoms::CALL
 }
 
-impl Machine {
+impl<W> Machine<W> {
     /// While this is on, each call from a module of the user's runs `'$trace'(Module:Goal)`
     /// instead. What a compiled clause does inline is not a call.
     pub fn intercept_calls(&mut self, is_on: bool) {

@@ -29,7 +29,7 @@ pub fn module_of(file: usize) -> Atom {
     Atom::new(&format!("${}", LIBRARY[file].name))
 }
 
-impl Machine {
+impl<W> Machine<W> {
     /// Loads a library file if need be, and returns one of its predicates.
     pub fn load_library_predicate(&mut self, file: usize, functor: Functor) -> PredicateId {
         let module = module_of(file);

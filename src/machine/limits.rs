@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::Machine;
 use super::memory::MIN_GROWTH_CELLS;
 use super::stacks::read_header;
+use crate::host::Host;
 use crate::term::{Cell, Error, Fallible, Stop};
 
 const CALLS_BETWEEN_CHECKS: u32 = 4096;
@@ -18,10 +19,10 @@ const GRACE: Duration = Duration::from_millis(100);
 pub struct Limits {
     /// The most bytes for stacks, heap, clauses and atoms together.
     pub memory: usize,
-    /// When the running query stops with [`Stop::TimeLimit`].
-    pub deadline: Option<Instant>,
-    /// When to throw `time_limit_exceeded`, which a program can catch.
-    pub alarm: Option<Instant>,
+    /// When, on the host's stopwatch, the running query stops with [`Stop::TimeLimit`].
+    deadline: Option<Duration>,
+    /// When, by the host's calendar clock, to throw `time_limit_exceeded`, which a program can catch.
+    pub alarm: Option<Duration>,
     /// Set from anywhere, a signal handler included, to stop the query with [`Stop::Interrupt`].
     pub interrupt: Arc<AtomicBool>,
     /// Collect after this many calls, however little garbage there is. It tests the collector.
@@ -35,10 +36,9 @@ pub struct Limits {
     pub(super) lasting_at_overflow: usize,
 }
 
-impl Default for Limits {
-    fn default() -> Limits {
-        let forced =
-            std::env::var("TAROLOGIC_COLLECT_EVERY").ok().filter(|_| cfg!(debug_assertions));
+impl Limits {
+    pub(super) fn new(host: &dyn Host) -> Limits {
+        let forced = host.variable("TAROLOGIC_COLLECT_EVERY").filter(|_| cfg!(debug_assertions));
         Limits {
             memory: 1 << 30,
             deadline: None,
@@ -51,16 +51,14 @@ impl Default for Limits {
             lasting_at_overflow: 0,
         }
     }
-}
 
-impl Limits {
     #[inline(always)]
     pub(super) fn is_due(&self, heap_top: usize) -> bool {
         heap_top > self.collect_at || self.interrupt.load(Ordering::Relaxed)
     }
 }
 
-impl Machine {
+impl<W> Machine<W> {
     /// How many calls have been made, not counting built-ins that run inline.
     pub fn inferences(&self) -> u64 {
         self.limits.calls - u64::from(self.fuel)
@@ -92,18 +90,23 @@ impl Machine {
     }
 
     /// Raises Ctrl-C, or a time limit that has passed.
-    pub(super) fn check_clock(&mut self) -> Fallible<()> {
+    pub fn check_clock(&mut self) -> Fallible<()> {
         if self.limits.interrupt.swap(false, Ordering::Relaxed) {
             return Err(Error::Stop(Stop::Interrupt));
         }
-        if self.limits.deadline.is_some_and(|deadline| Instant::now() > deadline) {
-            self.limits.deadline = Some(Instant::now() + GRACE);
+        if self.limits.deadline.is_some_and(|deadline| self.host.stopwatch() > deadline) {
+            self.set_time_limit(Some(GRACE));
             return Err(Error::Stop(Stop::TimeLimit));
         }
-        if self.limits.alarm.take_if(|alarm| Instant::now() > *alarm).is_some() {
+        if self.limits.alarm.take_if(|alarm| self.host.now() > *alarm).is_some() {
             return Err(Error::Ball(Cell::named("time_limit_exceeded")));
         }
         Ok(())
+    }
+
+    /// Stops whatever is running once this much more time has passed.
+    pub fn set_time_limit(&mut self, limit: Option<Duration>) {
+        self.limits.deadline = limit.and_then(|limit| self.host.stopwatch().checked_add(limit));
     }
 
     fn reclaim_code(&mut self) {

@@ -24,7 +24,7 @@ fn needs_search(predicate: &Predicate) -> bool {
     keys.iter().any(|key| keys.iter().filter(|other| *other == key).count() > MAX_LOOK_ALIKES)
 }
 
-impl Machine {
+impl<W> Machine<W> {
     /// Links the call that was just made, so that next time it jumps straight to its code.
     pub(super) fn link_call_site(&mut self) -> Fallible<Address> {
         let site = self.call_site as usize;
@@ -56,7 +56,7 @@ impl Machine {
             }
             Definition::Builtin(index) => {
                 let count = functor.arity();
-                let first = match self.database.builtins[usize::from(index)].action {
+                let first = match self.builtins[usize::from(index)].action {
                     Action::Instruction(make) => make(module, count),
                     Action::Function(_) => {
                         let arguments = std::array::from_fn(|register| register as u8);
@@ -65,7 +65,7 @@ impl Machine {
                 };
                 self.code.install_stub(vec![first, Instruction::Jump { target: code::PROCEED }])
             }
-            Definition::None if self.unknown_fails => return Ok(FAIL),
+            Definition::None if self.database.unknown_fails => return Ok(FAIL),
             Definition::None => {
                 return Err(Error::Existence("procedure", self.heap.indicator(functor)));
             }

@@ -23,7 +23,7 @@ fn grow_gently<T>(area: &mut Vec<T>) -> Fallible<()> {
     area.try_reserve_exact(step).map_err(|_| Error::Resource("memory"))
 }
 
-impl Machine {
+impl<W> Machine<W> {
     /// Counts bytes put outside the heap, so that a few large terms cannot slip past the limit.
     #[inline]
     pub fn note_stored(&mut self, bytes: usize) {

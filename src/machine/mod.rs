@@ -8,9 +8,7 @@ mod builtin;
 mod calls;
 mod code;
 mod collect;
-mod console;
 pub mod database;
-mod encodings;
 mod exceptions;
 mod intercept;
 pub mod library;
@@ -18,60 +16,38 @@ mod limits;
 mod link;
 mod memory;
 mod query;
-mod report;
 mod run;
 mod search;
-mod sources;
 mod stacks;
-pub mod streams;
 mod structures;
-mod unsupported;
 mod wake;
 
-use std::any::{Any, TypeId};
 use std::rc::Rc;
 
+use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
 use rustc_hash::FxHashMap;
 
 pub use backtrace::{Activation, Backtrace};
 pub use builtin::{Arguments, Builtin, det, instruction};
-pub use console::{Console, SharedConsole};
-pub use encodings::*;
 pub use limits::Limits;
 pub use query::{Query, Unfinished};
-pub use report::{Event, Reporter};
-pub use sources::{FileId, Source, SourceFile, find_source, source_candidates};
-pub use unsupported::unsupported_feature;
 
 use crate::compile::Address;
-use crate::syntax::{Syntax, WriteOptions, write_term};
+use crate::host::Host;
 use crate::term::{Atom, Cell, Dialect, Heap, atoms};
 use database::Database;
 use stacks::Choice;
-use streams::Streams;
-
-/// A small term with shared parts can stand for an astronomically long text.
-const MAX_REPEATED_SUBTERMS: usize = 20_000_000;
 
 // Fixed layout, with the registers first, so that the run loop reaches them without an offset.
 #[repr(C)]
-pub struct Machine {
+pub struct Machine<W: 'static> {
     registers: [Cell; 256],
     pub heap: Heap,
     pub database: Database,
-    pub syntax: Syntax,
-    pub streams: Streams,
     pub limits: Limits,
-    /// Every text that has been consulted, indexed by [`FileId`].
-    pub files: Vec<Rc<SourceFile>>,
     /// The module of the clause that called the running built-in.
     pub context_module: Atom,
-    /// The flag `unknown` is `fail` rather than `error`.
-    pub unknown_fails: bool,
-    /// `halt/1` has named the exit status, so errors while loading do not change it.
-    pub has_chosen_status: bool,
     /// Where the last error that no `catch/3` of the user's caught was raised.
     pub backtrace: Option<Backtrace>,
     pub random: Xoshiro256PlusPlus,
@@ -104,34 +80,30 @@ pub struct Machine {
     interception: intercept::Interception,
 
     code: code::Code,
-    functions: Vec<builtin::Function>,
+    functions: Vec<builtin::Function<W>>,
+    pub builtins: Vec<&'static Builtin<W>>,
     searches: Vec<search::Search>,
     bags: Vec<bags::Bag>,
     unfinished: Option<Unfinished>,
-    reporter: Rc<dyn Reporter>,
-    states: FxHashMap<TypeId, Box<dyn Any>>,
+    pub host: Rc<dyn Host>,
+    /// What the built-ins work on besides terms and clauses. The machine never looks inside.
+    pub world: W,
 }
 
-impl Machine {
+impl<W> Machine<W> {
     pub fn new(
-        builtins: &[&'static [Builtin]],
-        console: SharedConsole,
-        reporter: Rc<dyn Reporter>,
+        builtins: Vec<&'static Builtin<W>>,
         dialect: Dialect,
-    ) -> Machine {
-        let builtins: Vec<&'static Builtin> = builtins.iter().copied().flatten().collect();
-        let mut database = Database::new(builtins);
+        host: Rc<dyn Host>,
+        world: W,
+    ) -> Machine<W> {
+        let mut database = Database::new(&builtins);
         Machine {
             heap: Heap::new(dialect),
-            syntax: Syntax::new(dialect),
-            streams: Streams::new(console),
-            limits: Limits::default(),
-            files: Vec::new(),
+            limits: Limits::new(&*host),
             context_module: atoms::USER,
-            unknown_fails: false,
-            has_chosen_status: false,
             backtrace: None,
-            random: Xoshiro256PlusPlus::seed_from_u64(rand::rng().random()),
+            random: Xoshiro256PlusPlus::seed_from_u64(host.entropy()),
             globals: FxHashMap::default(),
             registers: [Cell::NIL; 256],
             stack: Vec::new(),
@@ -148,12 +120,13 @@ impl Machine {
             has_attributes: false,
             interception: intercept::Interception::Off,
             code: code::Code::new(&mut database),
-            functions: database.builtins.iter().map(|builtin| builtin.function()).collect(),
+            functions: builtins.iter().map(|builtin| builtin.function()).collect(),
             searches: Vec::new(),
             bags: Vec::new(),
             unfinished: None,
-            reporter,
-            states: FxHashMap::default(),
+            builtins,
+            host,
+            world,
             database,
         }
     }
@@ -163,32 +136,9 @@ impl Machine {
         self.random = Xoshiro256PlusPlus::seed_from_u64(seed);
     }
 
-    /// The machine's one value of type `T`, so that a topic keeps its state in its own file.
-    /// It must hold no [`Cell`] that points into the heap: store a `Record` instead.
-    pub fn state<T: Default + 'static>(&mut self) -> &mut T {
-        let state = self.states.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(T::default()));
-        state.downcast_mut().expect("states are keyed by their type")
-    }
-
     /// Unifies two terms, in the form that a built-in returns.
     #[inline]
     pub fn unify(&mut self, left: Cell, right: Cell) -> crate::term::Fallible<bool> {
         Ok(self.heap.unify(left, right))
-    }
-
-    /// The text of a term, under the current operators. If it is too long to make, the text is
-    /// `...` and the running built-in ends in an error.
-    pub fn show(&mut self, term: Cell, options: &WriteOptions) -> String {
-        if options.max_depth == 0
-            && self.heap.unfolds_beyond(self.heap.deref(term), MAX_REPEATED_SUBTERMS)
-        {
-            self.schedule_resource_error("text_size");
-            return "...".into();
-        }
-        write_term(&mut self.heap, term, &self.syntax, options)
-    }
-
-    pub fn report(&mut self, event: Event) -> Option<usize> {
-        Rc::clone(&self.reporter).report(self, event)
     }
 }

@@ -27,7 +27,7 @@ pub enum Unfinished {
     Stopped(Stop),
 }
 
-impl Machine {
+impl<W> Machine<W> {
     /// Starts a goal in the module `user`. Running it moves terms about, so afterwards every
     /// cell held outside the machine is void: reach the goal's variables through `keep`.
     pub fn start(&mut self, goal: Cell, keep: Cell) -> Query {

@@ -28,7 +28,7 @@ impl From<Error> for Exit {
     }
 }
 
-impl Machine {
+impl<W> Machine<W> {
     /// Runs from `self.pc`. Only the `WATCHFUL` copy of the loop looks for woken goals,
     /// so programs without coroutines do not pay for them.
     #[inline(never)]

@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use super::database::{Clause, Cursor, Definition, is_protected};
 use super::run::{Exit, Next};
-use super::{Machine, Source, code};
+use super::{Machine, code};
 use crate::compile::{FAIL, PredicateId, Purpose, is_system_module};
+use crate::source::Source;
 use crate::term::{Atom, Cell, Error, Fallible, atoms};
 
 /// The state behind a choice point that has more clauses to try. A cut leaves it here,
@@ -18,7 +19,7 @@ pub(super) struct Search {
     saved: u8,
 }
 
-impl Machine {
+impl<W> Machine<W> {
     #[inline(never)]
     pub(super) fn search_to_call(&mut self, id: PredicateId) -> Next {
         let arity = self.database.predicate(id).functor.arity();

@@ -42,7 +42,7 @@ fn window(stack: &mut [Cell], start: usize) -> &mut [Cell; WINDOW] {
     (&mut stack[start..start + WINDOW]).try_into().expect("the slice is one window long")
 }
 
-impl Machine {
+impl<W> Machine<W> {
     #[inline(always)]
     pub(super) fn stack_top(&self) -> usize {
         self.frame.max(self.protected)

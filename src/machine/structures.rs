@@ -4,7 +4,7 @@ use super::Machine;
 use crate::compile::{FIRST_ARGUMENTS, Register};
 use crate::term::{Cell, Functor, Tag};
 
-impl Machine {
+impl<W> Machine<W> {
     #[inline(always)]
     pub(super) fn get(&self, register: Register) -> Cell {
         self.registers[usize::from(register)]

@@ -5,7 +5,7 @@ use super::{Machine, code};
 use crate::compile::Address;
 use crate::term::{Cell, atoms};
 
-impl Machine {
+impl<W> Machine<W> {
     #[inline(always)]
     pub(super) fn must_watch(&self) -> bool {
         self.has_attributes || !self.heap.woken.is_empty()
@@ -25,7 +25,7 @@ impl Machine {
         self.heap.woken.push((Cell::atom(atoms::CALL), goal));
     }
 
-    pub(super) fn schedule_resource_error(&mut self, resource: &str) {
+    pub fn schedule_resource_error(&mut self, resource: &str) {
         let parts =
             [self.heap.term("resource_error", &[Cell::named(resource)]), self.heap.new_variable()];
         let ball = self.heap.compound(atoms::ERROR, &parts);

@@ -3,9 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::shown::Part;
-use crate::machine::Machine;
 use crate::syntax::{Ending, TextAs, WriteOptions, read_term};
 use crate::term::{Atom, Cell, Heap, Kind};
+use crate::world::Machine;
 
 /// Stands for the part of a term that a top level left out.
 const ELLIPSIS: &str = "...";
@@ -92,9 +92,9 @@ impl Names {
 
     fn read(&mut self, machine: &mut Machine, text: &str) -> Option<Cell> {
         // A top level shows a list as a list, so text in double quotes is a string.
-        let flag = std::mem::replace(&mut machine.syntax.double_quotes, TextAs::String);
-        let read = read_term(text, 0, &machine.syntax, Ending::Optional);
-        machine.syntax.double_quotes = flag;
+        let flag = std::mem::replace(&mut machine.world.syntax.double_quotes, TextAs::String);
+        let read = read_term(text, 0, &machine.world.syntax, Ending::Optional);
+        machine.world.syntax.double_quotes = flag;
         let (term, variables) = read?.result.ok()?.build_named(&mut machine.heap);
         for (name, variable) in variables {
             let known = self.variable(&mut machine.heap, name);

@@ -1,8 +1,8 @@
 //! Whether the error that a transcript shows is the one that a query raised.
 
 use super::compare::same_term;
-use crate::machine::Machine;
 use crate::term::{Atom, Cell};
+use crate::world::Machine;
 
 const UNKNOWN_PROCEDURE: &str = "existence_error";
 const SYNTAX_ERROR: &str = "syntax_error";

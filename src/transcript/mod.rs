@@ -5,15 +5,14 @@ mod chatter;
 mod compare;
 mod cursor;
 mod errors;
-mod find;
-pub mod mark;
-mod outcome;
+pub mod find;
+pub mod outcome;
 mod player;
 mod query;
 mod record;
 mod regions;
 mod screen;
-mod session;
+pub mod session;
 mod shown;
 mod update;
 

@@ -61,7 +61,7 @@ impl Outcome {
     }
 
     /// `is_whole` says that the query ran to its end, so that its dialogue can be written down.
-    pub(super) fn new(verdict: Verdict, cursor: &Cursor, is_whole: bool) -> Outcome {
+    pub fn new(verdict: Verdict, cursor: &Cursor, is_whole: bool) -> Outcome {
         let body = &cursor.body;
         let mut outcome = Outcome::plain(verdict, body.rows[0].number, "");
         outcome.passed_empty_line = cursor.passed_empty_line;

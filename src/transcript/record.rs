@@ -8,10 +8,11 @@ use std::path::Path;
 use super::body::uncoloured;
 use super::chatter::port_line;
 use super::cursor::{END_OF_INPUT, INPUT_PROMPT};
-use crate::machine::streams::Pending;
-use crate::machine::{Console, Machine};
+use crate::session::{Frontend, Settings};
+use crate::streams::Console;
+use crate::streams::Pending;
 use crate::term::Dialect;
-use crate::toplevel::{Frontend, Settings};
+use crate::world::Machine;
 
 const HEADER: &str = "% replay:";
 

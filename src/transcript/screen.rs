@@ -3,7 +3,7 @@
 use std::io;
 
 use super::player::Player;
-use crate::machine::Console;
+use crate::streams::Console;
 
 /// How many bytes of messages are kept from loading.
 const MAX_MESSAGES: usize = 1 << 14;

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::cursor::Cursor;
 use super::errors::Raised;
@@ -12,17 +12,18 @@ use super::outcome::{self, Verdict};
 use super::player::{End, Manner, Player};
 use super::regions::Frame;
 use super::screen::Screen;
-use crate::machine::streams::Sandbox;
-use crate::machine::{Machine, find_source, read_text};
+use crate::diagnostics;
+use crate::host::{Host, Sandbox, System};
+use crate::session::{self, Games, Outcome, Settings, consult_text};
+use crate::source::{find_source, read_text};
 use crate::syntax::quoted_atom;
 use crate::term::{Atom, Stop};
-use crate::toplevel::{self, Games, Outcome, Settings, consult_text};
-use crate::{builtins, explain};
+use crate::world::Machine;
 
 /// How many more bytes a query may print than its example holds.
 const MAX_EXTRA_OUTPUT: usize = 1 << 20;
 /// How many directives of a file may halt or loop before the rest of it is given up.
-pub(super) const MAX_STOPS: usize = 3;
+pub const MAX_STOPS: usize = 3;
 
 /// All that is done before the first query, and how queries are run.
 #[derive(Clone, Default)]
@@ -88,12 +89,12 @@ fn replay_once<'a>(
             }
         }
     }
-    session.machine.streams.finish();
+    session.machine.world.streams.finish();
     _ = working_folder.and_then(std::env::set_current_dir);
     replay
 }
 
-pub(super) struct Session<'a> {
+pub struct Session<'a> {
     transcript: &'a Transcript,
     setup: &'a Setup,
     machine: Machine,
@@ -105,8 +106,11 @@ pub(super) struct Session<'a> {
 impl<'a> Session<'a> {
     pub fn start(transcript: &'a Transcript, setup: &'a Setup) -> Session<'a> {
         let screen = Rc::new(RefCell::new(Screen::default()));
-        let mut machine = setup.settings.machine(screen.clone());
-        machine.streams.sandbox = setup.submission.as_ref().map(|path| Sandbox::new([path]));
+        let host: Rc<dyn Host> = match &setup.submission {
+            Some(path) => Rc::new(Sandbox::new([path])),
+            None => Rc::new(System),
+        };
+        let machine = setup.settings.machine(host, screen.clone());
         let mut session = Session {
             transcript,
             setup,
@@ -118,15 +122,15 @@ impl<'a> Session<'a> {
         let has_program = !setup.files.is_empty() || session.programs().next().is_some();
         if setup.submission.is_none() && (setup.keeps_games || !has_program) {
             let games = if setup.keeps_games { Games::Stay } else { Games::StepAside };
-            toplevel::load_games(&mut session.machine, games);
+            session::load_games(&mut session.machine, games);
         }
         for file in &setup.files {
             session.load(file);
         }
-        session.is_loaded &= explain::load_errors(&mut session.machine) == 0;
+        session.is_loaded &= diagnostics::load_errors(&mut session.machine) == 0;
         for goal in &setup.goals {
             session.prepare(&format!("the goal `{goal}`"), Some(goal), |machine| {
-                toplevel::run_goal(machine, goal)
+                session::run_goal(machine, goal)
             });
         }
         session
@@ -145,12 +149,12 @@ impl<'a> Session<'a> {
     }
 
     fn run(&mut self, action: impl FnOnce(&mut Machine) -> Outcome) -> Outcome {
-        self.machine.streams.reset();
-        self.machine.streams.typed.clear();
-        self.machine.streams.column = 0;
-        self.machine.limits.deadline = Instant::now().checked_add(self.setup.timeout);
+        self.machine.world.streams.reset();
+        self.machine.world.streams.typed.clear();
+        self.machine.world.streams.column = 0;
+        self.machine.set_time_limit(Some(self.setup.timeout));
         let outcome = action(&mut self.machine);
-        self.machine.limits.deadline = None;
+        self.machine.set_time_limit(None);
         outcome
     }
 
@@ -178,14 +182,14 @@ impl<'a> Session<'a> {
         let file = &path.to_string_lossy();
         let what = format!("loading {file}");
         // No atom can hold a name that is not Unicode, as those from a Windows archive may be.
-        let unnamed = path.to_str().is_none().then(|| read_text(path).ok()).flatten();
+        let unnamed = path.to_str().is_none().then(|| read_text(&System, path).ok()).flatten();
         self.prepare(&what, None, |machine| match unnamed {
             Some(read) => consult_text(machine, file, &read.text),
-            None => toplevel::consult(machine, file),
+            None => session::consult(machine, file),
         });
         for _ in 0..MAX_STOPS {
-            let Some(place) = builtins::unread(&mut self.machine) else { return };
-            let source = Rc::clone(&self.machine.files[place.file as usize]);
+            let Some(place) = crate::load::unread(&mut self.machine) else { return };
+            let source = Rc::clone(&self.machine.world.files[place.file as usize]);
             let line = source.line_at(place.offset as usize);
             let rest = "\n".repeat(line - 1)
                 + source.text.get(place.offset as usize..).unwrap_or_default();
@@ -210,7 +214,7 @@ impl<'a> Session<'a> {
         let screen = Rc::clone(&self.screen);
         *screen.borrow_mut() = Screen { player: Some(player), messages: String::new(), room };
         let ended = self.run(|machine| {
-            toplevel::run_query(machine, &query, &mut |machine, answer| {
+            session::run_query(machine, &query, &mut |machine, answer| {
                 screen
                     .borrow_mut()
                     .player
@@ -239,7 +243,7 @@ impl<'a> Session<'a> {
         // Whoever halted on purpose started Prolog again.
         let is_meant = outcome.verdict == Verdict::Passed || example.query == "halt.";
         if is_meant && matches!(ended, Outcome::Stopped(Stop::Halt(_))) {
-            self.machine.streams.finish();
+            self.machine.world.streams.finish();
             let types_empty_lines = self.types_empty_lines;
             *self = Session { types_empty_lines, ..Session::start(self.transcript, self.setup) };
         }
@@ -260,9 +264,9 @@ impl<'a> Session<'a> {
                 continue;
             }
             let loaded = self.setup.files.iter().find(|file| is_named(file)).cloned();
-            let path = (loaded.or_else(|| find_source(name, &self.setup.folder)))
-                .or_else(|| find_source(name, Path::new("")))
-                .or_else(|| find_source(base, &self.setup.folder))?;
+            let path = (loaded.or_else(|| find_source(&System, name, &self.setup.folder)))
+                .or_else(|| find_source(&System, name, Path::new("")))
+                .or_else(|| find_source(&System, base, &self.setup.folder))?;
             goals.push(format!("consult({})", quoted_atom(Atom::new(&path.to_string_lossy()))));
         }
         Some(if goals.is_empty() { "true".to_owned() } else { goals.join(", ") })

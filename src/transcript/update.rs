@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::ops::Range;
 use std::path::Path;
 
-use crate::machine::{Decoded, decode, decode_verbatim};
+use crate::source::{Decoded, decode, decode_verbatim, encode};
 
 /// A change to the decoded text of a file.
 #[derive(Clone)]
@@ -27,9 +27,9 @@ pub fn update(path: &Path, text: &str, edits: &[Edit]) -> io::Result<()> {
         return Err(io::Error::other("it is read-only"));
     }
     let Decoded { text: saved, encoding } = decode_verbatim(&bytes)?;
-    let kept = encoding.encode(&saved).and_then(|same| bytes.strip_prefix(same.as_slice()));
+    let kept = encode(&saved, encoding).and_then(|same| bytes.strip_prefix(same.as_slice()));
     let kept = kept.ok_or_else(|| io::Error::other("it mixes encodings"))?;
-    let updated = encoding.encode(&edited(&saved, edits));
+    let updated = encode(&edited(&saved, edits), encoding);
     let updated = updated
         .ok_or_else(|| io::Error::other("its encoding lacks a character of the new text"))?;
 

@@ -56,7 +56,12 @@ fn a_file_replays_and_updates_however_it_was_saved() {
         |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
         |text| format!("{}\u{1a}", text.replace('\n', "\r")).into(),
         |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        |text| text.trim_end().encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        |text| {
+            format!("\u{feff}{}", text.trim_end())
+                .encode_utf16()
+                .flat_map(u16::to_be_bytes)
+                .collect()
+        },
         |text| text.chars().map(|next| next as u8).collect(),
     ];
     let right = "Café\n?- writeln('é é'), X = é.\né\u{a0}é\nX\u{a0}= é.\n\n?- member(X, [1, 2]).\nX = 1 ;\nX = 2.\n";

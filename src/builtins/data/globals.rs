@@ -1,9 +1,7 @@
 //! Values that outlive backtracking: global variables and flags.
 
-use rustc_hash::FxHashMap;
-
-use crate::machine::{Arguments, Builtin, Machine, det};
 use crate::term::{Attributes, Cell, Error, Fallible, Kind, Record, Tag};
+use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -66,10 +64,6 @@ fn global_names(machine: &mut Machine, &[list, ..]: &Arguments) -> Fallible<bool
     machine.unify(list, names)
 }
 
-/// The values of `flag/3`, by [`key`].
-#[derive(Default)]
-struct Flags(FxHashMap<Cell, Record>);
-
 /// An atom, a small integer, or the header of a compound term.
 fn key(machine: &Machine, term: Cell) -> Fallible<Cell> {
     match (term.tag(), machine.heap.functor(term)) {
@@ -90,7 +84,7 @@ fn key_of(machine: &mut Machine, &[term, result, ..]: &Arguments) -> Fallible<bo
 
 fn get_flag(machine: &mut Machine, &[name, value, ..]: &Arguments) -> Fallible<bool> {
     let key = key(machine, name)?;
-    let stored = machine.state::<Flags>().0.get(&key).cloned();
+    let stored = machine.world.flags.get(&key).cloned();
     let held = stored.map_or(Cell::ZERO, |record| machine.heap.load(&record));
     machine.unify(value, held)
 }
@@ -101,7 +95,7 @@ fn set_flag(machine: &mut Machine, &[name, value, ..]: &Arguments) -> Fallible<b
         return Err(Error::expected("flag_value", value));
     }
     let record = machine.heap.record(value, Attributes::Drop);
-    let flags = &mut machine.state::<Flags>().0;
+    let flags = &mut machine.world.flags;
     let is_new = flags.insert(key, record).is_none();
     let bytes = 2 * flags.capacity() * size_of::<(Cell, Record)>();
     if is_new {
@@ -111,7 +105,7 @@ fn set_flag(machine: &mut Machine, &[name, value, ..]: &Arguments) -> Fallible<b
 }
 
 fn flag_keys(machine: &mut Machine, &[list, ..]: &Arguments) -> Fallible<bool> {
-    let keys: Vec<Cell> = machine.state::<Flags>().0.keys().copied().collect();
+    let keys: Vec<Cell> = machine.world.flags.keys().copied().collect();
     let terms: Vec<Cell> = keys.into_iter().map(|key| key_term(machine, key)).collect();
     let terms = machine.heap.list(terms);
     machine.unify(list, terms)

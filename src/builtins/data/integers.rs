@@ -2,8 +2,8 @@
 
 use dashu_int::IBig;
 
-use crate::machine::{Arguments, Builtin, Machine, det};
 use crate::term::{Cell, Error, Fallible, Number};
+use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[

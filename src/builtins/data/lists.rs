@@ -1,8 +1,8 @@
 //! The list predicates that are much faster as a loop in Rust. The rest are in `library/lists.pl`.
 
 use super::integers::any_integer;
-use crate::machine::{Arguments, Builtin, Machine, det};
 use crate::term::{Cell, Error, Fallible, Heap, Number, Tag};
+use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[

@@ -8,7 +8,7 @@ mod ordered;
 mod random;
 mod solutions;
 
-use crate::machine::Builtin;
+use crate::world::Builtin;
 
 pub const TABLES: &[&[Builtin]] = &[
     attributes::BUILTINS,

@@ -2,12 +2,11 @@
 
 use std::hash::BuildHasher;
 
-use rand::RngExt;
 use rand::seq::SliceRandom;
 use rustc_hash::FxBuildHasher;
 
-use crate::machine::{Arguments, Builtin, Machine, det};
 use crate::term::{Atom, Cell, Error, Fallible, Number};
+use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -26,7 +25,7 @@ fn set_random(machine: &mut Machine, &[option, ..]: &Arguments) -> Fallible<bool
         Some(Number::Int(value)) => value as u64,
         Some(Number::Float(value)) => value.to_bits(),
         Some(Number::Big(value)) => FxBuildHasher.hash_one(value.to_le_bytes()),
-        None if seed == Cell::named("random") => rand::rng().random(),
+        None if seed == Cell::named("random") => machine.host.entropy(),
         None => return Err(Error::expected("seed", seed)),
     };
     machine.seed(seed);

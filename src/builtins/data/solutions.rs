@@ -4,8 +4,8 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use crate::machine::{Arguments, Builtin, Machine, det};
 use crate::term::{Atom, Attributes, Cell, Error, Fallible, atoms};
+use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -49,13 +49,9 @@ fn count(machine: &mut Machine, &[counter, count, ..]: &Arguments) -> Fallible<b
     machine.unify(count, next)
 }
 
-#[derive(Default)]
-struct NumbersGiven(usize);
-
 fn unique_number(machine: &mut Machine, &[number, ..]: &Arguments) -> Fallible<bool> {
-    let NumbersGiven(given) = machine.state();
-    *given += 1;
-    let next = Cell::count(*given);
+    machine.world.numbers_given += 1;
+    let next = Cell::count(machine.world.numbers_given);
     machine.unify(number, next)
 }
 

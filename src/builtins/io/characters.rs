@@ -1,8 +1,8 @@
 //! Reading and writing one character or byte.
 
-use crate::machine::streams::{Device, Direction, StreamId, USER_INPUT};
-use crate::machine::{Arguments, Builtin, Machine, det};
+use crate::streams::{Device, Direction, StreamId, USER_INPUT};
 use crate::term::{Atom, Cell, Error, Fallible, Kind};
+use crate::world::{Arguments, Builtin, Machine, det};
 use Unit::{Byte, Char, Code};
 
 #[rustfmt::skip]
@@ -53,7 +53,7 @@ pub fn typed_stream(
     if !is_strict && !wants_bytes {
         return Ok(id);
     }
-    let stream = machine.streams.get(id);
+    let stream = machine.world.streams.get(id);
     if stream.is_binary == wants_bytes || !is_strict && matches!(stream.device, Device::Text) {
         return Ok(id);
     }
@@ -142,7 +142,7 @@ fn skip(machine: &mut Machine, stream: Option<Cell>, last: Cell) -> Fallible<boo
 
 /// Where only whole lines can be read, the key is the line's first character that is not blank.
 fn get_single_char(machine: &mut Machine, &[code, ..]: &Arguments) -> Fallible<bool> {
-    let pressed = machine.streams.console.borrow_mut().read_key()?;
+    let pressed = machine.world.streams.console.borrow_mut().read_key()?;
     let key = match pressed {
         Some(key) => Some(key),
         None => (machine.take_through(USER_INPUT, |character| character == '\n')?.chars())

@@ -1,17 +1,14 @@
 //! Time as it passes: clocks, waiting and alarms.
 
-use std::sync::atomic::Ordering;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::Duration;
 
-use cpu_time::ProcessTime;
-
-use crate::machine::streams::USER_OUTPUT;
-use crate::machine::{Arguments, Builtin, Machine, det};
-use crate::term::{Cell, Error, Fallible, Stop};
+use crate::streams::USER_OUTPUT;
+use crate::term::{Cell, Error, Fallible};
+use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
-    det("get_time(-Time)", "Time is now, in seconds since 1970.", |m, a| unify_float(m, a[0], stamp(SystemTime::now()))),
+    det("get_time(-Time)", "Time is now, in seconds since 1970.", |m, a| unify_float(m, a[0], m.host.now().as_secs_f64())),
     det("sleep(+Seconds)", "Waits for this long.", sleep),
     det("statistics(+Key, -Value)", "Value is a measure such as cputime, runtime, walltime or inferences.", statistics),
     det("garbage_collect", "Frees the memory of terms that are no longer in use.", |m, _| { m.collect_soon(); Ok(true) }),
@@ -24,10 +21,6 @@ const NAP: Duration = Duration::from_millis(10);
 /// Stands for any longer time, which the clock might not be able to hold.
 const CENTURY: Duration = Duration::from_secs(100 * 365 * 24 * 60 * 60);
 
-pub fn stamp(time: SystemTime) -> f64 {
-    time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs_f64()
-}
-
 pub fn unify_float(machine: &mut Machine, term: Cell, value: f64) -> Fallible<bool> {
     let value = machine.heap.float(value);
     machine.unify(term, value)
@@ -37,67 +30,52 @@ pub fn seconds(machine: &Machine, term: Cell) -> Fallible<f64> {
     Ok(machine.heap.as_number(term).ok_or_else(|| Error::expected("float", term))?.to_float())
 }
 
-fn from_now(machine: &Machine, term: Cell) -> Fallible<Instant> {
+fn from_now(machine: &Machine, term: Cell) -> Fallible<Duration> {
     let wait = Duration::try_from_secs_f64(seconds(machine, term)?.max(0.0));
-    Ok(Instant::now() + wait.map_or(CENTURY, |wait| wait.min(CENTURY)))
+    Ok(machine.host.now() + wait.map_or(CENTURY, |wait| wait.min(CENTURY)))
 }
 
 fn sleep(machine: &mut Machine, &[time, ..]: &Arguments) -> Fallible<bool> {
     let end = from_now(machine, time)?;
     machine.flush_stream(USER_OUTPUT)?;
-    let limits = &mut machine.limits;
     loop {
-        let now = Instant::now();
-        if limits.interrupt.swap(false, Ordering::Relaxed) {
-            return Err(Error::Stop(Stop::Interrupt));
-        } else if limits.deadline.is_some_and(|deadline| now > deadline) {
-            return Err(Error::Stop(Stop::TimeLimit));
-        } else if limits.alarm.take_if(|alarm| now > *alarm).is_some() {
-            return Err(Error::Ball(Cell::named("time_limit_exceeded")));
-        } else if now >= end {
+        machine.check_clock()?;
+        let left = end.saturating_sub(machine.host.now());
+        if left.is_zero() || !machine.host.sleep(NAP.min(left)) {
             return Ok(true);
         }
-        std::thread::sleep(NAP.min(end - now));
     }
 }
 
-/// The alarms of the enclosing calls of `call_with_time_limit/2`.
-#[derive(Default)]
-struct OuterAlarms(Vec<Option<Instant>>);
-
 fn push_alarm(machine: &mut Machine, &[time, ..]: &Arguments) -> Fallible<bool> {
     let (outer, end) = (machine.limits.alarm, from_now(machine, time)?);
-    machine.state::<OuterAlarms>().0.push(outer);
+    machine.world.clocks.outer_alarms.push(outer);
     machine.limits.alarm = Some(outer.map_or(end, |outer| outer.min(end)));
     Ok(true)
 }
 
 fn pop_alarm(machine: &mut Machine, _: &Arguments) -> Fallible<bool> {
     let has_rung = machine.limits.alarm.is_none();
-    let outer = machine.state::<OuterAlarms>().0.pop().flatten();
+    let outer = machine.world.clocks.outer_alarms.pop().flatten();
     // If it was the outer one that rang, it must not ring again.
-    machine.limits.alarm = outer.filter(|&outer| !has_rung || outer > Instant::now());
+    machine.limits.alarm = outer.filter(|&outer| !has_rung || outer > machine.host.now());
     Ok(true)
 }
 
-/// The readings last given for the keys that also tell the time since then.
-#[derive(Default)]
-struct LastReadings([usize; 3]);
-
 fn statistics(machine: &mut Machine, &[key, value, ..]: &Arguments) -> Fallible<bool> {
-    let cpu = ProcessTime::try_now().map(|time| time.as_duration()).unwrap_or_default();
+    let (cpu, now) = (machine.host.cpu_time(), machine.host.now());
     let used = machine.memory_used();
-    let started = machine.streams.opened_at;
+    let started = machine.world.clocks.started;
     let mut lap = |index: usize, now: usize| {
-        let last = std::mem::replace(&mut machine.state::<LastReadings>().0[index], now);
+        let last = std::mem::replace(&mut machine.world.clocks.last_readings[index], now);
         machine.heap.list([now, now.saturating_sub(last)].map(Cell::count))
     };
     let reading = match key.as_atom().ok_or_else(|| Error::expected("atom", key))?.text() {
         "runtime" => lap(0, cpu.as_millis() as usize),
-        "walltime" => lap(1, started.elapsed().unwrap_or_default().as_millis() as usize),
-        "real_time" => lap(2, stamp(SystemTime::now()) as usize),
+        "walltime" => lap(1, now.saturating_sub(started).as_millis() as usize),
+        "real_time" => lap(2, now.as_secs() as usize),
         "cputime" | "process_cputime" => machine.heap.float(cpu.as_secs_f64()),
-        "epoch" | "process_epoch" => machine.heap.float(stamp(started)),
+        "epoch" | "process_epoch" => machine.heap.float(started.as_secs_f64()),
         "inferences" => Cell::count(machine.inferences() as usize),
         "stack" | "heapused" | "localused" => Cell::count(used),
         "globalused" => Cell::count(machine.heap.top() * size_of::<Cell>()),

@@ -6,8 +6,8 @@ use jiff::tz::{Offset, TimeZone};
 use jiff::{Span, Timestamp, ZonedDateTime};
 
 use super::clock::{seconds, unify_float};
-use crate::machine::{Arguments, Builtin, Machine, det};
 use crate::term::{Atom, Cell, Error, Fallible};
+use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -21,8 +21,8 @@ const OUT_OF_RANGE: Error = Error::Representation("time");
 /// Seconds west of Greenwich, `local` or `'UTC'`.
 fn zone(machine: &Machine, term: Cell) -> Fallible<TimeZone> {
     match term.as_atom().map(Atom::text) {
-        _ if term.is_variable() => Ok(TimeZone::system()),
-        Some("local") => Ok(TimeZone::system()),
+        _ if term.is_variable() => Ok(machine.host.time_zone()),
+        Some("local") => Ok(machine.host.time_zone()),
         Some("UTC") => Ok(TimeZone::UTC),
         Some(_) => Err(Error::Domain("timezone", term)),
         None => (i32::try_from(machine.integer(term)?).ok())
@@ -68,7 +68,7 @@ fn read_date(machine: &Machine, term: Cell) -> Fallible<ZonedDateTime> {
     let (fields, second, zone) =
         match (machine.heap.unwrap(term, name), machine.heap.unwrap(term, name)) {
             (Some([year, month, day]), _) => {
-                ([year, month, day, Cell::ZERO, Cell::ZERO], Cell::ZERO, TimeZone::system())
+                ([year, month, day, Cell::ZERO, Cell::ZERO], Cell::ZERO, machine.host.time_zone())
             }
             (_, Some([year, month, day, hour, minute, second, offset, _, _])) => {
                 ([year, month, day, hour, minute], second, zone(machine, offset)?)
@@ -99,7 +99,7 @@ fn date_time_stamp(machine: &mut Machine, &[date, time, ..]: &Arguments) -> Fall
 fn time_text(machine: &mut Machine, &[format, time, string, ..]: &Arguments) -> Fallible<bool> {
     let at = match time.is_compound() {
         true => read_date(machine, time)?,
-        false => timestamp(machine, time)?.to_zoned_datetime(TimeZone::system()),
+        false => timestamp(machine, time)?.to_zoned_datetime(machine.host.time_zone()),
     };
     let pieces = machine.text(format)?;
     let pieces = pieces.split("%%").map(|piece| piece.replace("%+", "%c").replace("%f", "%6f"));

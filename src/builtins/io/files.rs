@@ -1,25 +1,24 @@
-//! Files, folders and the environment. Each step asks the sandbox first.
+//! Files, folders and the environment.
 
-use std::fs::{self, Metadata};
 use std::io;
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
 use super::clock::unify_float;
-use crate::machine::streams::Access;
-use crate::machine::{Arguments, Builtin, Machine, det};
+use crate::host::{Change, Entry, Folder, Mode};
 use crate::term::{Cell, Error, Fallible};
+use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
-    det("exists_file(+File)", "File exists, and is not a folder.", |m, a| Ok(inspect(m, a[0])?.is_ok_and(|found| found.is_file()))),
-    det("exists_directory(+Folder)", "Folder exists, and is a folder.", |m, a| Ok(inspect(m, a[0])?.is_ok_and(|found| found.is_dir()))),
+    det("exists_file(+File)", "File exists, and is not a folder.", |m, a| Ok(inspect(m, a[0])?.is_ok_and(|found| found.is_file))),
+    det("exists_directory(+Folder)", "Folder exists, and is a folder.", |m, a| Ok(inspect(m, a[0])?.is_ok_and(|found| found.is_folder))),
     det("access_file(+File, +Mode)", "File allows Mode: read, write, append, exist or none.", access_file),
     det("size_file(+File, -Bytes)", "File holds this many bytes.", size_file),
     det("time_file(+File, -Time)", "File was last changed at Time, in seconds since 1970.", time_file),
-    det("delete_file(+File)", "Deletes File.", |m, a| change(m, a[0], "delete", "file", |path| fs::remove_file(path))),
+    det("delete_file(+File)", "Deletes File.", |m, a| change(m, a[0], "delete", "file", Change::Delete)),
     det("rename_file(+Old, +New)", "Gives the file Old the name New.", rename_file),
-    det("make_directory(+Folder)", "Makes Folder.", |m, a| change(m, a[0], "create", "directory", |path| fs::create_dir(path))),
-    det("delete_directory(+Folder)", "Deletes Folder, which must be empty.", |m, a| change(m, a[0], "delete", "directory", |path| fs::remove_dir(path))),
+    det("make_directory(+Folder)", "Makes Folder.", |m, a| change(m, a[0], "create", "directory", Change::MakeFolder)),
+    det("delete_directory(+Folder)", "Deletes Folder, which must be empty.", |m, a| change(m, a[0], "delete", "directory", Change::DeleteFolder)),
     det("directory_files(+Folder, -Names)", "Names are all that Folder holds, `.` and `..` included.", directory_files),
     det("working_directory(-Old, +New)", "Changes the folder that relative names start from.", working_directory),
     det("absolute_file_name(+File, -Absolute)", "Absolute names File from the root.", absolute_file_name),
@@ -51,52 +50,36 @@ fn unify_path(machine: &mut Machine, term: Cell, path: impl AsRef<Path>) -> Fall
     machine.unify(term, Cell::named(&path.as_ref().to_string_lossy()))
 }
 
-fn inspect(machine: &Machine, file: Cell) -> Fallible<io::Result<Metadata>> {
+fn inspect(machine: &Machine, file: Cell) -> Fallible<io::Result<Entry>> {
     let name = file_name(machine, file)?;
-    Ok(machine.streams.permit(&name, Access::Read).and_then(|()| fs::metadata(&name)))
+    Ok(machine.host.inspect(name.as_ref()))
 }
 
-fn metadata(machine: &mut Machine, file: Cell) -> Fallible<Metadata> {
+fn metadata(machine: &mut Machine, file: Cell) -> Fallible<Entry> {
     inspect(machine, file)?.map_err(|error| machine.file_error("access", "file", file, &error))
 }
 
 fn size_file(machine: &mut Machine, &[file, size, ..]: &Arguments) -> Fallible<bool> {
-    let bytes = metadata(machine, file)?.len();
+    let bytes = metadata(machine, file)?.bytes;
     machine.unify(size, Cell::count(bytes as usize))
 }
 
 fn time_file(machine: &mut Machine, &[file, time, ..]: &Arguments) -> Fallible<bool> {
-    let changed = metadata(machine, file)?.modified()?;
-    unify_float(machine, time, super::clock::stamp(changed))
+    let changed = metadata(machine, file)?.changed;
+    unify_float(machine, time, changed.as_secs_f64())
 }
 
 fn access_file(machine: &mut Machine, &[file, mode, ..]: &Arguments) -> Fallible<bool> {
     let name = file_name(machine, file)?;
     let found = inspect(machine, file)?;
-    let is_plain = found.as_ref().is_ok_and(Metadata::is_file);
     Ok(match machine.atom(mode)?.text() {
         "none" => true,
         "exist" => found.is_ok(),
-        // Only a plain file is tried, because opening a pipe can wait for ever.
-        "read" if is_plain => fs::File::open(&name).is_ok(),
-        "read" => found.is_ok(),
-        "search" | "execute" => found.is_ok_and(|found| found.is_dir() || is_executable(&found)),
-        "write" | "append" if machine.streams.permit(&name, Access::Write).is_err() => false,
-        "write" | "append" if is_plain => fs::OpenOptions::new().append(true).open(&name).is_ok(),
-        "write" | "append" => (found.or_else(|_| fs::metadata(split(&name).0)))
-            .is_ok_and(|found| !found.permissions().readonly()),
+        "read" => machine.host.allows(name.as_ref(), Mode::Read),
+        "search" | "execute" => found.is_ok_and(|found| found.is_executable),
+        "write" | "append" => machine.host.allows(name.as_ref(), Mode::Append),
         _ => return Err(Error::Domain("io_mode", mode)),
     })
-}
-
-#[cfg(unix)]
-fn is_executable(found: &Metadata) -> bool {
-    std::os::unix::fs::MetadataExt::mode(found) & 0o111 != 0
-}
-
-#[cfg(not(unix))]
-fn is_executable(_: &Metadata) -> bool {
-    true
 }
 
 fn change(
@@ -104,24 +87,24 @@ fn change(
     file: Cell,
     action: &str,
     kind: &str,
-    apply: impl FnOnce(&str) -> io::Result<()>,
+    change: Change,
 ) -> Fallible<bool> {
     let name = file_name(machine, file)?;
-    let changed = machine.streams.permit(&name, Access::Write).and_then(|()| apply(&name));
+    let changed = machine.host.change(name.as_ref(), change);
     changed.map(|()| true).map_err(|error| machine.file_error(action, kind, file, &error))
 }
 
 fn rename_file(machine: &mut Machine, &[old, new, ..]: &Arguments) -> Fallible<bool> {
     let new = file_name(machine, new)?;
-    change(machine, old, "rename", "file", |old| fs::rename(old, new))
+    change(machine, old, "rename", "file", Change::RenameTo(new.as_ref()))
 }
 
 fn directory_files(machine: &mut Machine, &[folder, names, ..]: &Arguments) -> Fallible<bool> {
     let name = file_name(machine, folder)?;
-    let entries = (machine.streams.permit(&name, Access::Read).and_then(|()| fs::read_dir(&name)))
+    let entries = (machine.host.list(name.as_ref()))
         .map_err(|error| machine.file_error("read", "file", folder, &error))?;
     let mut found = vec![".".to_owned(), "..".to_owned()];
-    found.extend(entries.flatten().map(|entry| entry.file_name().to_string_lossy().into()));
+    found.extend(entries);
     found.sort();
     let list = machine.heap.list(found.iter().map(|name| Cell::named(name)));
     machine.unify(names, list)
@@ -129,15 +112,14 @@ fn directory_files(machine: &mut Machine, &[folder, names, ..]: &Arguments) -> F
 
 fn working_directory(machine: &mut Machine, &[old, new, ..]: &Arguments) -> Fallible<bool> {
     // Joining nothing adds the final slash.
-    let current = std::env::current_dir().unwrap_or_default().join("");
+    let current = machine.host.folder(Folder::Current).unwrap_or_default().join("");
     if !unify_path(machine, old, &current)? {
         return Ok(false);
     }
     let new = machine.heap.deref(new);
     let name = file_name(machine, new)?;
     if !name.is_empty() && Path::new(&name) != current {
-        (machine.streams.permit(&name, Access::Read))
-            .and_then(|()| std::env::set_current_dir(&name))
+        (machine.host.change(name.as_ref(), Change::Enter))
             .map_err(|error| machine.file_error("chdir", "directory", new, &error))?;
     }
     Ok(true)
@@ -145,15 +127,9 @@ fn working_directory(machine: &mut Machine, &[old, new, ..]: &Arguments) -> Fall
 
 /// Works on the name alone, and never looks at the disk.
 fn absolute_file_name(machine: &mut Machine, &[file, absolute, ..]: &Arguments) -> Fallible<bool> {
-    let whole = std::env::current_dir().unwrap_or_default().join(file_name(machine, file)?);
-    let mut path = PathBuf::new();
-    for component in whole.components() {
-        match component {
-            Component::ParentDir => _ = path.pop(),
-            _ => path.push(component),
-        }
-    }
-    unify_path(machine, absolute, path)
+    let whole =
+        machine.host.folder(Folder::Current).unwrap_or_default().join(file_name(machine, file)?);
+    unify_path(machine, absolute, path_clean::clean(whole))
 }
 
 /// The folder and the last name.
@@ -199,15 +175,13 @@ fn file_name_extension(machine: &mut Machine, arguments: &Arguments) -> Fallible
 }
 
 fn tmp_file(machine: &mut Machine, &[base, file, ..]: &Arguments) -> Fallible<bool> {
-    let name = format!("tarologic_{}_{:016x}", machine.text(base)?, rand::random::<u64>());
-    let path = std::env::temp_dir().join(name);
-    (machine.streams.permit(&path, Access::Write))
-        .map_err(|error| machine.file_error("create", "file", base, &error))?;
-    unify_path(machine, file, path)
+    let name = format!("tarologic_{}_{:016x}", machine.text(base)?, machine.host.entropy());
+    let folder = machine.host.folder(Folder::Temporary);
+    unify_path(machine, file, folder.ok_or(Error::Permission("create", "file", base))?.join(name))
 }
 
 fn getenv(machine: &mut Machine, &[name, value, ..]: &Arguments) -> Fallible<bool> {
-    match std::env::var_os(&*machine.text(name)?).filter(|_| machine.streams.sandbox.is_none()) {
+    match machine.host.variable(&machine.text(name)?) {
         Some(found) => unify_path(machine, value, found),
         None => Ok(false),
     }

@@ -11,7 +11,7 @@ mod properties;
 mod reading;
 mod writing;
 
-use crate::machine::Builtin;
+use crate::world::Builtin;
 
 pub const TABLES: &[&[Builtin]] = &[
     writing::BUILTINS,

@@ -1,14 +1,14 @@
 //! Opening and closing streams, and choosing the current ones.
 
-use std::fs::OpenOptions;
-use std::io::{self, BufWriter};
+use std::io::BufWriter;
 
 use super::files::file_name;
 use super::options::{Setting, settings};
-use crate::machine::streams::Direction::{self, Input, Output};
-use crate::machine::streams::{Access, AtEnd, Device, Encoding, FileReader, Stream, USER_OUTPUT};
-use crate::machine::{Arguments, Builtin, Machine, det};
+use crate::host::Mode;
+use crate::streams::Direction::{self, Input, Output};
+use crate::streams::{AtEnd, Device, Encoding, FileReader, Stream, USER_OUTPUT};
 use crate::term::{Atom, Cell, Error, Fallible};
+use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -21,8 +21,8 @@ pub const BUILTINS: &[Builtin] = &[
     det("set_stream(+Stream, +Option)", "Changes a stream's alias, type, encoding, buffer or eof_action.", set_stream),
     det("current_input(?Stream)", "Stream is the one that read/1 and its like use.", |m, a| current(m, a[0], Input)),
     det("current_output(?Stream)", "Stream is the one that write/1 and its like use.", |m, a| current(m, a[0], Output)),
-    det("set_input(+Stream)", "Makes Stream the current input.", |m, a| m.stream(Some(a[0]), Input).map(|id| m.streams.input = id).map(|()| true)),
-    det("set_output(+Stream)", "Makes Stream the current output.", |m, a| m.stream(Some(a[0]), Output).map(|id| m.streams.output = id).map(|()| true)),
+    det("set_input(+Stream)", "Makes Stream the current input.", |m, a| m.stream(Some(a[0]), Input).map(|id| m.world.streams.input = id).map(|()| true)),
+    det("set_output(+Stream)", "Makes Stream the current output.", |m, a| m.stream(Some(a[0]), Output).map(|id| m.world.streams.output = id).map(|()| true)),
     det("flush_output", "Sends on any output that is waiting.", |m, _| flush(m, None)),
     det("flush_output(+Stream)", "Sends on any output that is waiting in Stream.", |m, a| flush(m, Some(a[0]))),
     det("ttyflush", "Sends on any output that is waiting for the terminal.", |m, _| m.flush_stream(USER_OUTPUT).map(|()| true)),
@@ -33,9 +33,9 @@ pub const BUILTINS: &[Builtin] = &[
 fn add(machine: &mut Machine, handle: Cell, stream: Stream) -> Fallible<bool> {
     // Captured output is always closed again, and must work even after a leak.
     if !matches!(stream.device, Device::Memory(_)) {
-        machine.reserve(machine.streams.bytes)?;
+        machine.reserve(machine.world.streams.bytes)?;
     }
-    let id = machine.streams.add(stream);
+    let id = machine.world.streams.add(stream);
     let added = machine.stream_handle(id);
     machine.unify(handle, added)
 }
@@ -58,12 +58,11 @@ fn open(
         true => file.as_atom().ok_or(Error::Domain("source_sink", file))?.text().into(),
         false => file_name(machine, file)?,
     };
-    let mut how = OpenOptions::new();
-    match mode_name {
-        "read" => how.read(true),
-        "write" => how.write(true).create(true).truncate(true),
-        "append" => how.append(true).create(true),
-        "update" => how.write(true).create(true),
+    let how = match mode_name {
+        "read" => Mode::Read,
+        "write" => Mode::Write,
+        "append" => Mode::Append,
+        "update" => Mode::Update,
         _ => return Err(Error::Domain("io_mode", mode)),
     };
 
@@ -75,7 +74,7 @@ fn open(
     for setting in &settings {
         if setting.name == "alias" {
             let alias = setting.value.as_atom().ok_or_else(|| setting.invalid())?;
-            if machine.streams.aliased(alias).is_some() {
+            if machine.world.streams.aliased(alias).is_some() {
                 let culprit = machine.heap.term("alias", &[setting.value]);
                 return Err(Error::Permission("open", "source_sink", culprit));
             }
@@ -85,19 +84,14 @@ fn open(
         }
     }
 
-    let access = if mode_name == "read" { Access::Read } else { Access::Write };
-    let opened = (machine.streams.permit(&name, access).and_then(|()| how.open(&name)))
-        .and_then(|file| match file.metadata()?.is_dir() {
-            true => Err(io::Error::new(io::ErrorKind::IsADirectory, "Is a directory")),
-            false => Ok(file),
-        })
+    let opened = (machine.host.open(name.as_ref(), how))
         .map_err(|error| machine.file_error("open", "source_sink", file, &error))?;
-    stream.device = match access {
-        Access::Read => Device::Reader(FileReader::new(opened)),
-        Access::Write => Device::Writer(BufWriter::new(opened)),
+    stream.device = match how {
+        Mode::Read => Device::Reader(FileReader::new(opened)),
+        _ => Device::Writer(BufWriter::new(opened)),
     };
-    let id = machine.streams.add(stream);
-    aliases.iter().for_each(|&alias| machine.streams.set_alias(alias, id));
+    let id = machine.world.streams.add(stream);
+    aliases.iter().for_each(|&alias| machine.world.streams.set_alias(alias, id));
     let added = match aliases.first() {
         Some(&alias) if !is_strict => Cell::atom(alias),
         _ => machine.stream_handle(id),
@@ -128,11 +122,13 @@ fn set_stream(machine: &mut Machine, &[stream, option, ..]: &Arguments) -> Falli
     let id = machine.any_stream(stream)?;
     let setting = Setting::read(machine, option, "stream_attribute")?;
     match setting.name {
-        "alias" => machine.streams.set_alias(machine.atom(setting.value)?, id),
-        "line_position" => machine.streams.position(id).column = machine.natural(setting.value)?,
+        "alias" => machine.world.streams.set_alias(machine.atom(setting.value)?, id),
+        "line_position" => {
+            machine.world.streams.position(id).column = machine.natural(setting.value)?
+        }
         // These tune a terminal or a platform, and change nothing here.
         "tty" | "newline" | "close_on_abort" | "buffer_size" => {}
-        _ if configure(machine.streams.get(id), &setting)? => {}
+        _ if configure(machine.world.streams.get(id), &setting)? => {}
         _ => return Err(setting.not_in_domain()),
     }
     Ok(true)
@@ -154,7 +150,7 @@ fn close(machine: &mut Machine, stream: Cell, options: Cell) -> Fallible<bool> {
     }
     let id = machine.any_stream(stream)?;
     let flushed = machine.flush_stream(id);
-    machine.streams.remove(id);
+    machine.world.streams.remove(id);
     if is_forced { Ok(true) } else { flushed.map(|()| true) }
 }
 
@@ -178,7 +174,7 @@ fn flush(machine: &mut Machine, stream: Option<Cell>) -> Fallible<bool> {
 
 fn memory_text(machine: &mut Machine, &[stream, string, ..]: &Arguments) -> Fallible<bool> {
     let id = machine.any_stream(stream)?;
-    let Device::Memory(text) = &machine.streams.get(id).device else { return Ok(false) };
+    let Device::Memory(text) = &machine.world.streams.get(id).device else { return Ok(false) };
     let text = machine.heap.string(text);
     machine.unify(string, text)
 }

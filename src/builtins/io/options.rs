@@ -1,7 +1,7 @@
 //! Lists of options, such as `[quoted(true)]`.
 
-use crate::machine::Machine;
 use crate::term::{Atom, Cell, Error, Fallible, atoms};
+use crate::world::Machine;
 
 pub struct Setting {
     pub name: &'static str,

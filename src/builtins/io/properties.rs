@@ -1,8 +1,8 @@
 //! What can be asked about a stream, and moving about in one.
 
-use crate::machine::streams::{AtEnd, Device, Direction, Encoding, Position, StreamId};
-use crate::machine::{Arguments, Builtin, Machine, det};
+use crate::streams::{AtEnd, Device, Direction, Encoding, Position, StreamId};
 use crate::term::{Atom, Cell, Error, Fallible, Heap};
+use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -32,7 +32,7 @@ fn count(
     pick: fn(&Position) -> usize,
 ) -> Fallible<bool> {
     let id = machine.any_stream(arguments[0])?;
-    let count = pick(machine.streams.position(id));
+    let count = pick(machine.world.streams.position(id));
     machine.unify(arguments[1], Cell::count(count))
 }
 
@@ -55,27 +55,27 @@ fn set_position(machine: &mut Machine, &[stream, position, ..]: &Arguments) -> F
     let id = machine.any_stream(stream)?;
     let position =
         read_position(&machine.heap, position).ok_or(Error::Domain("stream_position", position))?;
-    if !machine.streams.get(id).can_reposition {
+    if !machine.world.streams.get(id).can_reposition {
         return Err(Error::Permission("reposition", "stream", stream));
     }
     machine.reposition(id, position).map(|()| true)
 }
 
 fn prompt(machine: &mut Machine, &[old, new, ..]: &Arguments) -> Fallible<bool> {
-    if !machine.heap.unify(old, Cell::atom(machine.streams.prompt)) {
+    if !machine.heap.unify(old, Cell::atom(machine.world.streams.prompt)) {
         return Ok(false);
     }
-    machine.streams.prompt = machine.atom(machine.heap.deref(new))?;
+    machine.world.streams.prompt = machine.atom(machine.heap.deref(new))?;
     Ok(true)
 }
 
 fn prompt1(machine: &mut Machine, &[prompt, ..]: &Arguments) -> Fallible<bool> {
-    machine.streams.next_prompt = Some(Atom::new(&machine.text(prompt)?));
+    machine.world.streams.next_prompt = Some(Atom::new(&machine.text(prompt)?));
     Ok(true)
 }
 
 fn all_streams(machine: &mut Machine, &[streams, ..]: &Arguments) -> Fallible<bool> {
-    let ids: Vec<StreamId> = machine.streams.ids().collect();
+    let ids: Vec<StreamId> = machine.world.streams.ids().collect();
     let handles: Vec<Cell> = ids.into_iter().map(|id| machine.stream_handle(id)).collect();
     let list = machine.heap.list(handles);
     machine.unify(streams, list)
@@ -84,7 +84,7 @@ fn all_streams(machine: &mut Machine, &[streams, ..]: &Arguments) -> Fallible<bo
 /// `not`, `at` or `past`. Asking never waits for the keyboard.
 fn end_of_stream(machine: &mut Machine, id: StreamId) -> Fallible<&'static str> {
     let is_strict = machine.heap.dialect.checks_strictly();
-    let stream = machine.streams.get(id);
+    let stream = machine.world.streams.get(id);
     Ok(match stream.device {
         Device::Keyboard => "not",
         _ if stream.ends_read > 0 && (is_strict || stream.at_end == AtEnd::Error) => "past",
@@ -94,12 +94,12 @@ fn end_of_stream(machine: &mut Machine, id: StreamId) -> Fallible<&'static str> 
 
 fn properties(machine: &mut Machine, &[stream, properties, ..]: &Arguments) -> Fallible<bool> {
     let id = machine.any_stream(stream)?;
-    let is_input = machine.streams.get(id).direction() == Direction::Input;
+    let is_input = machine.world.streams.get(id).direction() == Direction::Input;
     let end = is_input.then(|| end_of_stream(machine, id)).transpose()?;
-    let position = position_term(&mut machine.heap, *machine.streams.position(id));
-    let aliases = machine.streams.aliases.iter().filter(|entry| entry.1 == id);
+    let position = position_term(&mut machine.heap, *machine.world.streams.position(id));
+    let aliases = machine.world.streams.aliases.iter().filter(|entry| entry.1 == id);
     let aliases: Vec<Atom> = aliases.map(|entry| entry.0).collect();
-    let (stream, heap) = (machine.streams.get(id), &mut machine.heap);
+    let (stream, heap) = (machine.world.streams.get(id), &mut machine.heap);
     let at_end = match stream.at_end {
         AtEnd::Code => "eof_code",
         AtEnd::Error => "error",

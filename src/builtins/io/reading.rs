@@ -3,10 +3,10 @@
 use super::characters::typed_stream;
 use super::options::{Setting, settings};
 use super::properties::position_term;
-use crate::machine::streams::{Direction, Position, StreamId};
-use crate::machine::{Arguments, Builtin, Event, Machine, det};
+use crate::streams::{Direction, Position, StreamId};
 use crate::syntax::{self, Ending, Read, SyntaxError, TextAs, Tree};
 use crate::term::{Cell, Error, Fallible, atoms};
+use crate::world::{Arguments, Builtin, Event, Machine, det};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -36,7 +36,7 @@ struct Wishes {
 
 impl Wishes {
     fn read(machine: &Machine, options: Cell) -> Fallible<Wishes> {
-        let double_quotes = machine.syntax.double_quotes;
+        let double_quotes = machine.world.syntax.double_quotes;
         let mut wishes = Wishes { double_quotes, on_error: "error", results: Vec::new() };
         for setting in settings(machine, options, "read_option")? {
             match (setting.name, setting.word()) {
@@ -57,9 +57,9 @@ impl Wishes {
     }
 
     fn parse(&self, machine: &mut Machine, text: &str, ending: Ending) -> Option<Read> {
-        let flag = std::mem::replace(&mut machine.syntax.double_quotes, self.double_quotes);
-        let read = syntax::read_term(text, 0, &machine.syntax, ending);
-        machine.syntax.double_quotes = flag;
+        let flag = std::mem::replace(&mut machine.world.syntax.double_quotes, self.double_quotes);
+        let read = syntax::read_term(text, 0, &machine.world.syntax, ending);
+        machine.world.syntax.double_quotes = flag;
         read
     }
 
@@ -122,7 +122,7 @@ fn read_term(
     let id = text_input(machine, stream)?;
     let wishes = Wishes::read(machine, options)?;
     loop {
-        let mut position = *machine.streams.position(id);
+        let mut position = *machine.world.streams.position(id);
         let text = machine.take_clause_text(id)?;
         let Some(read) = wishes.parse(machine, &text, Ending::FullStop) else {
             machine.pass_end(id)?;
@@ -136,7 +136,7 @@ fn read_term(
             }
         };
         position.advance(text.get(..error.span.start).unwrap_or(&text));
-        let (kind, source) = match machine.streams.get(id).file_name {
+        let (kind, source) = match machine.world.streams.get(id).file_name {
             Some(name) => ("file", Cell::atom(name)),
             None => ("stream", machine.stream_culprit(id)),
         };

@@ -3,10 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::options::{Setting, settings};
-use crate::machine::streams::{Direction, StreamId};
-use crate::machine::{Arguments, Builtin, Machine, det};
+use crate::streams::{Direction, StreamId};
 use crate::syntax::{WriteOptions, is_symbol};
 use crate::term::{Cell, Error, Fallible, Number, atoms};
+use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[

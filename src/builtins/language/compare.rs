@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 
 use crate::compile::Comparison;
-use crate::machine::{Arguments, Builtin, Machine, det};
 use crate::term::{Attributes, Cell, Error, Fallible, Heap, atoms};
+use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[

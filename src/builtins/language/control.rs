@@ -1,8 +1,8 @@
 //! Calling, throwing and stopping, and the steps that `library/control.pl` is built from.
 
 use crate::compile::Instruction;
-use crate::machine::{Arguments, Builtin, Event, Machine, det, instruction};
 use crate::term::{Atom, Cell, Error, Fallible, Stop};
+use crate::world::{Arguments, Builtin, Event, Machine, det, instruction};
 
 const CALL_WITH_MORE: &str = "Runs Goal with more arguments added at its end.";
 
@@ -50,7 +50,7 @@ fn throw(_: &mut Machine, &[ball, ..]: &Arguments) -> Fallible<bool> {
 
 fn halt(machine: &mut Machine, &[status, ..]: &Arguments) -> Fallible<bool> {
     let status = machine.integer(status)? as i32;
-    machine.has_chosen_status = true;
+    machine.world.has_chosen_status = true;
     Err(Error::Stop(Stop::Halt(status)))
 }
 

@@ -7,7 +7,7 @@ mod sorting;
 mod terms;
 mod types;
 
-use crate::machine::Builtin;
+use crate::world::Builtin;
 
 pub const TABLES: &[&[Builtin]] = &[
     compare::BUILTINS,

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::machine::{Arguments, Builtin, Machine, det};
 use crate::syntax::{Fixity, Operator, Specifier, TextAs};
 use crate::term::{Atom, Cell, Error, Fallible, Kind, atoms};
+use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -37,7 +37,7 @@ fn op(machine: &mut Machine, &[level, kind, names, ..]: &Arguments) -> Fallible<
         if machine.heap.kind(names) == Kind::Atom { vec![names] } else { machine.list(names)? };
     let names = names.into_iter().map(|name| allowed_name(machine, name, operator));
     for name in names.collect::<Fallible<Vec<Atom>>>()? {
-        machine.syntax.operators.define(name, operator);
+        machine.world.syntax.operators.define(name, operator);
     }
     Ok(true)
 }
@@ -51,7 +51,7 @@ fn allowed_name(machine: &Machine, term: Cell, operator: Operator) -> Fallible<A
     let name = machine.atom(unqualified(machine, term))?;
     let fixity = operator.specifier.fixity();
     let is_taken =
-        |rival| operator.priority > 0 && machine.syntax.operators.get(name, rival).is_some();
+        |rival| operator.priority > 0 && machine.world.syntax.operators.get(name, rival).is_some();
     let is_refused = match (name, fixity) {
         (atoms::COMMA, _) => return Err(Error::Permission("modify", "operator", term)),
         (atoms::BAR, _) => fixity != Fixity::Infix || (1..=1000).contains(&operator.priority),
@@ -75,8 +75,10 @@ fn operators(machine: &mut Machine, &[level, kind, name, list, ..]: &Arguments) 
         .map_err(in_domain("operator_specifier", kind))?;
     let name = known(unqualified(machine, name)).map(|term| machine.atom(term)).transpose()?;
     let candidates = match name {
-        Some(name) => machine.syntax.operators.named(name).map(|found| (name, found)).collect(),
-        None => machine.syntax.operators.all(),
+        Some(name) => {
+            machine.world.syntax.operators.named(name).map(|found| (name, found)).collect()
+        }
+        None => machine.world.syntax.operators.all(),
     };
     let mut found = Vec::new();
     for (name, Operator { priority, specifier }) in candidates {
@@ -93,14 +95,14 @@ fn operators(machine: &mut Machine, &[level, kind, name, list, ..]: &Arguments) 
 
 fn char_conversion(machine: &mut Machine, &[from, to, ..]: &Arguments) -> Fallible<bool> {
     let (from, to) = (machine.character(from)?, machine.character(to)?);
-    machine.syntax.conversions.insert(from, to);
+    machine.world.syntax.conversions.insert(from, to);
     Ok(true)
 }
 
 fn conversions(machine: &mut Machine, &[from, to, list, ..]: &Arguments) -> Fallible<bool> {
     let known = |term: Cell| (!term.is_variable()).then(|| machine.character(term)).transpose();
     let (from, _) = (known(from)?, known(to)?);
-    let Machine { heap, syntax, .. } = machine;
+    let (heap, syntax) = (&mut machine.heap, &machine.world.syntax);
     let characters: BTreeSet<char> = match from {
         Some(from) => [from].into(),
         None => ('\0'..='\u{ff}').chain(syntax.conversions.keys().copied()).collect(),
@@ -116,7 +118,7 @@ fn conversions(machine: &mut Machine, &[from, to, list, ..]: &Arguments) -> Fall
 
 fn setting(machine: &mut Machine, &[flag, value, ..]: &Arguments) -> Fallible<bool> {
     let current = match machine.atom(flag)?.text() {
-        "double_quotes" => Cell::named(machine.syntax.double_quotes.name()),
+        "double_quotes" => Cell::named(machine.world.syntax.double_quotes.name()),
         "stack_limit" => machine.heap.integer(machine.limits.memory.try_into().unwrap_or(i64::MAX)),
         "max_arity" => Cell::count(crate::term::Functor::MAX_ARITY),
         "max_procedure_arity" => Cell::count(crate::compile::MAX_PREDICATE_ARITY),
@@ -131,13 +133,14 @@ fn change_setting(machine: &mut Machine, &[flag, value, ..]: &Arguments) -> Fall
     match machine.atom(flag)?.text() {
         "double_quotes" => {
             let kind = TextAs::named(machine.atom(value)?.text());
-            machine.syntax.double_quotes = kind.ok_or(Error::Domain("double_quotes", value))?;
+            machine.world.syntax.double_quotes =
+                kind.ok_or(Error::Domain("double_quotes", value))?;
         }
         "char_conversion" => {
-            machine.syntax.converts_characters =
+            machine.world.syntax.converts_characters =
                 matches!(machine.atom(value)?.text(), "true" | "on")
         }
-        "unknown" => machine.unknown_fails = machine.atom(value)?.text() != "error",
+        "unknown" => machine.database.unknown_fails = machine.atom(value)?.text() != "error",
         "stack_limit" => match machine.natural(value)? {
             // Below what is in use, not even the query that raises it again could run.
             bytes if bytes < machine.memory_used() + MIN_FREE_BYTES => {

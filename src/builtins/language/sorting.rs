@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
-use crate::machine::{Arguments, Builtin, Machine, det};
 use crate::term::{Cell, Error, Fallible, Heap, atoms};
+use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[

@@ -1,7 +1,7 @@
 //! Building terms, taking them apart, copying them and changing them in place.
 
-use crate::machine::{Arguments, Builtin, Machine, det};
 use crate::term::{Attributes, Cell, Error, Fallible, Functor, Kind, Number, atoms};
+use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[

@@ -1,8 +1,8 @@
 //! Type tests.
 
 use crate::compile::Kinds;
-use crate::machine::{Builtin, Machine, det};
 use crate::term::{Cell, Error, Fallible, Kind};
+use crate::world::{Builtin, Machine, det};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use super::loader::claim;
 use crate::compile::{Instruction, Purpose};
+use crate::load::claim;
 use crate::machine::database::{Clause, End, Origin, is_protected};
-use crate::machine::{Arguments, Builtin, Machine, det, instruction};
 use crate::term::{Atom, Cell, Error, Fallible, atoms};
+use crate::world::{Arguments, Builtin, Machine, det, instruction};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[

@@ -1,22 +1,9 @@
-//! The clause database, modules and loading.
+//! The clause database, and what a program can find out about itself.
 
 mod database;
-mod files;
-mod loader;
-mod modules;
-mod reading;
 mod references;
 mod reflection;
 
-pub use loader::unread;
+use crate::world::Builtin;
 
-use crate::machine::Builtin;
-
-pub const TABLES: &[&[Builtin]] = &[
-    database::BUILTINS,
-    files::BUILTINS,
-    modules::BUILTINS,
-    reading::BUILTINS,
-    references::BUILTINS,
-    reflection::BUILTINS,
-];
+pub const TABLES: &[&[Builtin]] = &[database::BUILTINS, references::BUILTINS, reflection::BUILTINS];

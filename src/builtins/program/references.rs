@@ -2,13 +2,11 @@
 
 use std::rc::{Rc, Weak};
 
-use rustc_hash::FxHashMap;
-
 use super::database::assert;
-use super::loader::qualified;
+use crate::load::qualified;
 use crate::machine::database::{Clause, Definition, End};
-use crate::machine::{Arguments, Builtin, Machine, det};
 use crate::term::{Atom, Cell, Error, Fallible, atoms};
+use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -20,12 +18,8 @@ pub const BUILTINS: &[Builtin] = &[
     det("$erase_clause(+Reference)", "Removes a clause.", erase),
 ];
 
-/// The clauses that have been given a reference.
-#[derive(Default)]
-struct Known(FxHashMap<u64, Weak<Clause>>);
-
 fn reference_to(machine: &mut Machine, clause: &Rc<Clause>) -> Cell {
-    let known = &mut machine.state::<Known>().0;
+    let known = &mut machine.world.references;
     if known.len() == known.capacity() {
         known.retain(|_, clause| clause.strong_count() > 0);
         known.reserve(known.len());
@@ -38,7 +32,7 @@ fn clause_at(machine: &mut Machine, reference: Cell) -> Fallible<Option<Rc<Claus
     let number =
         machine.heap.unwrap(reference, Atom::new("$clause")).and_then(|[number]| number.as_small());
     let number = number.ok_or_else(|| Error::expected("db_reference", reference))?;
-    let clause = machine.state::<Known>().0.get(&(number as u64)).and_then(Weak::upgrade);
+    let clause = machine.world.references.get(&(number as u64)).and_then(Weak::upgrade);
     Ok(clause.filter(|clause| !clause.is_erased()))
 }
 

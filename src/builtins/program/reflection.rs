@@ -1,11 +1,12 @@
 //! What a program can find out about its own predicates.
 
-use super::loader::qualified;
 use crate::compile::is_system_module;
+use crate::load::qualified;
 use crate::machine::database::{Definition, is_protected};
-use crate::machine::{Arguments, Builtin, Machine, Source, det};
+use crate::source::Source;
 use crate::syntax::{Ending, read_term};
 use crate::term::{Cell, Fallible, atoms};
+use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -62,7 +63,7 @@ fn heads(machine: &mut Machine, &[name, list, ..]: &Arguments) -> Fallible<bool>
 
 fn place(machine: &mut Machine, &[source, name, line, ..]: &Arguments) -> Fallible<bool> {
     let Some(source) = Source::from_term(&machine.heap, source) else { return Ok(false) };
-    let file = &machine.files[source.file as usize];
+    let file = &machine.world.files[source.file as usize];
     let path = file.path.as_ref().map_or(file.name.as_str().into(), |path| path.to_string_lossy());
     let (path, number) = (Cell::named(&path), Cell::count(file.line_at(source.offset as usize)));
     Ok(machine.heap.unify(name, path) && machine.heap.unify(line, number))
@@ -72,8 +73,8 @@ fn source_term(machine: &mut Machine, &[source, term, names, ..]: &Arguments) ->
     let Some(Source { file, offset }) = Source::from_term(&machine.heap, source) else {
         return Ok(false);
     };
-    let text = &machine.files[file as usize].text;
-    let read = read_term(text, offset as usize, &machine.syntax, Ending::FullStop);
+    let text = &machine.world.files[file as usize].text;
+    let read = read_term(text, offset as usize, &machine.world.syntax, Ending::FullStop);
     let Some(tree) = read.and_then(|read| read.result.ok()) else { return Ok(false) };
     let built = tree.build(&mut machine.heap).0;
     let list = machine.heap.list(tree.variables.iter().map(|variable| Cell::atom(variable.0)));

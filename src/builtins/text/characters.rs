@@ -1,8 +1,8 @@
 //! Classes of characters, upper and lower case, and white space.
 
-use crate::machine::{Arguments, Builtin, Machine, det};
 use crate::syntax::{TextAs, is_alphanumeric, is_symbol, starts_name, starts_variable};
 use crate::term::{Atom, Cell, Error, Fallible};
+use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[

@@ -1,9 +1,9 @@
 //! Converting between atoms, numbers, strings and lists of characters.
 
-use crate::machine::{Arguments, Builtin, Machine, det};
 use crate::syntax::TextAs::{self, Atom, Chars, Codes};
 use crate::syntax::{number_text, parse_number, skip_layout};
 use crate::term::{Cell, Error, Fallible, Number};
+use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[

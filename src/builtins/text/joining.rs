@@ -1,8 +1,8 @@
 //! Joining texts, and splitting them at separators.
 
-use crate::machine::{Arguments, Builtin, Machine, det};
 use crate::syntax::TextAs;
 use crate::term::{Cell, Error, Fallible};
+use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[

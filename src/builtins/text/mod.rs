@@ -1,12 +1,11 @@
 //! Atoms, strings and characters.
 
-mod arguments;
 mod characters;
 mod conversion;
 mod joining;
 mod positions;
 
-use crate::machine::Builtin;
+use crate::world::Builtin;
 
 pub const TABLES: &[&[Builtin]] =
     &[characters::BUILTINS, conversion::BUILTINS, joining::BUILTINS, positions::BUILTINS];

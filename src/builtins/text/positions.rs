@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::arguments::Text;
-use crate::machine::{Arguments, Builtin, Machine, det};
 use crate::syntax::TextAs;
-use crate::term::{Atom, Cell, Error, Fallible, Heap, Kind};
+use crate::term::{Cell, Error, Fallible, Heap, Kind};
+use crate::world::Text;
+use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -31,17 +31,21 @@ enum Indexed {
     OnHeap(Cell, usize),
 }
 
-/// The long atoms that were last indexed, so that a loop over one takes linear time.
-#[derive(Default)]
-struct Recent(Vec<(Atom, Indexed)>);
-
 impl Indexed {
+    fn offsets(text: &str) -> Option<Rc<[usize]>> {
+        let starts = text.char_indices().map(|(offset, _)| offset);
+        (!text.is_ascii()).then(|| starts.chain([text.len()]).collect())
+    }
+
     fn new(text: Text) -> Indexed {
-        if text.is_ascii() {
-            return Indexed::Ascii(text);
+        Indexed::with(Indexed::offsets(&text), text)
+    }
+
+    fn with(offsets: Option<Rc<[usize]>>, text: Text) -> Indexed {
+        match offsets {
+            Some(offsets) => Indexed::Wide(text, offsets),
+            None => Indexed::Ascii(text),
         }
-        let offsets = text.char_indices().map(|(offset, _)| offset).chain([text.len()]).collect();
-        Indexed::Wide(text, offsets)
     }
 
     /// `read` gives the term's text, or the error for a term that has none.
@@ -58,13 +62,13 @@ impl Indexed {
         let Some(atom) = term.as_atom().filter(|_| text.len() > LONG_BYTES) else {
             return Ok(Indexed::new(text));
         };
-        let Recent(recent) = machine.state();
-        if let Some((_, indexed)) = recent.iter().find(|entry| entry.0 == atom) {
-            return Ok(indexed.clone());
+        let recent = &mut machine.world.indexed_atoms;
+        if let Some((_, offsets)) = recent.iter().find(|entry| entry.0 == atom) {
+            return Ok(Indexed::with(offsets.clone(), text));
         }
         recent.truncate(3);
-        recent.insert(0, (atom, Indexed::new(text)));
-        Ok(recent[0].1.clone())
+        recent.insert(0, (atom, Indexed::offsets(&text)));
+        Ok(Indexed::with(recent[0].1.clone(), text))
     }
 
     fn length(&self) -> usize {

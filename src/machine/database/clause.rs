@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::End;
 use crate::compile::{Address, FAIL, PredicateId, case_slot};
-use crate::machine::Source;
+use crate::source::Source;
 use crate::term::{Atom, Cell, Heap, Record, Tag, atoms, deref_in, slots_in};
 
 /// How many subterms a deep key looks at.

@@ -17,11 +17,13 @@ pub use index::Cursor;
 pub use predicate::Predicate;
 pub use protected::is_protected;
 
+use super::Builtin;
+use super::builtin::Action;
 use super::library::{read_signature, signatures};
-use super::{Builtin, Source};
 use crate::compile::{LINK, MAX_PREDICATE_ARITY, PredicateId};
 use crate::compile::{is_system_module, prepare_body};
 use crate::prolog::LIBRARY;
+use crate::source::Source;
 use crate::term::{Atom, Attributes, Cell, Error, Fallible, Functor, Heap, atoms};
 
 /// What a name means in a module.
@@ -29,7 +31,7 @@ use crate::term::{Atom, Attributes, Cell, Error, Fallible, Functor, Heap, atoms}
 pub enum Definition {
     /// A predicate that has clauses or has been declared.
     Clauses(PredicateId),
-    /// An index into [`Database::builtins`].
+    /// An index into the machine's built-ins.
     Builtin(u16),
     /// An export of this file of the library, which may not be loaded yet.
     Library(usize),
@@ -45,7 +47,10 @@ pub enum Origin {
 }
 
 pub struct Database {
-    pub builtins: Vec<&'static Builtin>,
+    /// The flag `unknown` is `fail` rather than `error`.
+    pub unknown_fails: bool,
+    /// For each built-in, whether a clause can run it without a call.
+    runs_inline: Vec<bool>,
     /// An estimate of the memory that predicates and clauses hold.
     pub bytes: usize,
     /// Some call may be linked to the wrong code. The next call relinks them all.
@@ -66,7 +71,7 @@ pub struct Database {
 }
 
 impl Database {
-    pub fn new(builtins: Vec<&'static Builtin>) -> Database {
+    pub fn new<W>(builtins: &[&Builtin<W>]) -> Database {
         let mut exports = FxHashMap::default();
         for (builtin, index) in builtins.iter().zip(0..) {
             exports.insert(builtin.functor(), Definition::Builtin(index));
@@ -76,7 +81,11 @@ impl Database {
             exports.extend(signatures(file.text).map(export));
         }
         Database {
-            builtins,
+            unknown_fails: false,
+            runs_inline: builtins
+                .iter()
+                .map(|row| matches!(row.action, Action::Function(_)))
+                .collect(),
             bytes: 0,
             links_are_stale: false,
             games: Vec::new(),

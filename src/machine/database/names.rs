@@ -2,7 +2,6 @@
 
 use super::{Database, Definition, Predicate};
 use crate::compile::{Callee, Linker, PredicateId, is_system_module};
-use crate::machine::builtin::Action;
 use crate::prolog::LIBRARY;
 use crate::term::{Atom, Functor, atoms};
 
@@ -83,9 +82,7 @@ impl Linker for Database {
             self.relied_on.insert(functor);
         }
         match definition {
-            Definition::Builtin(index)
-                if matches!(self.builtins[usize::from(index)].action, Action::Function(_)) =>
-            {
+            Definition::Builtin(index) if self.runs_inline[usize::from(index)] => {
                 Callee::Builtin(index)
             }
             _ => Callee::Library(self.predicate_id(module, functor)),

@@ -1,12 +1,12 @@
 //! Judges how a query ends: with no more answers, with an error, or cut short.
 
 use super::{Expecting, Player};
-use crate::machine::Machine;
 use crate::transcript::chatter::{Kind, starts_error};
 use crate::transcript::cursor::reply_at;
 use crate::transcript::errors::{Raised, same_error};
 use crate::transcript::outcome::{Outcome, TOO_SLOW, Verdict};
 use crate::transcript::shown::{is_equation, is_sentence};
+use crate::world::Machine;
 
 /// How a query came to its end.
 pub enum End<'a> {

@@ -11,9 +11,9 @@ use super::chatter::Kind;
 use super::compare::same_answer;
 use super::cursor::Cursor;
 use super::shown::{Ending, is_spoilt_answer};
-use crate::machine::Machine;
+use crate::session::Answer;
 use crate::syntax::is_symbol;
-use crate::toplevel::Answer;
+use crate::world::Machine;
 
 /// How many answers are shown beyond those of the transcript.
 const MAX_EXTRA_ANSWERS: usize = 10;

@@ -1,11 +1,11 @@
 //! Tells a remark under a query from output that the query should have printed.
 
 use super::{End, Player};
-use crate::machine::Machine;
 use crate::transcript::body::Row;
 use crate::transcript::chatter::Kind;
 use crate::transcript::cursor::reply_at;
 use crate::transcript::shown::{is_sentence, is_spoilt_answer};
+use crate::world::Machine;
 
 /// Words by which people speak of a query, and programs seldom do.
 const COMMENTARY: &str = "above below binds checks computes example expect finds gives note \
@@ -70,6 +70,7 @@ fn starts_a_quotation(machine: &Machine, line: &str) -> bool {
     let Some((first, second)) = words.next().zip(words.next()) else { return false };
     let starts =
         ['\'', '"'].map(|quote| [second, "~"].map(|next| format!("{quote}{first} {next}")));
-    let is_quoted = |start: &String| machine.files.iter().any(|file| file.text.contains(start));
+    let is_quoted =
+        |start: &String| machine.world.files.iter().any(|file| file.text.contains(start));
     starts.as_flattened().iter().any(is_quoted)
 }

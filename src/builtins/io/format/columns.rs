@@ -1,6 +1,6 @@
 //! Column stops: `~t` marks where padding may go, and `~|` or `~+` puts it there.
 
-use crate::machine::streams::Position;
+use crate::streams::Position;
 
 const DEFAULT_WIDTH: usize = 8;
 

@@ -10,9 +10,9 @@ use std::vec::IntoIter;
 
 use super::characters::char_of_code;
 use super::writing::{canonical, text_output, text_with_options};
-use crate::machine::{Arguments, Builtin, Machine, det};
 use crate::syntax::{TextAs, WriteOptions};
 use crate::term::{Atom, Cell, Error, Fallible, Kind};
+use crate::world::{Arguments, Builtin, Machine, det};
 use columns::Page;
 
 #[rustfmt::skip]
@@ -61,7 +61,7 @@ fn format(machine: &mut Machine, arguments: &Arguments) -> Fallible<bool> {
         _ => machine.text(template)?,
     };
     let mut formatter = Formatter {
-        page: Page::new(stream.map_or(0, |id| machine.streams.position(id).column)),
+        page: Page::new(stream.map_or(0, |id| machine.world.streams.position(id).column)),
         arguments: machine.list(arguments).unwrap_or_else(|_| vec![arguments]).into_iter(),
         written: machine.list(written)?.into_iter(),
         goals: Vec::new(),

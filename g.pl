@@ -1,2 +1,0 @@
-:- prolog_load_context(module, A),
-   assertz(in(A)).

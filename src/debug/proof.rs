@@ -1,0 +1,128 @@
+//! Reads the steps that `library/why.pl` has collected, and lays them out.
+
+use super::outline::{MAX_LINES, Outline};
+use super::written::Instance;
+use crate::term::{Atom, Cell, Heap};
+use crate::world::Machine;
+
+/// The deepest level of a proof that is drawn.
+const MAX_LEVELS: usize = 16;
+
+/// How far a body has got. The fields are those of the term `why/5`.
+#[derive(Clone, Copy)]
+pub struct Progress {
+    pub depth: usize,
+    pub number: usize,
+    pub clause: Cell,
+    pub count: usize,
+    steps: Cell,
+    pub branch: usize,
+    pub is_testing: bool,
+}
+
+impl Progress {
+    pub fn read(heap: &Heap, state: Cell) -> Option<Progress> {
+        let [owner, count, steps, branch, tests] = heap.unwrap(state, Atom::new("why"))?;
+        let [depth, number, clause] = heap.unwrap(owner, Atom::new("owner"))?;
+        Some(Progress {
+            depth: depth.address(),
+            number: number.address(),
+            clause,
+            count: count.address(),
+            steps,
+            branch: branch.address(),
+            is_testing: tests.address() > 0,
+        })
+    }
+
+    pub fn is_clause(&self) -> bool {
+        self.clause.is_compound()
+    }
+
+    fn steps(&self, heap: &Heap) -> Vec<Cell> {
+        let mut steps = heap.list_items(self.steps).0;
+        steps.reverse();
+        steps
+    }
+
+    /// How many lines the steps take, with so many levels below them. Counting stops at too many.
+    fn size(&self, heap: &Heap, levels: usize) -> usize {
+        let mut size = 0;
+        for step in self.steps(heap) {
+            let body = body_of(heap, step).filter(|_| levels > 0 && size <= MAX_LINES);
+            size += 1 + body.map_or(0, |body| body.size(heap, levels - 1));
+        }
+        size
+    }
+
+    /// The steps, down to the deepest level that fits.
+    pub fn proof(&self, machine: &mut Machine) -> Outline {
+        let fits = |&levels: &usize| self.size(&machine.heap, levels) <= MAX_LINES;
+        let levels = (1..=MAX_LEVELS).take_while(fits).last().unwrap_or(0);
+        self.outline(machine, Detail::Levels(levels))
+    }
+
+    /// The steps that came before a failure.
+    pub fn summary(&self, machine: &mut Machine) -> Outline {
+        self.outline(machine, Detail::Summary)
+    }
+
+    fn outline(&self, machine: &mut Machine, detail: Detail) -> Outline {
+        let caller = Instance::of(machine, self.clause);
+        let steps = self.steps(&machine.heap);
+        let mut outline = Outline::default();
+        for &step in &steps {
+            outline.append(step_outline(machine, &caller, step, detail));
+        }
+        if self.count > steps.len() {
+            outline.append(Outline::leaf(format!("... and {} more", self.count - steps.len())));
+        }
+        outline
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Detail {
+    /// Each step with its bindings, and so many levels below it.
+    Levels(usize),
+    /// A line for each step, and for each that a goal such as `maplist/3` called.
+    Summary,
+    Brief,
+}
+
+fn body_of(heap: &Heap, step: Cell) -> Option<Progress> {
+    let [_, state] = heap.unwrap(step, Atom::new("step"))?;
+    Progress::read(heap, state)
+}
+
+fn step_outline(machine: &mut Machine, caller: &Instance, step: Cell, detail: Detail) -> Outline {
+    let Some(functor) = machine.heap.functor(step).filter(|_| step.is_compound()) else {
+        return Outline::leaf("!".into());
+    };
+    let goal = machine.heap.argument(step, 0);
+    let mut text = caller.show(machine, goal);
+    let body = body_of(&machine.heap, step);
+    let used = body.map(|body| Instance::of(machine, body.clause)).unwrap_or_default();
+    let (mut note, mut children) = (None, Outline::default());
+    match (functor.name().text(), body.filter(|body| body.count > 0), detail) {
+        ("untrue", ..) => text += " is not so",
+        ("unfollowed", ..) | (_, Some(_), Detail::Levels(0)) => text += " ...",
+        (_, Some(body), Detail::Levels(levels)) => {
+            children = body.outline(machine, Detail::Levels(levels - 1));
+            note = used.bindings(machine);
+        }
+        (_, Some(body), Detail::Summary) if !body.is_clause() => {
+            children = body.outline(machine, Detail::Brief);
+        }
+        _ => {}
+    }
+    let place = match body.filter(Progress::is_clause) {
+        Some(_) => Some(used.place().unwrap_or("asserted".into())),
+        None => caller.place_of(goal),
+    };
+    Outline::node(placed(text, place), note, children)
+}
+
+pub fn placed(text: String, place: Option<String>) -> String {
+    place.map_or(text.clone(), |place| format!("{text}   % {place}"))
+}

@@ -1,0 +1,155 @@
+//! Goals that cannot do what they seem to.
+
+use super::heads::lower_case_label;
+use super::layout::searched;
+use crate::diagnostics::diagnostic::Diagnostic;
+use crate::diagnostics::goals::Goal;
+use crate::diagnostics::names::ONE_AT_A_TIME;
+use crate::diagnostics::written::Written;
+use crate::syntax::{Shape, is_alphanumeric};
+
+/// The leaves of a body's control constructs, whether or not they can be called.
+fn steps(clause: Written<'_>) -> impl Iterator<Item = Written<'_>> {
+    let mut pending = Vec::from_iter(clause.body().filter(|_| !clause.is_grammar_rule()));
+    std::iter::from_fn(move || {
+        loop {
+            match pending.pop()? {
+                term if matches!(term.key(), ("," | ";" | "->", 2)) => {
+                    pending.extend(term.arguments().rev())
+                }
+                term => return Some(term),
+            }
+        }
+    })
+}
+
+/// A number or a string in the place of a goal. Such a clause cannot be added.
+pub fn not_callable(clause: Written) -> Option<Diagnostic> {
+    let step =
+        steps(clause).find(|step| matches!(step.shape(), Shape::Number(_) | Shape::Text(..)))?;
+    let before = &clause.file.text[..step.span().start];
+    let label = match before.strip_suffix(',') {
+        _ if !step.is_number() => format!("to print it, write `write({})`", step.brief()),
+        Some(whole) if whole.ends_with(|last: char| last.is_ascii_digit()) => {
+            "a decimal fraction is written with a point, as in `1.5`".into()
+        }
+        _ => "a result is given back through an argument".into(),
+    };
+    let title = format!("`{}` is not a goal", step.brief());
+    Some(Diagnostic::error("not-a-goal", title).at(step.place(), label))
+}
+
+pub fn find(clause: Written, goals: &[Goal]) -> Option<Diagnostic> {
+    let whole = || goals.iter().filter(|goal| goal.is_whole());
+    variable_goal(clause)
+        .or_else(|| small_letters(clause))
+        .or_else(|| {
+            whole().find_map(|goal| text_for_stream(goal.term).or_else(|| bare_rule(goal.term)))
+        })
+        .or_else(|| whole().take(100).find_map(|goal| wrong_tail(clause, goal.term)))
+}
+
+/// As in `ok :- True.`
+fn variable_goal(clause: Written) -> Option<Diagnostic> {
+    let step = steps(clause).find(|step| step.uses() == 1)?;
+    let title = format!("`{}` is a variable with no value, so it cannot be run", step.brief());
+    (!step.text().starts_with('_'))
+        .then(|| Diagnostic::warning("not-a-goal", title).at(step.place(), lower_case_label(step)))
+}
+
+/// As in `mortal(x) :- man(x).`
+fn small_letters(clause: Written) -> Option<Diagnostic> {
+    let (head, body) =
+        (clause.head()?, clause.body().filter(|_| clause.tree.variables.is_empty())?);
+    let is_parameter = |letter: Written| {
+        matches!(letter.key(), ("x" | "y" | "z", 0))
+            && body.subterms().any(|term| term.key() == letter.key())
+    };
+    let first = head.arguments().next().filter(|_| head.arguments().take(9).all(is_parameter))?;
+    // `x` is a name where a fact has it, as it is in noughts and crosses.
+    let shows_name = |line: &str| {
+        let has = |wanted| line.split(|mark| !is_alphanumeric(mark)).any(|word| word == wanted);
+        let is_fact = line.starts_with(char::is_lowercase) && !line.contains(":-");
+        has("o") || is_fact && has(first.text())
+    };
+    let title = format!("`{}` is a constant, so this rule is about nothing else", first.text());
+    let label =
+        format!("a variable starts with a capital letter: `{}`", first.text().to_uppercase());
+    (!searched(clause.file).lines().any(shows_name))
+        .then(|| Diagnostic::warning("misspelt-variable", title).at(first.place(), label))
+}
+
+/// As in `write('Total: ', X)`.
+fn text_for_stream(goal: Written) -> Option<Diagnostic> {
+    let ("write" | "writeln" | "print", 2) = goal.key() else { return None };
+    let stream = goal.argument(0);
+    let is_text = stream.text().starts_with('"')
+        || stream.text().starts_with('\'') && stream.text().contains([' ', ':', '=']);
+    is_text.then(|| {
+        let title = format!("with two arguments, `{}` takes a stream first", goal.key().0);
+        Diagnostic::warning("arguments", title)
+            .at(stream.place(), "this is not a stream")
+            .help(ONE_AT_A_TIME)
+    })
+}
+
+/// As in `assertz(a :- b, c)`.
+fn bare_rule(goal: Written) -> Option<Diagnostic> {
+    let ("assert" | "asserta" | "assertz", 2) = goal.key() else { return None };
+    (goal.argument(0).is_rule() && goal.argument(1).variable().is_none()).then(|| {
+        Diagnostic::warning("arguments", "a rule that is asserted needs brackets of its own")
+            .at(goal.argument(1).place(), "this is read as a second argument")
+            .help(format!("write `{}((Head :- Goal, Goal))`", goal.key().0))
+    })
+}
+
+/// A recursion over a list that is written `[H, T]` or `(H|T)`, or that passes on `[T]`.
+fn wrong_tail(clause: Written, goal: Written) -> Option<Diagnostic> {
+    let head = clause.head().filter(|head| head.functor() == goal.functor())?;
+    let calls = || clause.argument(1).subterms().filter(|term| term.functor() == head.functor());
+    let holds_only = |list: Written, variable: Written| {
+        list.is_list_cell()
+            && list.argument(1).key() == ("[]", 0)
+            && list.argument(0).is_same_variable(variable)
+    };
+    // `[Operator, Operand]` may be a node of a tree.
+    let is_tail = |name: &str| {
+        name.starts_with(['T', 'R'])
+            || name.ends_with('s')
+            || searched(clause.file).contains(&format!("{}([]", head.key().0))
+    };
+    let pairs = head.arguments().zip(goal.arguments()).take(9);
+    pairs.filter(|(outer, _)| outer.is_list_cell() || outer.key() == ("|", 2)).find_map(
+        |(outer, inner)| {
+            let (first, rest) = (outer.argument(0), outer.argument(1));
+            let is_tree = || {
+                first.variable().is_none()
+                    || calls().flat_map(Written::arguments).any(|term| term.is_same_variable(first))
+            };
+            let right = || format!("write `[{}|{}]`", first.brief(), inner.brief());
+            let warn = |title| Diagnostic::warning("list-pattern", title);
+            if !outer.is_list_cell() {
+                (rest.is_same_variable(inner) && !is_tree())
+                    .then(|| warn("a list goes in square brackets").at(outer.place(), right()))
+            } else if holds_only(rest, inner)
+                && !is_tree()
+                && calls().count() == 1
+                && is_tail(inner.text())
+            {
+                let label = right() + " for a first element and the rest";
+                Some(
+                    warn("this pattern matches only a list of exactly two elements")
+                        .at(outer.place(), label),
+                )
+            } else if holds_only(inner, rest) {
+                let label = format!("`{0}` is a list already, so write `{0}`", rest.brief());
+                Some(
+                    warn("this wraps the rest of the list in another list")
+                        .at(inner.place(), label),
+                )
+            } else {
+                None
+            }
+        },
+    )
+}

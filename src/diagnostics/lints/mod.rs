@@ -1,0 +1,236 @@
+//! What can be said about a file while it is read, one clause at a time. Consulting and
+//! `check` share it, so it has to cost next to nothing for a clause that is in order.
+
+mod arithmetic;
+mod bodies;
+mod heads;
+mod layout;
+mod runs;
+mod singletons;
+mod unbound;
+
+use std::rc::Rc;
+
+use super::diagnostic::{Diagnostic, Place, Severity, line_around};
+use super::recursion::FirstCalls;
+use super::written::Written;
+use super::{goals, repair};
+use crate::machine::database::is_protected;
+use crate::source::SourceFile;
+use crate::syntax::{Ending, Span, Syntax, SyntaxError, Tree};
+use crate::term::{Atom, Functor};
+use runs::Runs;
+
+pub use arithmetic::reassignment;
+pub use heads::redefinition;
+pub use unbound::add_cause;
+
+/// How many errors, and how many warnings, one file may show.
+const MOST_SHOWN: usize = 20;
+/// How many bytes of broken clauses are searched for mistakes, beyond twice the file's size.
+const SEARCH_BYTES: usize = 1 << 20;
+
+pub struct Review {
+    pub file: Rc<SourceFile>,
+    /// The names of the clauses that could not be read, and their mistakes.
+    pub skipped: Vec<(Atom, Place)>,
+    /// The program rewrites its clauses, so they need not look like clauses.
+    pub is_expanded: bool,
+    pub warnings_shown: Vec<Diagnostic>,
+    checks_singletons: bool,
+    /// The file asks for tabling, under which left recursion would be in order.
+    has_tables: bool,
+    /// Text whose mistake has been told, and about which nothing more is to be said.
+    explained: Span,
+    /// Where the last goals start that a full stop cut off from their rule.
+    cut_off: Option<usize>,
+    runs: Runs,
+    first_calls: FirstCalls,
+    redefined: Vec<Functor>,
+    features: Vec<String>,
+    errors: usize,
+    warnings: usize,
+    searched: usize,
+}
+
+impl Review {
+    pub fn new(file: Rc<SourceFile>) -> Review {
+        Review {
+            file,
+            skipped: Vec::new(),
+            is_expanded: false,
+            warnings_shown: Vec::new(),
+            checks_singletons: true,
+            has_tables: false,
+            explained: Span::default(),
+            cut_off: None,
+            runs: Runs::default(),
+            first_calls: FirstCalls::default(),
+            redefined: Vec::new(),
+            features: Vec::new(),
+            errors: 0,
+            warnings: 0,
+            searched: 0,
+        }
+    }
+
+    pub fn written<'a>(&'a self, tree: &'a Tree) -> Written<'a> {
+        Written { file: &self.file, tree, id: tree.root() }
+    }
+
+    pub fn whole_file(&mut self, syntax: &Syntax) -> Option<Diagnostic> {
+        let diagnostic = layout::lost_line_breaks(&self.file, syntax)?;
+        self.explained = Span { start: 0, end: self.file.text.len() };
+        Some(diagnostic)
+    }
+
+    pub fn is_explained(&self, offset: usize) -> bool {
+        (self.explained.start..self.explained.end).contains(&offset)
+    }
+
+    /// Whether goals have been read as clauses at or after an offset.
+    pub fn has_cut_off_goals(&self, since: usize) -> bool {
+        self.cut_off.is_some_and(|start| start >= since)
+    }
+
+    /// Counts a diagnostic, and returns what to show for it.
+    pub fn admit(&mut self, diagnostic: Diagnostic) -> Option<Diagnostic> {
+        if diagnostic.code == "unsupported" {
+            if self.features.contains(&diagnostic.title) {
+                return None;
+            }
+            self.features.push(diagnostic.title.clone());
+        }
+        let (count, kind) = match diagnostic.severity {
+            Severity::Error => (&mut self.errors, "errors"),
+            _ => (&mut self.warnings, "warnings"),
+        };
+        *count += 1;
+        if *count == MOST_SHOWN + 1 {
+            let name = &self.file.name;
+            let title =
+                format!("{name} has more than {MOST_SHOWN} {kind}, and the rest are not shown");
+            return Some(Diagnostic::new(Severity::Note, "too-many", title));
+        }
+        let shown = (*count <= MOST_SHOWN).then_some(diagnostic)?;
+        if shown.severity == Severity::Warning {
+            self.warnings_shown.push(shown.clone());
+        }
+        Some(shown)
+    }
+
+    pub fn has_several_messages(&self) -> bool {
+        self.errors + self.warnings > 1
+    }
+
+    pub fn shows(&self, severity: Severity) -> bool {
+        MOST_SHOWN >= if severity == Severity::Error { self.errors } else { self.warnings }
+    }
+
+    /// The mistake in a clause that could not be read, and where to go on.
+    pub fn unreadable(
+        &mut self,
+        clause: Span,
+        error: SyntaxError,
+        syntax: &Syntax,
+    ) -> (Option<Diagnostic>, usize) {
+        let is_spent = self.searched > SEARCH_BYTES + 2 * self.file.text.len();
+        if self.is_explained(clause.start) || is_spent && !self.shows(Severity::Error) {
+            return (None, clause.end);
+        }
+        let line = line_around(&self.file.text, clause.start);
+        self.searched += (clause.end - clause.start).max(line.end - line.start).max(1000);
+        let mistake = repair::diagnose(&self.file, clause, error, syntax, Ending::FullStop);
+        let resume = if is_spent { clause.end } else { mistake.resume };
+        let place = mistake.diagnostic.place().cloned();
+        for name in layout::head_names(&self.file.text[..resume], clause.start, syntax) {
+            self.skipped.extend(place.clone().map(|place| (name, place)));
+        }
+        (Some(mistake.diagnostic), resume)
+    }
+
+    /// The likeliest mistake in a clause that could be read.
+    pub fn clause(&mut self, tree: &Tree, syntax: &Syntax) -> Option<Diagnostic> {
+        let file = self.file.clone();
+        let clause = Written { file: &file, tree, id: tree.root() };
+        if self.is_explained(clause.span().start) {
+            return None;
+        }
+        if let Some(directive) = clause.directive() {
+            self.note_directive(directive);
+        }
+        let mut left_recursion = None;
+        if let Some(head) = clause.head().filter(|_| !self.is_expanded) {
+            if let Some(diagnostic) = self.refusal(clause, head, syntax) {
+                return Some(diagnostic);
+            }
+            self.runs.note(clause, head);
+            left_recursion = self.first_calls.note(clause).filter(|_| !self.has_tables);
+            self.is_expanded = head.key() == ("term_expansion", 2);
+        }
+        if tree.variables.is_empty() && clause.body().is_none() {
+            return None;
+        }
+        if let Some((diagnostic, rest)) = layout::early_full_stop(clause, syntax) {
+            self.explained = rest;
+            self.cut_off = Some(rest.start);
+            return Some(diagnostic);
+        }
+        if !self.shows(Severity::Warning) {
+            return None;
+        }
+        let goals = goals::of_clause(clause);
+        if let Some(diagnostic) = layout::late_full_stop(clause, &goals) {
+            let name = goals.last()?.functor.name();
+            self.skipped.extend(diagnostic.place().map(|place| (name, place.clone())));
+            return Some(diagnostic);
+        }
+        let singletons = || singletons::find(clause).filter(|_| self.checks_singletons);
+        bodies::find(clause, &goals)
+            .or_else(|| singletons().filter(|found| found.code != "singleton"))
+            .or_else(|| arithmetic::find(clause, &goals, self.runs.numbered))
+            .or(left_recursion)
+            .or_else(singletons)
+    }
+
+    /// Why a term is not the clause that it was meant to be. Nothing more is said about it.
+    fn refusal(&mut self, clause: Written, head: Written, syntax: &Syntax) -> Option<Diagnostic> {
+        let diagnostic = heads::misshapen(clause, head)
+            .or_else(|| self.redefinition(clause, head))
+            .or_else(|| bodies::not_callable(clause))?;
+        let Span { start, end } = clause.span();
+        if matches!(diagnostic.code, "not-a-clause" | "not-a-goal") {
+            let names = layout::head_names(&clause.file.text[..end], start, syntax);
+            self.skipped.extend(names.into_iter().map(|name| (name, head.place())));
+        }
+        self.explained = Span { start: start.saturating_sub(1), end };
+        Some(diagnostic)
+    }
+
+    fn redefinition(&mut self, clause: Written, head: Written) -> Option<Diagnostic> {
+        let functor = clause.predicate().filter(|&functor| is_protected(functor))?;
+        if self.redefined.contains(&functor) {
+            return None;
+        }
+        self.redefined.push(functor);
+        Some(redefinition(functor, Some(head.place())))
+    }
+
+    fn note_directive(&mut self, directive: Written) {
+        self.has_tables |= directive.key() == ("table", 1);
+        for goal in directive.items().into_iter().filter(|goal| goal.key() == ("style_check", 1)) {
+            for option in goal.argument(0).items() {
+                if let (sign @ ("+" | "-"), 1) = option.key()
+                    && option.argument(0).key() == ("singleton", 0)
+                {
+                    self.checks_singletons = sign == "+";
+                }
+            }
+        }
+    }
+
+    /// A better message for the newest clause, if it is apart from its predicate.
+    pub fn stray_clause(&self) -> Option<Diagnostic> {
+        self.runs.stray_clause(&self.file)
+    }
+}

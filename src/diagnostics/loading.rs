@@ -1,0 +1,94 @@
+//! Words what the loader reports.
+
+use super::diagnostic::{Diagnostic, Place, Severity, indicator};
+use super::runtime::{self, Origin, show};
+use super::written::{Parsed, place_of};
+use super::{lints, names};
+use crate::source::Source;
+use crate::world::{Machine, unsupported_feature};
+
+use crate::term::{Cell, Functor, atoms};
+
+/// The message for an argument of `'$report'/1`, whose last argument is its source.
+pub fn describe(machine: &mut Machine, message: Cell, source: Option<Source>) -> Diagnostic {
+    let parts: Vec<Cell> = machine.heap.arguments(message).collect();
+    let name = machine.heap.functor(message).map_or("", |functor| functor.name().text());
+    let place = source.and_then(|source| place_of(machine, source));
+    let functor = parts.first().and_then(|&first| machine.read_indicator(first).ok());
+    let word = parts.first().and_then(|first| first.as_atom()).map_or("", |atom| atom.text());
+    let earlier =
+        |machine: &Machine, term| place_of(machine, Source::from_term(&machine.heap, term)?);
+    match (name, &parts[..], functor) {
+        ("load_error", &[ball, _], _) => {
+            let clause = source.and_then(|source| Parsed::at(machine, source));
+            runtime::explain(machine, ball, Origin { text: clause, place })
+        }
+        ("protected", _, Some(functor)) => lints::redefinition(functor, place),
+        ("unsupported", _, _) => {
+            names::unsupported(unsupported_feature(word).unwrap_or(word)).at(place, "")
+        }
+        ("unmatched_conditional", _, _) => {
+            let partner = if word == "if" { "endif" } else { "if" };
+            Diagnostic::error("directive", format!("this `:- {word}` has no `:- {partner}`"))
+                .at(place, "")
+        }
+        ("undefined_export", _, Some(functor)) => {
+            let title =
+                format!("the module exports `{}`, but does not define it", indicator(functor));
+            Diagnostic::error("unknown-procedure", title).at(place, "")
+        }
+        ("directive_failed", &[goal, _], _) => {
+            let goal = machine.heap.strip_module(atoms::USER, goal).1;
+            let label = format!("`{}` has no solution", show(machine, goal));
+            Diagnostic::warning("directive", "this directive failed").at(place, label)
+        }
+        ("scattered", &[_, first, _], Some(functor)) => {
+            scattered(functor, place, earlier(machine, first))
+        }
+        ("redefined", &[_, first, _], Some(functor)) => {
+            redefined(functor, place, earlier(machine, first))
+        }
+        ("guessed_encoding", &[encoding, _], _) => guessed_encoding(
+            encoding.as_atom().map_or("", |name| name.text()),
+            source.map(|source| {
+                Place::character(&machine.world.files[source.file as usize], source.offset as usize)
+            }),
+        ),
+        ("games_stepped_aside", _, _) => {
+            let title = "the bundled games have stepped aside for your program; \
+                start with `--games` to keep them";
+            Diagnostic::new(Severity::Note, "games", title)
+        }
+        ("message", &[_, text], _) => {
+            let severity = if word == "error" { Severity::Error } else { Severity::Warning };
+            match machine.heap.as_string(text) {
+                Some(text) => Diagnostic::new(severity, "message", text),
+                None => Diagnostic { severity, ..runtime::describe(machine, text) },
+            }
+        }
+        _ => Diagnostic::warning("message", show(machine, message)).at(place, ""),
+    }
+}
+
+pub fn scattered(functor: Functor, place: Option<Place>, earlier: Option<Place>) -> Diagnostic {
+    let name = indicator(functor);
+    Diagnostic::warning("scattered", format!("the clauses of `{name}` are not together"))
+        .at(place, "this one comes after clauses of another predicate")
+        .at(earlier, "an earlier one is here")
+        .help(format!("move them together, or write `:- discontiguous {name}.` above them"))
+}
+
+fn redefined(functor: Functor, place: Option<Place>, earlier: Option<Place>) -> Diagnostic {
+    let name = indicator(functor);
+    Diagnostic::warning("redefined", format!("`{name}` was already defined in another file"))
+        .at(place, "these clauses replace the earlier ones")
+        .at(earlier, "first defined here")
+        .help(format!("to keep both, write `:- multifile {name}.` in each file"))
+}
+
+/// `place` is the first character that is not ASCII.
+pub fn guessed_encoding(encoding: &str, place: Option<Place>) -> Diagnostic {
+    Diagnostic::warning("encoding", format!("this file is not UTF-8, so it was read as {encoding}"))
+        .at(place, "check that this is the character that you meant")
+        .help("save the file as UTF-8")
+}

@@ -1,0 +1,103 @@
+//! What the user may have meant by a name that means nothing.
+
+use super::diagnostic::Diagnostic;
+use crate::compile::is_system_module;
+use crate::machine::database::Predicate;
+use crate::machine::library::{read_signature, signatures};
+use crate::prolog::LIBRARY;
+use crate::term::Functor;
+use crate::world::{Machine, unsupported_feature};
+
+pub const ONE_AT_A_TIME: &str =
+    "`write/1` prints one term: call it for each, or use `format(\"~w ~w\", [X, Y])`";
+
+/// How Prolog spells what another notation spells differently.
+pub struct Habit {
+    pub right: &'static str,
+    meaning: &'static str,
+}
+
+impl Habit {
+    pub fn title(&self, written: &str) -> String {
+        format!("{} is written `{}` in Prolog, not `{written}`", self.meaning, self.right)
+    }
+}
+
+pub fn habit(written: &str, is_in_body: bool) -> Option<Habit> {
+    let (right, meaning) = match written {
+        ": -" | ":" | "-:" | ";-" | ":_" | "::-" | ":--" | "=:" | "<-" | "<=" | "←" | "if"
+        | ":=" | "=" | "-" | "->" | "::" | ":->"
+            if !is_in_body =>
+        {
+            (":-", "a rule's \"if\"")
+        }
+        "--->" | "-- >" | "::=" | "- ->" | "→" if !is_in_body => {
+            ("-->", "a grammar rule's arrow")
+        }
+        "<=" | "= <" | "< =" | "≤" => ("=<", "\"less than or equal\""),
+        "=>" | "> =" | "= >" | "≥" => (">=", "\"greater than or equal\""),
+        "!=" | "<>" | "/=" | "~=" | "≠" | "\\ =" | "=\\" | "=!" | "=/" | "is not" | "not="
+        | "not =" => ("\\=", "\"not equal\""),
+        "!==" | "/==" => ("\\==", "\"not identical\""),
+        "=/=" | "=!=" => ("=\\=", "\"a different number\""),
+        "===" | "= =" => ("==", "\"identical\""),
+        "&&" | "&" | "and" | "AND" | "∧" => (",", "\"and\""),
+        "||" | "or" | "OR" | "∨" => (";", "\"or\""),
+        "- >" | "→" => ("->", "\"then\""),
+        ":=" | "<-" | "←" | "IS" | "Is" => ("is", "giving a variable a computed value"),
+        "MOD" | "Mod" => ("mod", "the remainder"),
+        _ => return None,
+    };
+    Some(Habit { right, meaning })
+}
+
+/// The feature that an operator belongs to, such as CLP(FD) for `#=`.
+pub fn unsupported_operator(word: &str) -> Option<&'static str> {
+    unsupported_feature(word).filter(|_| word.starts_with('#') || word == "ins")
+}
+
+pub fn unsupported(feature: &str) -> Diagnostic {
+    let diagnostic =
+        Diagnostic::error("unsupported", format!("Tarologic does not support {feature}"));
+    match feature {
+        "CLP(FD)" => diagnostic
+            .help("generate numbers with `between/3`, and test them with `is`, `=:=` and `<`"),
+        "tabling" => {
+            diagnostic.note("the predicate runs without a table, so left recursion will not end")
+        }
+        "plunit" => {
+            diagnostic.help("`tarologic replay` checks the example queries in a file's comments")
+        }
+        _ => diagnostic,
+    }
+}
+
+/// How unlike two names are, if one could be a slip for the other.
+pub fn slip(one: &str, other: &str) -> Option<usize> {
+    if one == other || one.len().max(other.len()) > 60 || one.len().abs_diff(other.len()) > 4 {
+        return None;
+    }
+    let plain = |name: &str| name.to_lowercase().replace('_', "");
+    let (one, other) = (plain(one), plain(other));
+    let allowed = match one.chars().count().max(other.chars().count()) {
+        0..=2 => 0,
+        3..=5 => 1,
+        6..=11 => 2,
+        _ => 3,
+    };
+    Some(strsim::osa_distance(&one, &other)).filter(|distance| *distance <= allowed)
+}
+
+/// Every built-in and library predicate that a program can call, with its signature.
+pub fn system_predicates(machine: &Machine) -> Vec<(Functor, &'static str)> {
+    let library = LIBRARY.iter().flat_map(|file| signatures(file.text));
+    let all = machine.builtins.iter().map(|builtin| builtin.signature).chain(library);
+    let named = all.map(|signature| (read_signature(signature).0, signature));
+    named.filter(|(functor, _)| !functor.name().text().starts_with('$')).collect()
+}
+
+/// The predicates that the program defines or declares, in any module.
+pub fn own_predicates(machine: &Machine) -> impl Iterator<Item = &Predicate> {
+    let all = machine.database.predicates().map(|entry| entry.1);
+    all.filter(|predicate| predicate.is_defined() && !is_system_module(predicate.module))
+}

@@ -1,0 +1,101 @@
+//! Predicates that are missing, or that may not be changed.
+
+use super::read_functor;
+use super::sites::Site;
+use crate::diagnostics::diagnostic::{Diagnostic, Place, indicator, uncapitalised};
+use crate::diagnostics::names::{own_predicates, system_predicates};
+use crate::diagnostics::reporter::Session;
+use crate::diagnostics::unknown::{Unknown, foreign_name, unknown_procedure};
+use crate::diagnostics::written::{Parsed, place_of};
+use crate::machine::database::{Definition, Predicate};
+use crate::source::find_source;
+use crate::term::{Cell, Functor, atoms};
+use crate::world::Machine;
+
+pub fn unknown(
+    machine: &mut Machine,
+    missing: Functor,
+    site: Option<&Site>,
+    place: Option<Place>,
+) -> Diagnostic {
+    if let Some(mistake) = machine.state::<Session>().skipped(missing.name()) {
+        let at = mistake.file_and_line();
+        let note = format!("its clause at {at} was left out, because of the mistake there");
+        return unknown_procedure(missing).at(place, "").note(note);
+    }
+    let is_visible = |functor: &Functor| {
+        matches!(machine.database.resolve(atoms::USER, *functor), Definition::Clauses(_))
+    };
+    let own = || own_predicates(machine);
+    let defined = &Vec::from_iter(own().map(|predicate| predicate.functor).filter(is_visible));
+    let (call, system) = (site.map(Site::goal), &system_predicates(machine));
+    let (mut found, has_cause) = Unknown { functor: missing, call, defined, system }.explain(place);
+    if let Some(module) = own().find(|own| own.functor == missing).map(|hidden| hidden.module) {
+        found =
+            found.note(format!("the module `{module}` has one, but does not export it to here"));
+    }
+    let Some(site) = site else { return found };
+    let (goal, name) = (site.goal(), missing.name().text());
+    let namesake = own().find(|own| own.functor.name() == missing.name());
+    let is_fact = site.is_typed()
+        && goal.id == goal.root().id
+        && goal.variables().next().is_none()
+        && missing.arity() > 0
+        && found.title == unknown_procedure(missing).title
+        && foreign_name(name).is_none();
+    if namesake.is_some_and(|own| is_grammar(machine, own)) && !goal.root().is_grammar_rule() {
+        found.help(format!("`{name}` is a grammar rule, which is run with `phrase(Rule, List)`"))
+    } else if is_fact && namesake.is_none() {
+        let fix = format!("assertz({}).", goal.brief());
+        let help =
+            format!("to add it as a fact, write `{fix}`, or put it in a file and consult that");
+        found.note("what you type at the prompt is run as a question, and is not stored").help(help)
+    } else if has_cause {
+        found
+    } else {
+        found.help(how_to_define(machine, missing, site))
+    }
+}
+
+fn is_grammar(machine: &Machine, predicate: &Predicate) -> bool {
+    let source = predicate.clauses().first().and_then(|clause| clause.source);
+    let clause = source.and_then(|source| Parsed::at(machine, source));
+    clause.is_some_and(|clause| clause.root().is_grammar_rule())
+}
+
+fn how_to_define(machine: &Machine, missing: Functor, site: &Site) -> String {
+    if site.is_typed() {
+        let path = find_source(&*machine.host, &uncapitalised(missing.name().text()), ".".as_ref());
+        let file = path.as_ref().and_then(|path| path.file_name()?.to_str()).unwrap_or("file.pl");
+        format!("load its file with `consult('{file}').`, or add a fact with `assertz/1`")
+    } else if site.clause.root().directive().is_some() {
+        "a directive runs as soon as it is read, so put it below the clauses that it calls".into()
+    } else {
+        let fix = format!(":- dynamic {}.", indicator(missing));
+        format!("define it, or write `{fix}` if its clauses are added while the program runs")
+    }
+}
+
+pub fn not_dynamic(
+    machine: &mut Machine,
+    culprit: Cell,
+    place: Option<Place>,
+) -> Option<Diagnostic> {
+    let functor = read_functor(machine, culprit)?;
+    let predicate = own_predicates(machine).find(|predicate| predicate.functor == functor)?;
+    let first = predicate.clauses().first()?.source.and_then(|source| place_of(machine, source));
+    let place = place.filter(|place| first.is_none() || !place.file.name.is_empty());
+    Some(changes_static(functor, first, place))
+}
+
+pub fn changes_static(
+    functor: Functor,
+    first_clause: Option<Place>,
+    change: Option<Place>,
+) -> Diagnostic {
+    let name = indicator(functor);
+    let title = format!("`{name}` cannot be changed, because it is not declared dynamic");
+    Diagnostic::error("not-dynamic", title)
+        .at(first_clause, format!("add `:- dynamic {name}.` above this"))
+        .at(change, "this goal changes it")
+}

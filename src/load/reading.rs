@@ -1,0 +1,174 @@
+//! Reading the terms of a load, and adding its clauses.
+
+use std::rc::Rc;
+
+use super::loader::{self, load, qualified, report_at};
+use crate::compile::PredicateId;
+use crate::machine::database::{Clause, Definition, End, Origin, Predicate, is_protected};
+use crate::source::{Source, SourceFile};
+use crate::streams::USER_INPUT;
+use crate::syntax::{Ending, read_term};
+use crate::term::{Atom, Cell, Fallible, Functor, atoms};
+use crate::world::{Arguments, Builtin, Event, Machine, det};
+
+/// Ctrl-C and the limits are checked in Prolog, so it must get a turn this often.
+const CLAUSES_IN_A_TURN: usize = 1024;
+
+#[rustfmt::skip]
+pub const BUILTINS: &[Builtin] = &[
+    det("$load_clauses(-Next)", "Adds plain clauses. Next is `term(Module, Term, Source)`, `more` or `end`.", load_clauses),
+    det("$skip_term(-Term)", "Reads a term without reporting on it. Fails at the end of the text.", skip_term),
+    det("$add_clause(:Clause, +Source)", "Adds a clause of the innermost load.", add),
+];
+
+/// The next term that can be read, or `None` at the end of the load. Skipping stays in one text.
+fn next_term(machine: &mut Machine, is_skipping: bool) -> Fallible<Option<(Cell, Source)>> {
+    loop {
+        let current = load(machine)?;
+        let Some(&Source { file, offset }) = current.places.last() else {
+            if !current.is_typed {
+                return Ok(None);
+            }
+            let text = machine.take_clause_text(USER_INPUT)?;
+            load(machine)?.is_typed =
+                read_term(&text, 0, &machine.world.syntax, Ending::FullStop).is_some();
+            loader::enter(machine, SourceFile { name: "user".into(), path: None, text })?;
+            continue;
+        };
+        let is_typed = current.is_typed && current.places.len() == 1;
+        let text = &machine.world.files[file as usize].text;
+        let Some(read) = read_term(text, offset as usize, &machine.world.syntax, Ending::FullStop)
+        else {
+            if is_skipping && !is_typed {
+                return Ok(None);
+            }
+            load(machine)?.places.pop();
+            continue;
+        };
+        let source = Source { file, offset: read.span.start as u32 };
+        let (mut resume, mut term) = (read.span.end, None);
+        match read.result {
+            Ok(tree) => {
+                if !is_skipping {
+                    machine.report(Event::ClauseRead { file, tree: &tree });
+                }
+                term = Some(tree.build(&mut machine.heap).0);
+            }
+            Err(_) if is_skipping => {}
+            Err(error) => {
+                let better = machine.report(Event::SyntaxError { file, error, clause: read.span });
+                resume = better.filter(|&offset| offset > read.span.start).unwrap_or(resume);
+            }
+        }
+        let is_end = term.and_then(Cell::as_atom).is_some_and(|atom| atom.text() == "end_of_file");
+        let current = load(machine)?;
+        current.places.pop();
+        current.current = Some(source);
+        if is_end {
+            current.is_typed &= !is_typed;
+        } else {
+            current.places.push(Source { file, offset: resume as u32 });
+            if let Some(term) = term {
+                return Ok(Some((term, source)));
+            }
+        }
+    }
+}
+
+fn skip_term(machine: &mut Machine, &[term, ..]: &Arguments) -> Fallible<bool> {
+    Ok(next_term(machine, true)?.is_some_and(|(read, _)| machine.heap.unify(term, read)))
+}
+
+fn load_clauses(machine: &mut Machine, &[next, ..]: &Arguments) -> Fallible<bool> {
+    let module = load(machine)?.module;
+    let expansion = Functor::named("term_expansion", 2);
+    let special =
+        [(":-", 1), ("?-", 1), ("-->", 2), ("=>", 2), (machine.world.syntax.list_name.text(), 2)]
+            .map(|(name, arity)| Functor::named(name, arity));
+    machine.check_limits_soon();
+    for _ in 0..CLAUSES_IN_A_TURN {
+        let top = machine.heap.top();
+        let Some((term, source)) = next_term(machine, false)? else {
+            return machine.unify(next, Cell::named("end"));
+        };
+        let is_plain =
+            machine.heap.functor(term).is_some_and(|functor| !special.contains(&functor))
+                && machine.database.resolve(module, expansion) == Definition::None;
+        // Prolog tries a faulty clause again, and reports the error.
+        if !is_plain || add_clause(machine, module, term, Some(source)).is_err() {
+            let source = source.to_term(&mut machine.heap);
+            let found = machine.heap.term("term", &[Cell::atom(module), term, source]);
+            return machine.unify(next, found);
+        }
+        machine.heap.cells.truncate(top);
+    }
+    machine.unify(next, Cell::named("more"))
+}
+
+fn add(machine: &mut Machine, &[clause, source, ..]: &Arguments) -> Fallible<bool> {
+    let (module, clause) = qualified(machine, clause);
+    let source = Source::from_term(&machine.heap, source);
+    add_clause(machine, module, clause, source).map(|()| true)
+}
+
+fn add_clause(
+    machine: &mut Machine,
+    module: Atom,
+    term: Cell,
+    source: Option<Source>,
+) -> Fallible<()> {
+    let heap = &machine.heap;
+    let (inner, clause) = heap.strip_module(module, term);
+    let head = heap.unwrap(clause, atoms::NECK).map_or(clause, |[head, _]| head);
+    let (inner, head) = heap.strip_module(inner, head);
+    let functor = machine.callable(head)?;
+    let id = machine.database.predicate_id(inner, functor);
+    if source.is_some() && load(machine)?.previous != Some(id) {
+        if is_protected(functor) {
+            if load(machine)?.refused.insert(functor) {
+                let indicator = machine.heap.indicator(functor);
+                report_at(machine, "protected", &[indicator], source);
+            }
+            return Ok(());
+        }
+        turn_to(machine, id, source)?;
+    }
+    machine
+        .database
+        .add(&mut machine.heap, module, term, End::Back, Origin::Loaded(source))
+        .map(drop)
+}
+
+/// Deals with a clause that belongs to another predicate than the one before it.
+fn turn_to(machine: &mut Machine, id: PredicateId, source: Option<Source>) -> Fallible<()> {
+    let Predicate { functor, is_discontiguous, is_multifile, .. } = *machine.database.predicate(id);
+    let current = load(machine)?;
+    current.previous = Some(id);
+    let problem = match current.seen.get_mut(&id) {
+        _ if is_multifile => None,
+        Some(_) if is_discontiguous || !current.checks_scattering => None,
+        Some(first) => first.take().map(|first| ("scattered", Some(first))),
+        None => {
+            current.seen.insert(id, source);
+            take_over(machine, id)?.first().map(|replaced| ("redefined", replaced.source))
+        }
+    };
+    if let Some((name, earlier)) = problem {
+        let arguments =
+            [machine.heap.indicator(functor), Source::optional_term(earlier, &mut machine.heap)];
+        report_at(machine, name, &arguments, source);
+    }
+    Ok(())
+}
+
+/// Makes a predicate belong to the current unit. Returns the clauses that this removes.
+fn take_over(machine: &mut Machine, id: PredicateId) -> Fallible<Vec<Rc<Clause>>> {
+    machine.database.displace_import(id);
+    let unit = load(machine)?.unit;
+    if machine.world.ledger.homes.insert(id, unit) == Some(unit) {
+        return Ok(Vec::new());
+    }
+    let clauses = machine.database.predicate(id).clauses();
+    clauses.iter().for_each(|clause| machine.database.erase(clause));
+    Ok(clauses)
+}

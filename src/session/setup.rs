@@ -1,0 +1,100 @@
+//! What happens before the first query: making a machine, loading programs, running goals.
+
+use std::rc::Rc;
+
+use super::{Outcome, run_query};
+use crate::diagnostics::ConsoleReporter;
+use crate::host::Host;
+use crate::prolog::games::GAMES;
+use crate::streams::SharedConsole;
+use crate::term::{Cell, Dialect, atoms};
+use crate::world::World;
+use crate::world::{Builtin, Machine};
+
+/// The choices that a machine is made with.
+#[derive(Clone, Copy, Default)]
+pub struct Settings {
+    pub dialect: Dialect,
+    pub seed: Option<u64>,
+    /// In bytes.
+    pub stack_limit: Option<usize>,
+}
+
+impl Settings {
+    pub fn machine(&self, host: Rc<dyn Host>, console: SharedConsole) -> Machine {
+        let mut machine = new_machine(host, console, self.dialect);
+        if let Some(seed) = self.seed {
+            machine.seed(seed);
+        }
+        machine.limits.memory = self.stack_limit.unwrap_or(machine.limits.memory);
+        machine
+    }
+}
+
+/// A machine with every built-in, whose messages go to the console.
+pub fn new_machine(host: Rc<dyn Host>, console: SharedConsole, dialect: Dialect) -> Machine {
+    let world = World::new(&*host, console, Rc::new(ConsoleReporter), dialect);
+    Machine::new(tables().into_iter().flatten().collect(), dialect, host, world)
+}
+
+pub(super) fn tables() -> Vec<&'static [Builtin]> {
+    [&crate::builtins::tables(), crate::debug::TABLES, &[super::help::BUILTINS]].concat()
+}
+
+/// What the games do when the user consults a file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Games {
+    StepAside,
+    Stay,
+}
+
+pub fn load_games(machine: &mut Machine, games: Games) -> Outcome {
+    let heap = &mut machine.heap;
+    let pair = |(name, text): &(&str, &str)| {
+        let text = heap.string(text);
+        heap.term("-", &[Cell::named(name), text])
+    };
+    let pairs: Vec<Cell> = GAMES.iter().map(pair).collect();
+    let mode = Cell::named(if games == Games::Stay { "stay" } else { "step_aside" });
+    let pairs = heap.list(pairs);
+    call_system(machine, "$load_games", &[pairs, mode])
+}
+
+/// Loads a file into `user`, even if the program has its own `consult/1`.
+pub fn consult(machine: &mut Machine, file: &str) -> Outcome {
+    let file = machine.heap.compound(atoms::COLON, &[Cell::atom(atoms::USER), Cell::named(file)]);
+    call_system(machine, "consult", &[file])
+}
+
+/// Loads a program that is in no file.
+pub fn consult_text(machine: &mut Machine, name: &str, text: &str) -> Outcome {
+    let arguments = [Cell::named(name), machine.heap.string(text)];
+    call_system(machine, "$consult_text", &arguments)
+}
+
+/// Sets the flag `argv` to the program's name and these arguments.
+pub fn set_arguments(machine: &mut Machine, arguments: &[String]) -> Outcome {
+    let words = ["tarologic"].into_iter().chain(arguments.iter().map(String::as_str));
+    let words = machine.heap.list(words.map(Cell::named));
+    call_system(machine, "set_prolog_flag", &[Cell::named("argv"), words])
+}
+
+/// Runs the goal of `initialization(Goal, main)` and halts, if a file asked for that.
+pub fn run_main(machine: &mut Machine) -> Outcome {
+    call_system(machine, "$run_main", &[])
+}
+
+fn call_system(machine: &mut Machine, name: &str, arguments: &[Cell]) -> Outcome {
+    let goal = machine.heap.term(name, arguments);
+    let goal = machine.in_system(goal);
+    let result = machine.once(goal);
+    if result.is_err() {
+        machine.world.streams.return_to_console();
+    }
+    Outcome::of(result)
+}
+
+/// Runs the text of a goal once, and shows no answer.
+pub fn run_goal(machine: &mut Machine, text: &str) -> Outcome {
+    run_query(machine, text, &mut |_, _| false)
+}

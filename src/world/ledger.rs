@@ -1,0 +1,74 @@
+//! What has been consulted, and what is being consulted now.
+
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::time::Duration;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::compile::PredicateId;
+use crate::machine::database::Clause;
+use crate::source::{FileId, Source};
+use crate::syntax::TextAs;
+use crate::term::{Atom, Functor};
+
+/// An index into [`Ledger::units`].
+pub type UnitId = usize;
+
+/// A file or a named text, with all that it includes. Loading it again replaces its clauses.
+pub struct Unit {
+    /// The absolute path or the text's name. Each `[user]` is a new unit, and has none.
+    pub key: Option<Atom>,
+    /// The module that first asked for it.
+    pub asker: Atom,
+    /// The module that it declares.
+    pub module: Option<Atom>,
+    /// Its files, and when each had last been changed.
+    pub stamps: Vec<(PathBuf, Option<Duration>)>,
+}
+
+/// A unit that is being read.
+pub struct Load {
+    pub unit: UnitId,
+    /// Where its clauses go.
+    pub module: Atom,
+    /// The next place to read in the text, and in each that includes it. The innermost is last.
+    pub places: Vec<Source>,
+    /// The term that was read last.
+    pub current: Option<Source>,
+    /// When the texts run out, more is read from the console.
+    pub is_typed: bool,
+    pub checks_scattering: bool,
+    pub previous: Option<PredicateId>,
+    /// The first clause of each predicate so far, or `None` once it has been reported as scattered.
+    pub seen: FxHashMap<PredicateId, Option<Source>>,
+    pub refused: FxHashSet<Functor>,
+    pub unsupported: Vec<&'static str>,
+    /// Clauses from elsewhere that came after those that this load replaces.
+    pub followers: Vec<Rc<Clause>>,
+    /// The flag's value outside, if this is a module. As in SWI-Prolog, other files set it for good.
+    pub double_quotes: Option<TextAs>,
+}
+
+#[derive(Default)]
+pub struct Ledger {
+    pub units: Vec<Unit>,
+    pub loads: Vec<Load>,
+    pub owners: FxHashMap<FileId, UnitId>,
+    /// The unit that defined each predicate. Another that has clauses for it replaces them all.
+    pub homes: FxHashMap<PredicateId, UnitId>,
+    /// Where the last load stopped, if it was cut short.
+    pub unread: Option<Source>,
+    /// The games that go when a file is consulted.
+    pub stepping_aside: Vec<UnitId>,
+}
+
+impl Ledger {
+    pub fn unit_named(&self, key: Atom) -> Option<UnitId> {
+        self.units.iter().position(|unit| unit.key == Some(key))
+    }
+
+    pub fn owner(&self, clause: &Clause) -> Option<UnitId> {
+        self.owners.get(&clause.source?.file).copied()
+    }
+}

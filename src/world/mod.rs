@@ -1,0 +1,116 @@
+//! What a running program has around it besides terms and clauses: its streams, its operators,
+//! the texts that it was loaded from, and the lasting state of the built-ins.
+
+mod ledger;
+mod report;
+mod stream_input;
+mod stream_terms;
+mod text;
+mod unsupported;
+
+use std::any::{Any, TypeId};
+use std::rc::{Rc, Weak};
+use std::time::Duration;
+
+pub use ledger::{Ledger, Load, Unit, UnitId};
+pub use report::{Event, Reporter};
+use rustc_hash::FxHashMap;
+pub use text::Text;
+pub use unsupported::unsupported_feature;
+
+use crate::host::Host;
+use crate::machine::database::Clause;
+pub use crate::machine::{Arguments, det, instruction};
+use crate::source::SourceFile;
+use crate::streams::{SharedConsole, Streams};
+use crate::syntax::{Syntax, WriteOptions, write_term};
+use crate::term::{Atom, Cell, Dialect, Record};
+
+/// The machine as every built-in and tool meets it.
+pub type Machine = crate::machine::Machine<World>;
+pub type Builtin = crate::machine::Builtin<World>;
+
+/// A small term with shared parts can stand for an astronomically long text.
+const MAX_REPEATED_SUBTERMS: usize = 20_000_000;
+
+/// No field may hold a [`Cell`] that points into the heap, since the collector does not look here.
+pub struct World {
+    pub syntax: Syntax,
+    pub streams: Streams,
+    /// Every text that has been consulted, indexed by `FileId`.
+    pub files: Vec<Rc<SourceFile>>,
+    pub ledger: Ledger,
+    pub clocks: Clocks,
+    /// The values of `flag/3`, by an atom, a small integer or a compound term's header.
+    pub flags: FxHashMap<Cell, Record>,
+    /// The clauses that have been given a reference, by its number.
+    pub references: FxHashMap<u64, Weak<Clause>>,
+    /// How many numbers `'$unique_number'/1` has given out.
+    pub numbers_given: usize,
+    /// Where each character starts in the long atoms that were last indexed, so that a loop over
+    /// one takes linear time. An atom that is all ASCII needs no table.
+    pub indexed_atoms: Vec<(Atom, Option<Rc<[usize]>>)>,
+    /// `halt/1` has named the exit status, so errors while loading do not change it.
+    pub has_chosen_status: bool,
+    reporter: Rc<dyn Reporter>,
+    states: FxHashMap<TypeId, Box<dyn Any>>,
+}
+
+#[derive(Default)]
+pub struct Clocks {
+    /// When the machine was made, which `statistics/2` counts from.
+    pub started: Duration,
+    /// The readings last given for the keys that also tell the time since then.
+    pub last_readings: [usize; 3],
+    /// The alarms of the enclosing calls of `call_with_time_limit/2`.
+    pub outer_alarms: Vec<Option<Duration>>,
+}
+
+impl World {
+    pub fn new(
+        host: &dyn Host,
+        console: SharedConsole,
+        reporter: Rc<dyn Reporter>,
+        dialect: Dialect,
+    ) -> World {
+        World {
+            syntax: Syntax::new(dialect),
+            streams: Streams::new(console),
+            files: Vec::new(),
+            ledger: Ledger::default(),
+            clocks: Clocks { started: host.now(), ..Clocks::default() },
+            flags: FxHashMap::default(),
+            references: FxHashMap::default(),
+            numbers_given: 0,
+            indexed_atoms: Vec::new(),
+            has_chosen_status: false,
+            reporter,
+            states: FxHashMap::default(),
+        }
+    }
+}
+
+impl Machine {
+    /// The machine's one value of type `T`, for the tools that have no field of their own yet.
+    pub fn state<T: Default + 'static>(&mut self) -> &mut T {
+        let states = &mut self.world.states;
+        let state = states.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(T::default()));
+        state.downcast_mut().expect("states are keyed by their type")
+    }
+
+    /// The text of a term, under the current operators. If it is too long to make, the text is
+    /// `...` and the running built-in ends in an error.
+    pub fn show(&mut self, term: Cell, options: &WriteOptions) -> String {
+        if options.max_depth == 0
+            && self.heap.unfolds_beyond(self.heap.deref(term), MAX_REPEATED_SUBTERMS)
+        {
+            self.schedule_resource_error("text_size");
+            return "...".into();
+        }
+        write_term(&mut self.heap, term, &self.world.syntax, options)
+    }
+
+    pub fn report(&mut self, event: Event) -> Option<usize> {
+        Rc::clone(&self.world.reporter).report(self, event)
+    }
+}

@@ -1,0 +1,107 @@
+//! Reads text from a built-in's arguments, whatever kind of term holds it.
+
+use std::borrow::Cow;
+
+use crate::syntax::{TextAs, number_text};
+use crate::term::{Atom, Cell, Error, Fallible, Tag};
+use crate::world::Machine;
+
+/// An atom lends its text for ever; any other term's is a copy.
+pub type Text = Cow<'static, str>;
+
+impl Machine {
+    /// The text of an atom, string, number, or list of codes or characters. `[]` is empty.
+    pub fn text(&self, term: Cell) -> Fallible<Text> {
+        match term == Cell::NIL || term.tag() == Tag::List {
+            true => self.list_text(term).map(Cow::Owned),
+            false => self.atomic_text(term, "text"),
+        }
+    }
+
+    /// The text of an atom, string or number. `expected` is the type that an error names.
+    pub fn atomic_text(&self, term: Cell, expected: &'static str) -> Fallible<Text> {
+        if let Some(atom) = term.as_atom() {
+            return Ok(Cow::Borrowed(atom.text()));
+        }
+        let number = || self.heap.as_number(term).map(|number| number_text(&number));
+        let text = self.heap.as_string(term).or_else(number);
+        text.map(Cow::Owned).ok_or_else(|| Error::expected(expected, term))
+    }
+
+    /// The text of a string, or of a list of codes or of characters.
+    pub fn list_text(&self, term: Cell) -> Fallible<String> {
+        if let Some(text) = self.heap.as_string(term) {
+            return Ok(text);
+        }
+        let items = self.list(term)?;
+        let has_chars = items.first().and_then(|first| first.as_atom()?.as_char()).is_some();
+        let read = if has_chars { Machine::character } else { Machine::character_code };
+        items.into_iter().map(|item| read(self, item)).collect()
+    }
+
+    /// An atom of one character.
+    pub fn character(&self, term: Cell) -> Fallible<char> {
+        term.as_atom().and_then(Atom::as_char).ok_or_else(|| Error::expected("character", term))
+    }
+
+    pub fn character_code(&self, term: Cell) -> Fallible<char> {
+        let character = term.as_small().and_then(|code| char::from_u32(code.try_into().ok()?));
+        match character {
+            Some(character) => Ok(character),
+            None if self.heap.dialect.checks_strictly() => {
+                self.integer(term).and(Err(Error::Representation("character_code")))
+            }
+            None => Err(Error::expected("character_code", term)),
+        }
+    }
+
+    /// Builds text as an atom, a string or a list, within the memory limit.
+    pub fn new_text(&mut self, text: &str, kind: TextAs) -> Fallible<Cell> {
+        match kind {
+            TextAs::Codes | TextAs::Chars => self.reserve(text.len() * 2 * size_of::<Cell>())?,
+            TextAs::String => self.reserve(text.len())?,
+            TextAs::Atom => {
+                self.reserve(text.len())?;
+                self.note_stored(text.len());
+            }
+        }
+        Ok(kind.build(text, &mut self.heap))
+    }
+
+    /// Binds a variable to text of the given kind. A term that has a value already need only
+    /// spell the same, so `"12"` matches `'12'` and `12`.
+    pub fn unify_text(&mut self, term: Cell, text: &str, kind: TextAs) -> Fallible<bool> {
+        let term = self.heap.deref(term);
+        let is_atom = term == Cell::NIL && kind == TextAs::Atom;
+        if !(term.is_variable() || is_atom || self.heap.dialect.checks_strictly())
+            && let Ok(given) = self.text(term)
+        {
+            return Ok(given == text);
+        }
+        let built = self.new_text(text, kind)?;
+        self.unify(term, built)
+    }
+
+    /// As [`Machine::atomic_text`], for an argument that the standard requires to be an atom.
+    pub fn atom_text(&self, term: Cell, expected: &'static str) -> Fallible<Text> {
+        match self.heap.dialect.checks_strictly() {
+            true => Ok(Cow::Borrowed(self.atom(term)?.text())),
+            false => self.atomic_text(term, expected),
+        }
+    }
+
+    /// The text of an argument that must be atomic if it has a value. Only an argument of
+    /// the `Atom` kind is held to the standard.
+    pub fn optional_text(
+        &self,
+        term: Cell,
+        kind: TextAs,
+        expected: &'static str,
+    ) -> Fallible<Option<Text>> {
+        match kind {
+            _ if term.is_variable() => Ok(None),
+            TextAs::Atom => self.atom_text(term, expected).map(Some),
+            _ => self.atomic_text(term, expected).map(Some),
+        }
+    }
+}
