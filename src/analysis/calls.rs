@@ -3,13 +3,14 @@
 use rustc_hash::FxHashSet;
 
 use super::Program;
-use crate::diagnostics::diagnostic::{Diagnostic, indicator};
-use crate::diagnostics::goals::{self, Goal};
+use crate::diagnostics::calls::{self, Call};
+use crate::diagnostics::diagnostic::Diagnostic;
 use crate::diagnostics::names::{slip, system_predicates};
 use crate::diagnostics::runtime::{changes_static, not_a_function};
 use crate::diagnostics::unknown::Unknown;
-use crate::diagnostics::written::Written;
 use crate::machine::database::Definition;
+use crate::source::Written;
+use crate::syntax::indicator;
 use crate::term::arithmetic::{Binary, Constant, Unary};
 use crate::term::{Atom, Functor, atoms};
 use crate::world::Machine;
@@ -43,7 +44,7 @@ pub(super) fn find(program: &Program, machine: &Machine) -> Vec<(usize, Diagnost
     for (index, rule) in &program.rules {
         // The arguments of a predicate that replaces the library's need not be goals.
         let mut own_call: Option<Written> = None;
-        for goal in goals::of_clause(rule.root()) {
+        for goal in calls::of_clause(machine, rule.root()) {
             if own_call.is_some_and(|outer| outer.contains(goal.term)) {
                 continue;
             }
@@ -75,7 +76,7 @@ impl Calls<'_> {
             || self.machine.database.resolve(atoms::USER, functor) != Definition::None
     }
 
-    fn is_known(&self, goal: Goal) -> bool {
+    fn is_known(&self, goal: Call) -> bool {
         let is_for_loader = matches!(
             goal.key(),
             ("module", 2)
@@ -90,7 +91,7 @@ impl Calls<'_> {
     }
 
     /// A directive that calls a predicate whose clauses come further down.
-    fn too_early(&self, goal: Goal) -> Option<Diagnostic> {
+    fn too_early(&self, goal: Call) -> Option<Diagnostic> {
         goal.term.root().directive()?;
         let first = self.program.first_clauses.get(&goal.functor)?;
         let is_later =
@@ -106,7 +107,7 @@ impl Calls<'_> {
         Some(diagnostic.at(first.clone(), "its clauses start here").help(help))
     }
 
-    fn unknown(&mut self, goal: Goal) -> Option<Diagnostic> {
+    fn unknown(&mut self, goal: Call) -> Option<Diagnostic> {
         let (program, functor) = (self.program, goal.functor);
         if program.allows_unknown || self.told.len() >= MOST_UNKNOWN || !self.told.insert(functor) {
             return None;
@@ -131,7 +132,7 @@ impl Calls<'_> {
             .then_some(diagnostic)
     }
 
-    fn change_of_static(&mut self, goal: Goal) -> Option<Diagnostic> {
+    fn change_of_static(&mut self, goal: Call) -> Option<Diagnostic> {
         let ("assert" | "asserta" | "assertz" | "retract" | "retractall", 1) = goal.term.key()
         else {
             return None;
@@ -158,7 +159,7 @@ impl Calls<'_> {
     }
 }
 
-fn bad_arithmetic(goal: Goal) -> Option<Diagnostic> {
+fn bad_arithmetic(goal: Call) -> Option<Diagnostic> {
     let has_value = |functor: Functor| {
         let name = functor.name();
         matches!(name.text(), "random" | "random_float" | "cputime" | "realtime")

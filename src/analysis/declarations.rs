@@ -4,12 +4,12 @@ use std::path::Path;
 
 use super::Program;
 use crate::diagnostics::diagnostic::{Diagnostic, uncapitalised};
-use crate::diagnostics::written::Written;
-use crate::diagnostics::{goals, names};
-use crate::source::find_source;
+use crate::diagnostics::{calls, names};
+use crate::prolog::Import;
+use crate::source::{Written, find_source};
 use crate::syntax::{Operator, Shape, Specifier, Syntax, TextAs};
-use crate::term::{Atom, Functor};
-use crate::world::unsupported_feature;
+use crate::term::Functor;
+use crate::world::{Machine, unsupported_feature};
 
 /// How deep files may load each other.
 const MOST_FILES: usize = 500;
@@ -54,22 +54,6 @@ fn define_operators(goal: Written, syntax: &mut Syntax) {
     }
 }
 
-/// Without these, every clause that uses CLP(FD) or CHR would get a syntax error of its own.
-fn define_unsupported_operators(syntax: &mut Syntax) {
-    let rows = [
-        (700, "xfx", "#= #\\= #< #> #=< #>= in ins"),
-        (450, "xfx", ".."),
-        (1180, "xfy", "<=> ==> @"),
-        (1150, "fx", "chr_constraint"),
-    ];
-    for (priority, kind, names) in rows {
-        let Some(specifier) = Specifier::named(kind) else { continue };
-        for name in names.split(' ') {
-            syntax.operators.define(Atom::new(name), Operator { priority, specifier });
-        }
-    }
-}
-
 /// As in `:- dynamic score.`
 fn missing_arity(declared: Written) -> Option<Diagnostic> {
     let bare = declared.items().into_iter().find(|item| item.is_atom())?;
@@ -85,10 +69,15 @@ impl Program {
         index: usize,
         clause: Written,
         is_mistaken: bool,
+        machine: &Machine,
         syntax: &mut Syntax,
     ) {
         let is_directive = clause.directive().is_some();
-        let goals = if is_mistaken { goals::of_body(clause) } else { goals::of_clause(clause) };
+        let goals = if is_mistaken {
+            calls::of_body(machine, clause)
+        } else {
+            calls::of_clause(machine, clause)
+        };
         if is_mistaken {
             let variable = clause.head().filter(|head| head.variable().is_some());
             self.excused
@@ -103,7 +92,7 @@ impl Program {
             if !goal.is_whole() {
                 self.is_open |= goal.key().0.starts_with("assert");
             } else {
-                self.note_goal(index, goal.term, is_directive && !goal.is_nested, syntax);
+                self.note_goal(index, goal.term, is_directive && !goal.is_nested, machine, syntax);
             }
         }
         if clause.body().is_none() && clause.tree.nodes.len() > clause.arguments().len() + 1 {
@@ -120,7 +109,14 @@ impl Program {
         }
     }
 
-    fn note_goal(&mut self, index: usize, goal: Written, is_directive: bool, syntax: &mut Syntax) {
+    fn note_goal(
+        &mut self,
+        index: usize,
+        goal: Written,
+        is_directive: bool,
+        machine: &Machine,
+        syntax: &mut Syntax,
+    ) {
         let first = || goal.argument(0);
         match goal.key() {
             ("dynamic" | "thread_local", 1) => {
@@ -151,28 +147,45 @@ impl Program {
             ("unknown", 2) => self.allows_unknown = true,
             ("consult" | "reconsult" | "ensure_loaded" | "include", 1)
             | ("use_module" | "reexport" | "load_files", 1 | 2) => {
-                self.load_all(index, first(), is_directive, syntax)
+                self.load_all(index, first(), is_directive, machine, syntax)
             }
-            _ if goal.is_list_cell() => self.load_all(index, goal, is_directive, syntax),
+            _ if goal.is_list_cell() => self.load_all(index, goal, is_directive, machine, syntax),
             _ => {}
         }
     }
 
-    fn load_all(&mut self, index: usize, files: Written, is_now: bool, syntax: &mut Syntax) {
+    fn load_all(
+        &mut self,
+        index: usize,
+        files: Written,
+        is_now: bool,
+        machine: &Machine,
+        syntax: &mut Syntax,
+    ) {
         for file in files.items() {
             if file.key() != ("library", 1) {
-                self.load(index, file, is_now, syntax);
-            } else if let Some(name) = file_name(file.argument(0))
-                && let Some(feature) = unsupported_feature(&name)
-            {
-                self.report(index, Some(names::unsupported(feature).at(file.place(), "")));
-                self.allows_unknown = true;
-                define_unsupported_operators(syntax);
+                self.load(index, file, is_now, machine, syntax);
+            } else if let Some(name) = file_name(file.argument(0)) {
+                syntax
+                    .operators
+                    .define_rows(Import::named(&name).map_or("", |import| import.operators));
+                self.allows_unknown |= Import::named(&name).is_some();
+                if let Some(feature) = unsupported_feature(&name) {
+                    self.report(index, Some(names::unsupported(feature).at(file.place(), "")));
+                    self.allows_unknown = true;
+                }
             }
         }
     }
 
-    fn load(&mut self, index: usize, file: Written, is_now: bool, syntax: &mut Syntax) {
+    fn load(
+        &mut self,
+        index: usize,
+        file: Written,
+        is_now: bool,
+        machine: &Machine,
+        syntax: &mut Syntax,
+    ) {
         let folder = Path::new(&file.file.name).parent().unwrap_or(Path::new(""));
         let name = file_name(file).filter(|name| name != "user" && self.reviews.len() < MOST_FILES);
         let find = |name: &String| {
@@ -180,7 +193,7 @@ impl Program {
                 .or_else(|| find_source(&crate::host::System, name, Path::new("")))
         };
         match name.as_ref().and_then(find) {
-            Some(path) if is_now => self.is_open |= self.read_file(&path, syntax).is_err(),
+            Some(path) if is_now => self.is_open |= self.read_file(&path, machine, syntax).is_err(),
             Some(path) => self.waiting.push(path),
             None => {
                 self.is_open = true;

@@ -1,9 +1,10 @@
 //! Recursion over a list that has no way to end.
 
 use super::Program;
-use crate::diagnostics::diagnostic::{Diagnostic, indicator};
+use crate::diagnostics::diagnostic::Diagnostic;
 use crate::diagnostics::names::slip;
-use crate::diagnostics::written::Written;
+use crate::source::Written;
+use crate::syntax::indicator;
 use crate::term::Functor;
 
 /// Predicates whose every clause goes on to the tail of a list, so that none matches `[]`.

@@ -10,11 +10,10 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::diagnostics::diagnostic::{Diagnostic, Place};
+use crate::diagnostics::diagnostic::Diagnostic;
 use crate::diagnostics::lints::Review;
 use crate::diagnostics::loading::{guessed_encoding, scattered};
-use crate::diagnostics::written::{Parsed, Written};
-use crate::source::SourceFile;
+use crate::source::{Parsed, Place, SourceFile, Written};
 use crate::syntax::{Ending, Syntax, read_term};
 use crate::term::{Atom, Functor};
 use crate::world::Machine;
@@ -59,14 +58,12 @@ pub fn check<'a>(
     machine: &mut Machine,
     paths: &'a [PathBuf],
 ) -> Result<Vec<Diagnostic>, (&'a Path, io::Error)> {
-    let mut program = Program::default();
+    let (mut program, mut syntax) = (Program::default(), machine.world.syntax.clone());
     for path in paths {
-        program
-            .read_file(path, &mut machine.world.syntax)
-            .map_err(|error| (path.as_path(), error))?;
+        program.read_file(path, machine, &mut syntax).map_err(|error| (path.as_path(), error))?;
     }
     while let Some(path) = program.waiting.pop() {
-        program.is_open |= program.read_file(&path, &mut machine.world.syntax).is_err();
+        program.is_open |= program.read_file(&path, machine, &mut syntax).is_err();
     }
     let found = [loops::missing_base_cases(&program), calls::find(&program, machine)];
     for (index, diagnostic) in found.into_iter().flatten() {
@@ -90,12 +87,12 @@ impl Program {
         found.extend(diagnostic.and_then(|diagnostic| review.admit(diagnostic)));
     }
 
-    fn read_file(&mut self, path: &Path, syntax: &mut Syntax) -> io::Result<()> {
+    fn read_file(&mut self, path: &Path, machine: &Machine, syntax: &mut Syntax) -> io::Result<()> {
         let (file, encoding) = SourceFile::read(&crate::host::System, path)?;
         if self.paths.insert(file.path.clone().unwrap_or_default()) {
             let index = self.add_file(Rc::new(file), encoding, syntax);
             let double_quotes = syntax.double_quotes;
-            self.read_clauses(index, syntax);
+            self.read_clauses(index, machine, syntax);
             syntax.double_quotes = double_quotes;
         }
         Ok(())
@@ -119,7 +116,7 @@ impl Program {
         index
     }
 
-    fn read_clauses(&mut self, index: usize, syntax: &mut Syntax) {
+    fn read_clauses(&mut self, index: usize, machine: &Machine, syntax: &mut Syntax) {
         let file = self.reviews[index].0.file.clone();
         let (mut offset, mut order) = (0, Order::default());
         while let Some(read) = read_term(&file.text, offset, syntax, Ending::FullStop) {
@@ -134,7 +131,7 @@ impl Program {
                 }
             };
             offset = read.span.end;
-            let diagnostic = review.clause(&tree, syntax);
+            let diagnostic = review.clause(machine, &tree, syntax);
             let is_explained = review.is_explained(read.span.start);
             self.is_open |= review.is_expanded;
             self.report(index, diagnostic);
@@ -143,7 +140,7 @@ impl Program {
             if clause.key() == ("end_of_file", 0) {
                 break;
             }
-            self.note_effects(index, clause, is_explained, syntax);
+            self.note_effects(index, clause, is_explained, machine, syntax);
             if !is_explained {
                 let apart = self.note_definition(clause, &mut order);
                 let stray = |apart| self.reviews[index].0.stray_clause().unwrap_or(apart);

@@ -1,10 +1,10 @@
 //! Words what the loader reports.
 
-use super::diagnostic::{Diagnostic, Place, Severity, indicator};
+use super::diagnostic::{Diagnostic, Severity};
 use super::runtime::{self, Origin, show};
-use super::written::{Parsed, place_of};
 use super::{lints, names};
-use crate::source::Source;
+use crate::source::{Place, Source};
+use crate::syntax::indicator;
 use crate::world::{Machine, unsupported_feature};
 
 use crate::term::{Cell, Functor, atoms};
@@ -13,14 +13,15 @@ use crate::term::{Cell, Functor, atoms};
 pub fn describe(machine: &mut Machine, message: Cell, source: Option<Source>) -> Diagnostic {
     let parts: Vec<Cell> = machine.heap.arguments(message).collect();
     let name = machine.heap.functor(message).map_or("", |functor| functor.name().text());
-    let place = source.and_then(|source| place_of(machine, source));
+    let place = source.and_then(|source| source.place(&machine.world.files));
     let functor = parts.first().and_then(|&first| machine.read_indicator(first).ok());
     let word = parts.first().and_then(|first| first.as_atom()).map_or("", |atom| atom.text());
-    let earlier =
-        |machine: &Machine, term| place_of(machine, Source::from_term(&machine.heap, term)?);
+    let earlier = |machine: &Machine, term| {
+        Source::from_term(&machine.heap, term)?.place(&machine.world.files)
+    };
     match (name, &parts[..], functor) {
         ("load_error", &[ball, _], _) => {
-            let clause = source.and_then(|source| Parsed::at(machine, source));
+            let clause = source.and_then(|source| source.read(&machine.world.files));
             runtime::explain(machine, ball, Origin { text: clause, place })
         }
         ("protected", _, Some(functor)) => lints::redefinition(functor, place),

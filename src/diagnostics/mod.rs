@@ -3,8 +3,8 @@
 //! `repair` explains text that cannot be read, `lints` a clause that can, `check` a whole
 //! program, and `runtime` an exception. Each makes a `Diagnostic`, which `render` lays out.
 
+pub mod calls;
 pub mod diagnostic;
-pub mod goals;
 pub mod lints;
 pub mod loading;
 pub mod names;
@@ -14,10 +14,7 @@ mod render;
 mod repair;
 mod reporter;
 pub mod runtime;
-#[cfg(test)]
-mod tests;
 pub mod unknown;
-pub mod written;
 
 pub use diagnostic::Severity;
 pub use queries::{note_on_failure, uncaught, unreadable_query};

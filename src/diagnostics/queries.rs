@@ -2,8 +2,8 @@
 
 use super::diagnostic::{Diagnostic, Severity};
 use super::reporter::Session;
-use super::written::{Parsed, Written, typed};
 use super::{lints, repair, runtime};
+use crate::source::{Parsed, SourceFile, Written};
 use crate::syntax::{Ending, Span, SyntaxError, read_term};
 use crate::term::Record;
 use crate::world::Machine;
@@ -11,14 +11,15 @@ use crate::world::Machine;
 /// The message for an exception that ended a query. `query` is its text, if it was typed.
 pub fn uncaught(machine: &mut Machine, ball: &Record, query: Option<&str>) -> String {
     let ball = machine.heap.load(ball);
-    let text = query.and_then(|query| Parsed::read(&typed(query.trim()), 0, &machine.world.syntax));
+    let text = query
+        .and_then(|query| Parsed::read(&SourceFile::typed(query.trim()), 0, &machine.world.syntax));
     let diagnostic = runtime::explain(machine, ball, runtime::Origin { text, place: None });
     diagnostic.render(machine.state::<Session>().colour)
 }
 
 /// The message for a query that cannot be read.
 pub fn unreadable_query(machine: &mut Machine, query: &str, error: SyntaxError) -> String {
-    let file = typed(query);
+    let file = SourceFile::typed(query);
     let read = read_term(&file.text, 0, &machine.world.syntax, Ending::Optional);
     let span = read.map_or(Span::default(), |read| read.span);
     let mistake = repair::diagnose(&file, span, error, &machine.world.syntax, Ending::Optional);
@@ -29,7 +30,7 @@ pub fn unreadable_query(machine: &mut Machine, query: &str, error: SyntaxError) 
 /// `answers` is how many it gave before that.
 pub fn note_on_failure(machine: &mut Machine, query: &str, answers: usize) -> Option<String> {
     let note = if answers == 0 {
-        let query = Parsed::read(&typed(query), 0, &machine.world.syntax)?;
+        let query = Parsed::read(&SourceFile::typed(query), 0, &machine.world.syntax)?;
         let reassignment = || query.root().items().into_iter().find_map(lints::reassignment);
         let found = uncomputed_comparison(query.root()).or_else(reassignment)?;
         Diagnostic { severity: Severity::Note, labels: Vec::new(), ..found }

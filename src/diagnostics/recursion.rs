@@ -2,10 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::diagnostic::{Diagnostic, Severity, indicator};
-use super::goals::{self, Goal};
-use super::written::Written;
+use super::calls::{self, Call};
+use super::diagnostic::{Diagnostic, Severity};
+use crate::source::Written;
+use crate::syntax::indicator;
 use crate::term::Functor;
+use crate::world::Machine;
 
 /// The longest ring of rules that is recognised as left recursion.
 const LONGEST_RING: usize = 8;
@@ -23,13 +25,14 @@ struct Callees {
 
 impl FirstCalls {
     /// Warns if this clause closes a ring.
-    pub fn note(&mut self, clause: Written) -> Option<Diagnostic> {
+    pub fn note(&mut self, machine: &Machine, clause: Written) -> Option<Diagnostic> {
         let predicate = clause.predicate()?;
         let has_base = self.0.contains_key(&predicate);
         let callees = self.0.entry(predicate).or_default();
         let body = clause.body().filter(|_| !callees.is_settled)?;
         callees.is_settled = body.subterms().any(|term| term.key() == ("!", 0));
-        let goal = first_call(clause).filter(|&goal| !(has_base && is_generator(clause, goal)))?;
+        let goal = first_call(machine, clause)
+            .filter(|&goal| !(has_base && is_generator(machine, clause, goal)))?;
         callees.functors.push(goal.functor);
         let mut reached = vec![goal.functor];
         for step in 0..LONGEST_RING {
@@ -38,23 +41,23 @@ impl FirstCalls {
         }
         reached.contains(&predicate).then(|| {
             self.0.insert(predicate, Callees { functors: Vec::new(), is_settled: true });
-            left_recursion(Severity::Warning, clause, goal)
+            left_recursion(machine, Severity::Warning, clause, goal)
         })
     }
 }
 
 /// As in `nat(N) :- nat(M), N is M + 1.`, which is meant to go on for ever.
-fn is_generator(clause: Written, goal: Goal) -> bool {
+fn is_generator(machine: &Machine, clause: Written, goal: Call) -> bool {
     let head = clause.head().unwrap_or(clause);
-    let builds = |goal: &Goal| matches!(goal.key(), ("is" | "succ" | "=", 2) | ("append", 3));
+    let builds = |goal: &Call| matches!(goal.key(), ("is" | "succ" | "=", 2) | ("append", 3));
     let is_fresh = || goal.term.variables().all(|variable| !head.mentions(variable));
     clause.predicate() == Some(goal.functor)
         && !clause.is_grammar_rule()
-        && (goals::of_clause(clause).iter().any(builds) || is_fresh())
+        && (calls::of_clause(machine, clause).iter().any(builds) || is_fresh())
 }
 
 /// A rule's first goal, if the rule hands it only variables, or parts of the head as they are.
-pub fn first_call(clause: Written<'_>) -> Option<Goal<'_>> {
+pub fn first_call<'a>(machine: &Machine, clause: Written<'a>) -> Option<Call<'a>> {
     let (head, mut first) = (clause.head()?, clause.body()?);
     while matches!(first.key(), ("," | ";" | "->", 2)) {
         first = first.argument(0);
@@ -71,17 +74,22 @@ pub fn first_call(clause: Written<'_>) -> Option<Goal<'_>> {
     {
         return None;
     }
-    goals::of_clause(clause).first().copied().filter(|goal| goal.term.id == first.id)
+    calls::of_clause(machine, clause).first().copied().filter(|goal| goal.term.id == first.id)
 }
 
 /// Explains a rule whose first goal, `goal`, leads straight back to it.
-pub fn left_recursion(severity: Severity, clause: Written, goal: Goal) -> Diagnostic {
+pub fn left_recursion(
+    machine: &Machine,
+    severity: Severity,
+    clause: Written,
+    goal: Call,
+) -> Diagnostic {
     let name = clause.predicate().map(indicator).unwrap_or_default();
     let label = match clause.predicate() == Some(goal.functor) {
         true => "this call comes first, with nothing made smaller".into(),
         false => format!("this call comes first, and leads straight back to `{name}`"),
     };
-    let help = match goals::of_clause(clause).get(1) {
+    let help = match calls::of_clause(machine, clause).get(1) {
         _ if clause.is_grammar_rule() => {
             "make the rule read something before it calls itself".into()
         }

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 use serde_json::{Value, json};
 
-use super::diagnostic::{Diagnostic, Place, Severity, line_around};
+use super::diagnostic::{Diagnostic, Severity};
+use crate::source::{Place, line_around};
 use crate::syntax::Span;
 
 /// How many bytes of a very long line are shown on each side of a place.

@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::diagnostic::{Diagnostic, Place, Severity};
+use super::diagnostic::{Diagnostic, Severity};
 use super::lints::Review;
 use super::loading;
 use crate::machine::database::Definition;
-use crate::source::{FileId, Source};
+use crate::source::{FileId, Place, Source};
 use crate::syntax::{Syntax, Tree};
 use crate::term::{Atom, Cell, Functor, atoms};
 use crate::world::{Event, Machine, Reporter};
@@ -59,7 +59,7 @@ impl Reporter for ConsoleReporter {
             Event::ClauseRead { file, tree } => clause_read(machine, file, tree),
             Event::Message(message) => reported(machine, message),
             Event::SyntaxError { file, clause, error } => {
-                let (found, resume) = with_review(machine, file, |review, syntax| {
+                let (found, resume) = with_review(machine, file, |review, _, syntax| {
                     review.unreadable(clause, error, syntax)
                 });
                 machine.state::<Session>().errors += usize::from(found.is_none());
@@ -74,11 +74,11 @@ impl Reporter for ConsoleReporter {
 fn with_review<T>(
     machine: &mut Machine,
     file: FileId,
-    work: impl FnOnce(&mut Review, &Syntax) -> T,
+    work: impl FnOnce(&mut Review, &Machine, &Syntax) -> T,
 ) -> T {
     let mut reviews = std::mem::take(&mut machine.state::<Session>().reviews);
     let new = || Review::new(machine.world.files[file as usize].clone());
-    let result = work(reviews.entry(file).or_insert_with(new), &machine.world.syntax);
+    let result = work(reviews.entry(file).or_insert_with(new), machine, &machine.world.syntax);
     machine.state::<Session>().reviews = reviews;
     result
 }
@@ -92,7 +92,7 @@ fn opened(machine: &mut Machine, file: FileId) {
             Definition::Clauses(id) => machine.database.predicate(id).clause_count() > 0,
             _ => false,
         };
-    let found = with_review(machine, file, |review, syntax| {
+    let found = with_review(machine, file, |review, _, syntax| {
         review.is_expanded = is_expanded;
         review.whole_file(syntax)
     });
@@ -100,8 +100,8 @@ fn opened(machine: &mut Machine, file: FileId) {
 }
 
 fn clause_read(machine: &mut Machine, file: FileId, tree: &Tree) {
-    let found = with_review(machine, file, |review, syntax| {
-        let found = review.clause(tree, syntax)?;
+    let found = with_review(machine, file, |review, machine, syntax| {
+        let found = review.clause(machine, tree, syntax)?;
         // A directive is about to run, and then gets an error for the same mistake.
         let will_raise = review.written(tree).directive().is_some() && found.foretells_error();
         (!will_raise).then_some(found)

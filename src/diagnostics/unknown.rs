@@ -1,10 +1,11 @@
 //! Why a predicate that is called does not exist.
 
-use super::diagnostic::{Diagnostic, Place, brief, counted, indicator, listed};
+use super::diagnostic::{Diagnostic, counted, listed};
 use super::names::{ONE_AT_A_TIME, habit, slip, unsupported};
-use super::written::Written;
 use crate::machine::library::{read_signature, signatures};
 use crate::prolog::games::GAMES;
+use crate::source::{Place, Written, brief};
+use crate::syntax::indicator;
 use crate::term::Functor;
 use crate::world::unsupported_feature;
 

@@ -118,8 +118,7 @@ fn begin_load(machine: &mut Machine, &[what, ..]: &Arguments) -> Fallible<bool> 
     } else if let Some([name, text]) = machine.heap.unwrap(what, Atom::new("text")) {
         let (key, text) = (machine.atom(name)?, machine.text(text)?.into_owned());
         loader::begin(machine, Some(key), module);
-        loader::enter(machine, SourceFile { name: key.text().into(), path: None, text })
-            .map(|_| true)
+        loader::enter(machine, SourceFile::new(key.text(), None, text)).map(|_| true)
     } else {
         loader::begin(machine, None, module);
         Ok(true)

@@ -2,11 +2,14 @@
 
 mod files;
 mod loader;
+mod meta;
 mod modules;
 mod reading;
 
 pub use loader::{claim, qualified, unread};
+pub use meta::called_arguments;
 
 use crate::world::Builtin;
 
-pub const TABLES: &[&[Builtin]] = &[files::BUILTINS, modules::BUILTINS, reading::BUILTINS];
+pub const TABLES: &[&[Builtin]] =
+    &[files::BUILTINS, meta::BUILTINS, modules::BUILTINS, reading::BUILTINS];

@@ -1,8 +1,9 @@
 //! Modules, their exports and imports, and the games, which are modules that give way.
 
 use super::loader::{load, qualified, report_at, unload};
-use crate::compile::{PredicateId, Register, is_system_module};
+use crate::compile::{PredicateId, is_system_module};
 use crate::machine::database::Definition;
+use crate::prolog::{Import, is_library};
 use crate::source::Source;
 use crate::syntax::TextAs;
 use crate::term::{Atom, Cell, Error, Fallible};
@@ -15,7 +16,7 @@ pub const BUILTINS: &[Builtin] = &[
     det("$exports(+Module, -Indicators)", "Lists a module's exports.", exports),
     det("$check_exports(+Module, +Source)", "Reports each export that has no definition.", check_exports),
     det("$import(:Indicator, +Into, +Name)", "Lets the module Into call a predicate, as Name.", import),
-    det("$set_meta_arguments(:Head, +Positions)", "Has these arguments, from 1, arrive with their module.", set_meta_arguments),
+    det("$open_library(+Name)", "Brings in a library's operators, and its predicates if they wait for that. Fails if there is none.", open_library),
     det("$mark_game(+Name, +Mode)", "Makes a text that has been loaded give way to the user's files.", mark_game),
 ];
 
@@ -79,16 +80,13 @@ fn import(machine: &mut Machine, &[indicator, into, name, ..]: &Arguments) -> Fa
     Ok(true)
 }
 
-fn set_meta_arguments(machine: &mut Machine, &[head, positions, ..]: &Arguments) -> Fallible<bool> {
-    let (module, head) = qualified(machine, head);
-    let functor = machine.callable(head)?;
-    let indicator = machine.heap.indicator(functor);
-    let id = machine.database.predicate_id(module, machine.read_indicator(indicator)?);
-    let positions = machine.list(positions)?.into_iter().filter_map(Cell::as_small);
-    machine.database.predicate_mut(id).meta_arguments =
-        positions.map(|position| (position - 1) as Register).collect();
-    machine.database.links_are_stale = true;
-    Ok(true)
+fn open_library(machine: &mut Machine, &[name, ..]: &Arguments) -> Fallible<bool> {
+    let name = machine.atom(name)?.text();
+    if let Some(import) = Import::named(name) {
+        machine.world.syntax.operators.define_rows(import.operators);
+        machine.database.offer(import);
+    }
+    Ok(is_library(name))
 }
 
 fn mark_game(machine: &mut Machine, &[name, mode, ..]: &Arguments) -> Fallible<bool> {

@@ -32,10 +32,16 @@ fn next_term(machine: &mut Machine, is_skipping: bool) -> Fallible<Option<(Cell,
             let text = machine.take_clause_text(USER_INPUT)?;
             load(machine)?.is_typed =
                 read_term(&text, 0, &machine.world.syntax, Ending::FullStop).is_some();
-            loader::enter(machine, SourceFile { name: "user".into(), path: None, text })?;
+            loader::enter(machine, SourceFile::new("user", None, text))?;
             continue;
         };
         let is_typed = current.is_typed && current.places.len() == 1;
+        let module = current.module;
+        machine.world.files[file as usize].note_reading(
+            offset as usize,
+            module,
+            &machine.world.syntax,
+        );
         let text = &machine.world.files[file as usize].text;
         let Some(read) = read_term(text, offset as usize, &machine.world.syntax, Ending::FullStop)
         else {

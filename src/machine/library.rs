@@ -4,9 +4,9 @@
 //! is a goal or belongs to a module. Each file is a module of its own, named `$file`.
 
 use super::Machine;
-use super::database::{End, Origin};
+use super::database::{Definition, End, Origin};
 use crate::compile::{PredicateId, Register};
-use crate::prolog::LIBRARY;
+use crate::prolog::{Import, LIBRARY};
 use crate::syntax::{Ending, Syntax, read_term};
 use crate::term::{Atom, Dialect, Functor, atoms};
 
@@ -25,6 +25,11 @@ pub fn read_signature(signature: &str) -> (Functor, Vec<Register>) {
     (Functor::named(name.trim_matches('\''), modes().count()), meta.map(|mode| mode.1).collect())
 }
 
+pub fn exports_of(file: usize) -> impl Iterator<Item = (Functor, Definition)> {
+    signatures(LIBRARY[file].text)
+        .map(move |line| (read_signature(line).0, Definition::Library(file)))
+}
+
 pub fn module_of(file: usize) -> Atom {
     Atom::new(&format!("${}", LIBRARY[file].name))
 }
@@ -34,20 +39,22 @@ impl<W> Machine<W> {
     pub fn load_library_predicate(&mut self, file: usize, functor: Functor) -> PredicateId {
         let module = module_of(file);
         if self.database.loaded_libraries.insert(file) {
-            self.load_library(LIBRARY[file].text, module);
+            self.load_library(file, module);
         }
         self.database.predicate_id(module, functor)
     }
 
     /// The only directive that a library file may use is `:- dynamic(Name/Arity).`
-    fn load_library(&mut self, text: &str, module: Atom) {
+    fn load_library(&mut self, file: usize, module: Atom) {
+        let text = LIBRARY[file].text;
         for (functor, meta_arguments) in signatures(text).map(read_signature) {
             let id = self.database.predicate_id(module, functor);
             self.database.predicate_mut(id).meta_arguments = meta_arguments;
         }
         // The user's operators and flags must not change how the library reads.
         let list_name = self.heap.dialect.list_name();
-        let syntax = Syntax { list_name, ..Syntax::new(Dialect::Swi) };
+        let mut syntax = Syntax { list_name, ..Syntax::new(Dialect::Swi) };
+        syntax.operators.define_rows(Import::of_file(file).map_or("", |import| import.operators));
         let (mut offset, top) = (0, self.heap.top());
         while let Some(read) = read_term(text, offset, &syntax, Ending::FullStop) {
             offset = read.span.end;

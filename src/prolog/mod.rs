@@ -1,6 +1,9 @@
 //! Prolog source that is built into the binary.
 
 pub mod games;
+mod imports;
+
+pub use imports::{Import, is_library};
 
 pub struct LibraryFile {
     pub name: &'static str,

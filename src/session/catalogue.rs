@@ -102,7 +102,7 @@ Every predicate below is ready without an import. `help(Name)` shows the same te
 | `-` | a result |
 | `?` | either |
 | `@` | inspected and left unbound |
-| `:` | a goal, or belongs to a module |
+| `:` | a goal, or belongs to a module. `:Goal/2` is called with two more arguments |
 
 `det` succeeds once, `semidet` at most once, `multi` at least once, and `nondet` any number of times.
 Operators are shown in the canonical form: `is(-Number, +Expression)` is `Number is Expression`.

@@ -7,6 +7,7 @@ use super::catalogue::{Entry, commented_entries, system_entries};
 use crate::compile::is_system_module;
 use crate::machine::database::Definition;
 use crate::source::FileId;
+use crate::syntax::indicator;
 use crate::term::{Fallible, Functor, atoms};
 use crate::world::{Arguments, Builtin, Machine, det};
 
@@ -152,8 +153,4 @@ fn program_articles(machine: &Machine) -> Vec<Article> {
         }
     }
     articles
-}
-
-fn indicator(functor: Functor) -> String {
-    format!("{}/{}", functor.name().text(), functor.arity())
 }

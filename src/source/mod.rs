@@ -1,13 +1,20 @@
 //! The texts that have been consulted, and places in them.
 
 mod decoding;
+mod place;
+mod written;
 
+use std::cell::RefCell;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 pub use decoding::{Decoded, decode, decode_verbatim, encode, read_text};
+pub use place::{Place, brief, column, line_around, starts_line};
+pub use written::{Parsed, Written};
 
 use crate::host::Host;
+use crate::syntax::Syntax;
 use crate::term::{Atom, Cell, Heap};
 
 /// An index into `World::files`. Consulting a file again gives it a new one.
@@ -20,9 +27,40 @@ pub struct SourceFile {
     pub path: Option<PathBuf>,
     /// Decoded, with `\n` line ends. Spans count bytes of this.
     pub text: String,
+    /// In the order of the text. A directive that changes how clauses are read starts a new one.
+    readings: RefCell<Vec<Rc<Reading>>>,
+}
+
+/// How the loader read a stretch of a text.
+pub struct Reading {
+    start: usize,
+    pub module: Atom,
+    pub syntax: Syntax,
 }
 
 impl SourceFile {
+    pub fn new(name: impl Into<String>, path: Option<PathBuf>, text: String) -> SourceFile {
+        SourceFile { name: name.into(), path, text, readings: RefCell::default() }
+    }
+
+    /// Text that was typed. It has no name, so messages give no file for it.
+    pub fn typed(text: &str) -> Rc<SourceFile> {
+        Rc::new(SourceFile::new("", None, text.into()))
+    }
+
+    /// Records how the clause at `start` is read, for [`Parsed::again`].
+    pub fn note_reading(&self, start: usize, module: Atom, syntax: &Syntax) {
+        let mut readings = self.readings.borrow_mut();
+        if readings.last().is_none_or(|last| last.module != module || last.syntax != *syntax) {
+            readings.push(Rc::new(Reading { start, module, syntax: syntax.clone() }));
+        }
+    }
+
+    pub fn reading_at(&self, offset: usize) -> Option<Rc<Reading>> {
+        let readings = self.readings.borrow();
+        readings[..readings.partition_point(|reading| reading.start <= offset)].last().cloned()
+    }
+
     /// Reads a program, and names its encoding if that is a guess. A `#!` line becomes a comment.
     pub fn read(host: &dyn Host, path: &Path) -> io::Result<(SourceFile, Option<&'static str>)> {
         let decoded = read_text(host, path)?;
@@ -31,7 +69,7 @@ impl SourceFile {
             text.replace_range(..1, "%");
         }
         let absolute = host.resolve(path).unwrap_or_else(|_| path.into());
-        Ok((SourceFile { name: path.display().to_string(), path: Some(absolute), text }, guess))
+        Ok((SourceFile::new(path.display().to_string(), Some(absolute), text), guess))
     }
 
     /// The line, from 1, that holds a byte offset.
@@ -60,6 +98,18 @@ pub struct Source {
 }
 
 impl Source {
+    /// The clause as it was written. `files` is `World::files`.
+    pub fn read(self, files: &[Rc<SourceFile>]) -> Option<Parsed> {
+        Parsed::again(files.get(self.file as usize)?, self.offset as usize)
+    }
+
+    /// The clause's head, or just its start if it could not be read.
+    pub fn place(self, files: &[Rc<SourceFile>]) -> Option<Place> {
+        let start = Place::character(files.get(self.file as usize)?, self.offset as usize);
+        let head = |clause: Parsed| clause.root().head().unwrap_or(clause.root()).place();
+        Some(self.read(files).map_or(start, head))
+    }
+
     /// `source(File, Offset)`, which is how Prolog code passes it on.
     pub fn to_term(self, heap: &mut Heap) -> Cell {
         heap.term("source", &[Cell::count(self.file as usize), Cell::count(self.offset as usize)])

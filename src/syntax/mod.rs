@@ -20,7 +20,7 @@ pub use lexer::{Lexer, Quote, Span, Token, TokenKind, comment_end, skip_layout};
 pub use numbers::parse_number;
 pub use operators::{Fixity, Operator, Operators, Specifier};
 pub use reader::{Ending, Read, read_term};
-pub use spelling::{number_text, quoted_atom};
+pub use spelling::{indicator, number_text, quoted_atom};
 pub use tree::{Node, NodeId, Shape, TextAs, Tree};
 pub use writer::{WriteOptions, write_term};
 
@@ -29,7 +29,7 @@ use std::collections::BTreeMap;
 use crate::term::{Atom, Dialect};
 
 /// Everything that decides how text is read and written, and that a program can change.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Syntax {
     pub operators: Operators,
     pub double_quotes: TextAs,

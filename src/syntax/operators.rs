@@ -1,5 +1,7 @@
 //! The operator table.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
 use crate::term::{Atom, Dialect};
@@ -53,30 +55,38 @@ impl Operator {
     }
 }
 
-#[derive(Clone, Default)]
-pub struct Operators(FxHashMap<Atom, [Option<Operator>; 3]>);
+/// Copies share their table until one of them changes, so copying and comparing them is cheap.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Operators(Rc<FxHashMap<Atom, [Option<Operator>; 3]>>);
 
 impl Operators {
     pub fn standard(dialect: Dialect) -> Operators {
         let mut operators = Operators::default();
-        for line in DEFAULT_TABLE.lines() {
-            let words: Vec<&str> = line.split_whitespace().collect();
-            if let [scope, priority, specifier, names @ ..] = words.as_slice()
-                && (*scope == "all" || *scope == "swi" && dialect.has_extra_operators())
-                && let (Ok(priority), Some(specifier)) =
-                    (priority.parse(), Specifier::named(specifier))
-            {
-                for name in names {
-                    operators.define(Atom::new(name), Operator { priority, specifier });
-                }
+        for (scope, row) in DEFAULT_TABLE.lines().filter_map(|line| line.split_once(' ')) {
+            if scope == "all" || scope == "swi" && dialect.has_extra_operators() {
+                operators.define_rows(row);
             }
         }
         operators
     }
 
+    /// Adds the operators on lines such as `700 xfx #= #<`.
+    pub fn define_rows(&mut self, rows: &str) {
+        for row in rows.lines() {
+            let mut words = row.split_whitespace();
+            if let Some(Ok(priority)) = words.next().map(str::parse)
+                && let Some(specifier) = words.next().and_then(Specifier::named)
+            {
+                words.for_each(|name| {
+                    self.define(Atom::new(name), Operator { priority, specifier })
+                });
+            }
+        }
+    }
+
     /// Adds or replaces an operator. Priority 0 removes it.
     pub fn define(&mut self, name: Atom, operator: Operator) {
-        let slots = self.0.entry(name).or_default();
+        let slots = Rc::make_mut(&mut self.0).entry(name).or_default();
         slots[operator.specifier.fixity() as usize] = (operator.priority > 0).then_some(operator);
     }
 

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use super::characters::{is_alphanumeric, is_invisible, is_symbol, starts_name};
 use super::quoted::ESCAPES;
-use crate::term::{Atom, Number};
+use crate::term::{Atom, Functor, Number};
 
 /// The atom's text, in quotes if it would not read back without them.
 pub fn quoted_atom(atom: Atom) -> Cow<'static, str> {
@@ -17,6 +17,11 @@ pub fn quoted_atom(atom: Atom) -> Cow<'static, str> {
         _ => text.chars().all(is_symbol) && !text.starts_with("/*"),
     };
     if is_plain { Cow::Borrowed(text) } else { Cow::Owned(in_quotes(text, '\'')) }
+}
+
+/// Such as `parent/2`.
+pub fn indicator(functor: Functor) -> String {
+    format!("{}/{}", quoted_atom(functor.name()), functor.arity())
 }
 
 pub(super) fn in_quotes(text: &str, quote: char) -> String {

@@ -50,8 +50,19 @@ pub struct Load {
     pub double_quotes: Option<TextAs>,
 }
 
+/// How a predicate calls one of its arguments.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Called {
+    /// As a goal, with this many more arguments.
+    Goal(usize),
+    /// As the body of a grammar rule.
+    Grammar,
+}
+
 #[derive(Default)]
 pub struct Ledger {
+    /// What `meta_predicate/1` has declared: the positions, from 0, of the arguments that are called.
+    pub meta_predicates: FxHashMap<PredicateId, Vec<(usize, Called)>>,
     pub units: Vec<Unit>,
     pub loads: Vec<Load>,
     pub owners: FxHashMap<FileId, UnitId>,

@@ -12,7 +12,7 @@ use std::any::{Any, TypeId};
 use std::rc::{Rc, Weak};
 use std::time::Duration;
 
-pub use ledger::{Ledger, Load, Unit, UnitId};
+pub use ledger::{Called, Ledger, Load, Unit, UnitId};
 pub use report::{Event, Reporter};
 use rustc_hash::FxHashMap;
 pub use text::Text;

@@ -3,8 +3,7 @@
 use crate::compile::is_system_module;
 use crate::load::qualified;
 use crate::machine::database::{Definition, is_protected};
-use crate::source::Source;
-use crate::syntax::{Ending, read_term};
+use crate::source::{Parsed, Source};
 use crate::term::{Cell, Fallible, atoms};
 use crate::world::{Arguments, Builtin, Machine, det};
 
@@ -70,12 +69,11 @@ fn place(machine: &mut Machine, &[source, name, line, ..]: &Arguments) -> Fallib
 }
 
 fn source_term(machine: &mut Machine, &[source, term, names, ..]: &Arguments) -> Fallible<bool> {
-    let Some(Source { file, offset }) = Source::from_term(&machine.heap, source) else {
+    let source = Source::from_term(&machine.heap, source);
+    let Some(Parsed { tree, .. }) = source.and_then(|source| source.read(&machine.world.files))
+    else {
         return Ok(false);
     };
-    let text = &machine.world.files[file as usize].text;
-    let read = read_term(text, offset as usize, &machine.world.syntax, Ending::FullStop);
-    let Some(tree) = read.and_then(|read| read.result.ok()) else { return Ok(false) };
     let built = tree.build(&mut machine.heap).0;
     let list = machine.heap.list(tree.variables.iter().map(|variable| Cell::atom(variable.0)));
     Ok(machine.heap.unify(term, built) && machine.heap.unify(names, list))

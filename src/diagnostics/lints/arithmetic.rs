@@ -1,16 +1,16 @@
 //! Arithmetic that is written as if variables could change, or as if it were computed by itself.
 
 use super::unbound;
+use crate::diagnostics::calls::Call;
 use crate::diagnostics::diagnostic::Diagnostic;
-use crate::diagnostics::goals::Goal;
-use crate::diagnostics::written::Written;
+use crate::source::Written;
 use crate::syntax::Shape;
 
 /// Some lints compare each goal with the rest of its clause, so they pass over longer ones.
 const MOST_NODES: usize = 2000;
 
 /// `numbered` has a bit for each argument that is a number in an earlier clause.
-pub fn find(clause: Written, goals: &[Goal], numbered: u64) -> Option<Diagnostic> {
+pub fn find(clause: Written, goals: &[Call], numbered: u64) -> Option<Diagnostic> {
     if clause.tree.nodes.len() > MOST_NODES {
         return None;
     }
@@ -61,7 +61,7 @@ fn backwards(goal: Written) -> Option<Diagnostic> {
 }
 
 /// As in `len([_|T], N) :- len(T, M), N = M + 1.` Programs that build formulas stay quiet.
-fn equals_for_is(goals: &[Goal], goal: Written, numbered: u64) -> Option<Diagnostic> {
+fn equals_for_is(goals: &[Call], goal: Written, numbered: u64) -> Option<Diagnostic> {
     let ("=", 2) = goal.key() else { return None };
     let (target, value, head) = (goal.argument(0), goal.argument(1), goal.root().head()?);
     let is_arithmetic =
@@ -87,7 +87,7 @@ fn equals_for_is(goals: &[Goal], goal: Written, numbered: u64) -> Option<Diagnos
 /// `Target = Value` in its clause, with the signs that a number is meant rather than a term.
 struct Equation<'a> {
     head: Written<'a>,
-    goals: &'a [Goal<'a>],
+    goals: &'a [Call<'a>],
     target: Written<'a>,
     value: Written<'a>,
 }
@@ -143,7 +143,7 @@ impl Equation<'_> {
                     && term.argument(1).is_same_variable(operand)
             })
         };
-        let is_test = |other: &Goal| other.term.id == goal.id || !other.expressions().is_empty();
+        let is_test = |other: &Call| other.term.id == goal.id || !other.expressions().is_empty();
         let is_quotient = self.value.key().0 == "/" && self.value.argument(0).is_operation();
         let is_calculation = (self.is_sum() || is_quotient)
             && (self.has_number() || self.has_numeric_operand())
@@ -158,7 +158,7 @@ impl Equation<'_> {
 /// As in `fact(N - 1, F)`, which never matches `fact(0, 1)`.
 fn uncomputed_argument(
     clause: Written,
-    goals: &[Goal],
+    goals: &[Call],
     goal: Written,
     numbered: u64,
 ) -> Option<Diagnostic> {

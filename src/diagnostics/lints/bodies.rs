@@ -2,10 +2,10 @@
 
 use super::heads::lower_case_label;
 use super::layout::searched;
+use crate::diagnostics::calls::Call;
 use crate::diagnostics::diagnostic::Diagnostic;
-use crate::diagnostics::goals::Goal;
 use crate::diagnostics::names::ONE_AT_A_TIME;
-use crate::diagnostics::written::Written;
+use crate::source::Written;
 use crate::syntax::{Shape, is_alphanumeric};
 
 /// The leaves of a body's control constructs, whether or not they can be called.
@@ -39,7 +39,7 @@ pub fn not_callable(clause: Written) -> Option<Diagnostic> {
     Some(Diagnostic::error("not-a-goal", title).at(step.place(), label))
 }
 
-pub fn find(clause: Written, goals: &[Goal]) -> Option<Diagnostic> {
+pub fn find(clause: Written, goals: &[Call]) -> Option<Diagnostic> {
     let whole = || goals.iter().filter(|goal| goal.is_whole());
     variable_goal(clause)
         .or_else(|| small_letters(clause))

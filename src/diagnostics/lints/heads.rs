@@ -1,12 +1,10 @@
 //! Terms that are no clauses, or that define something their author never meant to.
 
-use crate::diagnostics::diagnostic::{
-    Diagnostic, NO_FULL_STOP, Place, Severity, column, ends_with,
-};
-use crate::diagnostics::diagnostic::{indicator, starts_line, uncapitalised};
-use crate::diagnostics::written::Written;
+use crate::diagnostics::diagnostic::uncapitalised;
+use crate::diagnostics::diagnostic::{Diagnostic, NO_FULL_STOP, Severity, ends_with};
 use crate::machine::database::is_protected;
-use crate::syntax::{Shape, Span};
+use crate::source::{Place, Written, column, starts_line};
+use crate::syntax::{Shape, Span, indicator};
 use crate::term::{Functor, atoms};
 
 pub fn is_declaration(goal: Written) -> bool {

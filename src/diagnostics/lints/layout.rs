@@ -4,12 +4,11 @@ use std::rc::Rc;
 
 use super::heads::is_declaration;
 
-use crate::diagnostics::diagnostic::{Diagnostic, Place, Severity, column, ends_with};
-use crate::diagnostics::diagnostic::{starts_line, uncapitalised};
-use crate::diagnostics::goals::Goal;
-use crate::diagnostics::written::{Parsed, Written};
+use crate::diagnostics::calls::Call;
+use crate::diagnostics::diagnostic::uncapitalised;
+use crate::diagnostics::diagnostic::{Diagnostic, Severity, ends_with};
 use crate::machine::database::is_protected;
-use crate::source::SourceFile;
+use crate::source::{Parsed, Place, SourceFile, Written, column, starts_line};
 use crate::syntax::{Lexer, Span, Syntax, Token, TokenKind, Tree};
 use crate::term::{Atom, atoms};
 
@@ -133,11 +132,11 @@ fn is_cut_off(clause: Written, next: Written, is_indented: bool) -> bool {
 }
 
 /// A comma that pulls the fact below into a rule.
-pub fn late_full_stop(clause: Written, goals: &[Goal]) -> Option<Diagnostic> {
+pub fn late_full_stop(clause: Written, goals: &[Call]) -> Option<Diagnostic> {
     let [.., previous, last] = goals else { return None };
     let (text, head) = (&clause.file.text, clause.head()?);
     let gap = Span { start: previous.term.span().end, end: last.term.span().start }.of(text);
-    let is_flush = |goal: &Goal| goal.term.column() <= head.column();
+    let is_flush = |goal: &Call| goal.term.column() <= head.column();
     let is_apart =
         gap.contains("\n\n") || last.term.functor() == head.functor() && last.functor.arity() > 0;
     let is_shared = |variable| head.mentions(variable) || previous.term.mentions(variable);

@@ -11,14 +11,14 @@ mod unbound;
 
 use std::rc::Rc;
 
-use super::diagnostic::{Diagnostic, Place, Severity, line_around};
+use super::diagnostic::{Diagnostic, Severity};
 use super::recursion::FirstCalls;
-use super::written::Written;
-use super::{goals, repair};
+use super::{calls, repair};
 use crate::machine::database::is_protected;
-use crate::source::SourceFile;
+use crate::source::{Place, SourceFile, Written, line_around};
 use crate::syntax::{Ending, Span, Syntax, SyntaxError, Tree};
 use crate::term::{Atom, Functor};
+use crate::world::Machine;
 use runs::Runs;
 
 pub use arithmetic::reassignment;
@@ -150,7 +150,12 @@ impl Review {
     }
 
     /// The likeliest mistake in a clause that could be read.
-    pub fn clause(&mut self, tree: &Tree, syntax: &Syntax) -> Option<Diagnostic> {
+    pub fn clause(
+        &mut self,
+        machine: &Machine,
+        tree: &Tree,
+        syntax: &Syntax,
+    ) -> Option<Diagnostic> {
         let file = self.file.clone();
         let clause = Written { file: &file, tree, id: tree.root() };
         if self.is_explained(clause.span().start) {
@@ -165,7 +170,7 @@ impl Review {
                 return Some(diagnostic);
             }
             self.runs.note(clause, head);
-            left_recursion = self.first_calls.note(clause).filter(|_| !self.has_tables);
+            left_recursion = self.first_calls.note(machine, clause).filter(|_| !self.has_tables);
             self.is_expanded = head.key() == ("term_expansion", 2);
         }
         if tree.variables.is_empty() && clause.body().is_none() {
@@ -179,7 +184,7 @@ impl Review {
         if !self.shows(Severity::Warning) {
             return None;
         }
-        let goals = goals::of_clause(clause);
+        let goals = calls::of_clause(machine, clause);
         if let Some(diagnostic) = layout::late_full_stop(clause, &goals) {
             let name = goals.last()?.functor.name();
             self.skipped.extend(diagnostic.place().map(|place| (name, place.clone())));

@@ -2,11 +2,10 @@
 
 use std::rc::Rc;
 
-use crate::diagnostics::diagnostic::{Diagnostic, Place, counted, indicator};
+use crate::diagnostics::diagnostic::{Diagnostic, counted};
 use crate::diagnostics::names::slip;
-use crate::diagnostics::written::Written;
-use crate::source::SourceFile;
-use crate::syntax::Span;
+use crate::source::{Place, SourceFile, Written};
+use crate::syntax::{Span, indicator};
 use crate::term::Functor;
 
 #[derive(Default)]

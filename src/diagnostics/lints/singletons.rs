@@ -2,7 +2,7 @@
 
 use crate::diagnostics::diagnostic::{Diagnostic, listed, uncapitalised};
 use crate::diagnostics::names::slip;
-use crate::diagnostics::written::Written;
+use crate::source::Written;
 use crate::syntax::is_alphanumeric;
 
 /// How many of a clause's variables are compared with each other.

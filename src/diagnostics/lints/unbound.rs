@@ -1,8 +1,8 @@
 //! Variables that are used before they have a value.
 
+use crate::diagnostics::calls::Call;
 use crate::diagnostics::diagnostic::Diagnostic;
-use crate::diagnostics::goals::Goal;
-use crate::diagnostics::written::Written;
+use crate::source::Written;
 
 /// As in `Y == X * 2` or `X \= Y`, where `Y` first appears.
 pub fn compared(goal: Written) -> Option<Diagnostic> {
@@ -18,7 +18,7 @@ pub fn compared(goal: Written) -> Option<Diagnostic> {
 }
 
 /// A variable that is computed with where it first appears.
-pub fn computed(goals: &[Goal], goal: Goal) -> Option<Diagnostic> {
+pub fn computed(goals: &[Call], goal: Call) -> Option<Diagnostic> {
     let mut variables = goal.expressions().into_iter().flat_map(Written::variables);
     let variable = variables.find(|&variable| goal.term.introduces(variable))?;
     let title = format!("`{}` has no value yet", variable.brief());
@@ -30,13 +30,13 @@ pub fn computed(goals: &[Goal], goal: Goal) -> Option<Diagnostic> {
 /// Adds where a variable that `goal` needs was meant to get its value.
 pub fn add_cause(
     found: Diagnostic,
-    goals: &[Goal],
+    goals: &[Call],
     goal: Written,
     variable: Written,
 ) -> Diagnostic {
     let name = variable.brief();
     let mut users = goals.iter().filter(|other| other.term.mentions(variable));
-    let is_source = |later: &&Goal| {
+    let is_source = |later: &&Call| {
         later.term.span().start >= goal.span().end
             && !later.computes_with(variable)
             && !matches!(later.key().0, "write" | "writeln" | "print" | "format")

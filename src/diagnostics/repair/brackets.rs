@@ -1,7 +1,7 @@
 //! Brackets that are never closed, closed twice, or closed by the wrong kind.
 
 use super::{Broken, Repair, point, repair};
-use crate::diagnostics::diagnostic::{Place, brief};
+use crate::source::{Place, brief};
 use crate::syntax::Problem;
 
 pub(super) fn repairs(broken: &Broken) -> Vec<Repair> {

@@ -1,8 +1,9 @@
 //! Spellings that come from other languages, from mathematics, or from a word processor.
 
 use super::{Broken, Repair, point, repair};
-use crate::diagnostics::diagnostic::{Place, brief, line_around, uncapitalised};
+use crate::diagnostics::diagnostic::uncapitalised;
 use crate::diagnostics::names::{habit, unsupported, unsupported_operator};
+use crate::source::{Place, brief, line_around};
 use crate::syntax::{Problem, Span, TokenKind};
 
 pub(super) fn repairs(broken: &Broken) -> Vec<Repair> {

@@ -10,8 +10,8 @@ mod tokens;
 
 use std::rc::Rc;
 
-use super::diagnostic::{Diagnostic, NO_FULL_STOP, Place, brief, column, line_around, starts_line};
-use crate::source::SourceFile;
+use super::diagnostic::{Diagnostic, NO_FULL_STOP};
+use crate::source::{Place, SourceFile, brief, column, line_around, starts_line};
 use crate::syntax::{Ending, Lexer, Problem, Span, Syntax, SyntaxError};
 use crate::syntax::{Token, TokenKind, read_term};
 

@@ -1,7 +1,7 @@
 //! Lines that were never meant as Prolog: other languages' comments, and plain words.
 
 use super::{Broken, Mistake, first_error};
-use crate::diagnostics::diagnostic::{Place, brief, line_around};
+use crate::source::{Place, brief, line_around};
 use crate::syntax::{Problem, Span, TokenKind, is_alphanumeric};
 
 const FOREIGN_COMMENTS: [&str; 4] = ["//", "#", "--", ";;"];

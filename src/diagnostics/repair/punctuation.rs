@@ -1,7 +1,8 @@
 //! Full stops, commas and spaces that are missing, doubled or in each other's place.
 
 use super::{Broken, Repair, point, repair, separators};
-use crate::diagnostics::diagnostic::{brief, ends_with};
+use crate::diagnostics::diagnostic::ends_with;
+use crate::source::brief;
 use crate::syntax::{Problem, Span, TokenKind};
 
 pub(super) fn repairs(broken: &Broken) -> Vec<Repair> {

@@ -1,7 +1,7 @@
 //! Mistakes inside tokens: quotes, escapes, comments and stray characters.
 
 use super::{Broken, Repair, point, repair};
-use crate::diagnostics::diagnostic::{Place, brief, line_around};
+use crate::source::{Place, brief, line_around};
 use crate::syntax::{Ending, Problem, Span, TokenKind, read_term};
 
 const CURLY_SINGLE: [char; 5] = ['‘', '’', '‚', '‛', '´'];

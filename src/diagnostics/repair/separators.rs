@@ -1,7 +1,8 @@
 //! Two terms that stand side by side. The layout tells what belongs between them.
 
 use super::{Broken, Repair, point, repair};
-use crate::diagnostics::diagnostic::{NO_FULL_STOP, brief};
+use crate::diagnostics::diagnostic::NO_FULL_STOP;
+use crate::source::brief;
 use crate::syntax::{Problem, TokenKind};
 
 const COMPARISONS: &str =

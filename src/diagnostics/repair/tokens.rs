@@ -1,7 +1,7 @@
 //! Questions about the tokens of a broken clause, by their index.
 
 use super::Broken;
-use crate::diagnostics::diagnostic::column;
+use crate::source::column;
 use crate::syntax::{Ending, Fixity, Span, Token, TokenKind};
 
 impl<'a> Broken<'a> {

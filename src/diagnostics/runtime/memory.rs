@@ -1,10 +1,12 @@
 //! Tells what used up the memory.
 
 use super::sites::Site;
-use crate::diagnostics::diagnostic::{Diagnostic, Place, Severity, indicator};
-use crate::diagnostics::goals::Goal;
+use crate::diagnostics::calls::Call;
+use crate::diagnostics::diagnostic::{Diagnostic, Severity};
 use crate::diagnostics::names::own_predicates;
 use crate::diagnostics::recursion::{first_call, left_recursion};
+use crate::source::Place;
+use crate::syntax::indicator;
 use crate::term::Atom;
 use crate::world::Machine;
 
@@ -36,11 +38,11 @@ fn cause(machine: &Machine, sites: &[Site]) -> Diagnostic {
     let looping = || {
         let site = sites.first().filter(|site| !site.is_typed())?;
         let own = site.clause.root().predicate()?;
-        let goal = site.clause_goals().into_iter().find(|goal| goal.functor == own)?;
-        Some(endless_recursion(&site.moved_to(goal)))
+        let goal = site.clause_goals(machine).into_iter().find(|goal| goal.functor == own)?;
+        Some(endless_recursion(machine, &site.moved_to(goal)))
     };
-    (deepest.map(endless_recursion))
-        .or_else(|| sites.iter().find_map(endless_solutions))
+    (deepest.map(|site| endless_recursion(machine, site)))
+        .or_else(|| sites.iter().find_map(|site| endless_solutions(machine, site)))
         .or_else(looping)
         .unwrap_or_else(|| error("out of memory").at(newest, "this needed more than there is"))
 }
@@ -48,31 +50,31 @@ fn cause(machine: &Machine, sites: &[Site]) -> Diagnostic {
 fn growing_predicate(machine: &Machine, sites: &[Site], newest: Option<Place>) -> Diagnostic {
     let largest = own_predicates(machine).max_by_key(|predicate| predicate.clause_count());
     let name = largest.map(|predicate| indicator(predicate.functor)).unwrap_or_default();
-    let mut goals = sites.iter().flat_map(Site::clause_goals);
+    let mut goals = sites.iter().flat_map(|site| site.clause_goals(machine));
     let asserts = goals.find(|goal| goal.key().0.starts_with("assert"));
     error(format!("out of memory: clauses keep being added to `{name}`"))
         .at(asserts.map(|goal| goal.term.place()).or(newest), "this is run again and again")
         .help("make the loop that asserts them stop, and free the memory with `retractall/1`")
 }
 
-fn endless_solutions(site: &Site) -> Option<Diagnostic> {
-    let collects = |goal: &Goal| {
+fn endless_solutions(machine: &Machine, site: &Site) -> Option<Diagnostic> {
+    let collects = |goal: &Call| {
         matches!(goal.key().0, "findall" | "bagof" | "setof" | "aggregate_all")
             && (goal.term.contains(site.goal()) || site.goal().contains(goal.term))
     };
-    let goal = site.clause_goals().into_iter().find(collects)?;
+    let goal = site.clause_goals(machine).into_iter().find(collects)?;
     let found = error(format!("out of memory: `{}` keeps finding more solutions", goal.key().0))
         .at(goal.term.place(), "its goal seems to have no last solution");
     Some(found.help("bound the goal, or take only the first solutions with `limit/2`"))
 }
 
-fn endless_recursion(site: &Site) -> Diagnostic {
+fn endless_recursion(machine: &Machine, site: &Site) -> Diagnostic {
     let clause = site.clause.root();
-    if let Some(goal) = first_call(clause)
+    if let Some(goal) = first_call(machine, clause)
         && goal.term.id == site.goal().id
         && clause.predicate() == Some(goal.functor)
     {
-        return left_recursion(Severity::Error, clause, goal);
+        return left_recursion(machine, Severity::Error, clause, goal);
     }
     let name = clause.predicate().map(indicator).unwrap_or_default();
     let through = match site.functor.filter(|&callee| Some(callee) != clause.predicate()) {

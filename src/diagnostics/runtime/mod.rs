@@ -6,12 +6,12 @@ mod sites;
 mod values;
 mod wording;
 
-use super::diagnostic::{Diagnostic, Place, brief, indicator, listed};
+use super::diagnostic::{Diagnostic, listed};
 use super::lints;
 use super::names::ONE_AT_A_TIME;
 use super::reporter::Session;
-use super::written::{Parsed, Written};
-use crate::syntax::WriteOptions;
+use crate::source::{Parsed, Place, Written, brief};
+use crate::syntax::{WriteOptions, indicator};
 use crate::term::{Atom, Cell, Functor, atoms};
 use crate::world::Machine;
 use procedures::{not_dynamic, unknown};
@@ -244,7 +244,7 @@ fn unbound(machine: &mut Machine, site: &Site, values: &[(usize, Cell)]) -> Opti
         let help = format!("a name that starts with a capital needs quotes: `'{}'`", names[0]);
         return Some(diagnostic.help(help));
     }
-    Some(lints::add_cause(diagnostic, &site.clause_goals(), goal, variable))
+    Some(lints::add_cause(diagnostic, &site.clause_goals(machine), goal, variable))
 }
 
 /// A line for each clause that led to the first site. Recursion counts once.

@@ -2,13 +2,13 @@
 
 use super::read_functor;
 use super::sites::Site;
-use crate::diagnostics::diagnostic::{Diagnostic, Place, indicator, uncapitalised};
+use crate::diagnostics::diagnostic::{Diagnostic, uncapitalised};
 use crate::diagnostics::names::{own_predicates, system_predicates};
 use crate::diagnostics::reporter::Session;
 use crate::diagnostics::unknown::{Unknown, foreign_name, unknown_procedure};
-use crate::diagnostics::written::{Parsed, place_of};
 use crate::machine::database::{Definition, Predicate};
-use crate::source::find_source;
+use crate::source::{Place, find_source};
+use crate::syntax::indicator;
 use crate::term::{Cell, Functor, atoms};
 use crate::world::Machine;
 
@@ -59,7 +59,7 @@ pub fn unknown(
 
 fn is_grammar(machine: &Machine, predicate: &Predicate) -> bool {
     let source = predicate.clauses().first().and_then(|clause| clause.source);
-    let clause = source.and_then(|source| Parsed::at(machine, source));
+    let clause = source.and_then(|source| source.read(&machine.world.files));
     clause.is_some_and(|clause| clause.root().is_grammar_rule())
 }
 
@@ -83,7 +83,8 @@ pub fn not_dynamic(
 ) -> Option<Diagnostic> {
     let functor = read_functor(machine, culprit)?;
     let predicate = own_predicates(machine).find(|predicate| predicate.functor == functor)?;
-    let first = predicate.clauses().first()?.source.and_then(|source| place_of(machine, source));
+    let first =
+        predicate.clauses().first()?.source.and_then(|source| source.place(&machine.world.files));
     let place = place.filter(|place| first.is_none() || !place.file.name.is_empty());
     Some(changes_static(functor, first, place))
 }

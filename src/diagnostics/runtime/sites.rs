@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use super::values;
-use crate::diagnostics::goals::{self, Goal};
+use crate::diagnostics::calls::{self, Call};
 use crate::diagnostics::names::own_predicates;
-use crate::diagnostics::written::{Parsed, Written};
 use crate::machine::Activation;
 use crate::machine::database::{Clause, Definition};
 use crate::prolog::games::GAMES;
+use crate::source::{Parsed, Written};
 use crate::syntax::NodeId;
 use crate::term::{Cell, Functor, atoms};
 use crate::world::Machine;
@@ -30,12 +30,12 @@ pub struct Site {
 
 impl Site {
     /// Another goal of the same clause, or this one.
-    pub fn moved_to(&self, goal: Goal) -> Site {
+    pub fn moved_to(&self, goal: Call) -> Site {
         let is_newest = self.is_newest && goal.term.id == self.id;
         Site { is_newest, ..Site::new(&self.clause, goal) }
     }
 
-    fn new(clause: &Rc<Parsed>, goal: Goal) -> Site {
+    fn new(clause: &Rc<Parsed>, goal: Call) -> Site {
         let (id, functor) = (goal.term.id, Some(goal.functor));
         Site { clause: clause.clone(), id, functor, is_newest: false }
     }
@@ -54,15 +54,18 @@ impl Site {
     }
 
     /// Every goal of the clause or query that holds this one.
-    pub fn clause_goals(&self) -> Vec<Goal<'_>> {
+    pub fn clause_goals(&self, machine: &Machine) -> Vec<Call<'_>> {
         let root = self.clause.root();
         let is_query = self.is_typed() || root.body().is_none();
-        if is_query { goals::of_body(root) } else { goals::of_clause(root) }
+        if is_query { calls::of_body(machine, root) } else { calls::of_clause(machine, root) }
     }
 
     /// The goal itself and those inside it.
-    fn goals(&self) -> Vec<Goal<'_>> {
-        self.clause_goals().into_iter().filter(|goal| self.goal().contains(goal.term)).collect()
+    fn goals(&self, machine: &Machine) -> Vec<Call<'_>> {
+        self.clause_goals(machine)
+            .into_iter()
+            .filter(|goal| self.goal().contains(goal.term))
+            .collect()
     }
 }
 
@@ -101,7 +104,7 @@ pub fn chain(
 }
 
 fn read_clause(machine: &Machine, clause: &Clause) -> Option<Rc<Parsed>> {
-    let parsed = Parsed::at(machine, clause.source?)?;
+    let parsed = clause.source?.read(&machine.world.files)?;
     let is_unchanged =
         parsed.root().predicate() == Some(machine.database.predicate(clause.predicate).functor);
     is_unchanged.then(|| Rc::new(parsed))
@@ -117,7 +120,8 @@ fn locate(machine: &mut Machine, activation: &Activation) -> Option<Site> {
         values::follow(root, path).id
     } else {
         // A grammar rule was translated, so only the goal's name and arity are a guide.
-        let goal = goals::of_clause(root).into_iter().find(|goal| Some(goal.functor) == functor);
+        let goal =
+            calls::of_clause(machine, root).into_iter().find(|goal| Some(goal.functor) == functor);
         goal.map(|goal| goal.term).or(root.body()).unwrap_or(root).id
     };
     Some(Site { clause, id, functor, is_newest: false })
@@ -130,12 +134,12 @@ fn innermost(
     culprit: Option<Functor>,
     failed: Option<Cell>,
 ) -> Option<Vec<Site>> {
-    let is_culprit = |goal: &Goal| {
+    let is_culprit = |goal: &Call| {
         let uses_function = |sum: &Written| sum.subterms().any(|term| term.functor() == culprit);
         Some(goal.functor) == culprit
             || culprit.is_some() && goal.expressions().iter().any(uses_function)
     };
-    let fitting = site.goals().into_iter().filter(is_culprit);
+    let fitting = site.goals(machine).into_iter().filter(is_culprit);
     let mut fitting = fitting.filter(|goal| {
         failed.is_none_or(|failed| {
             !goal.is_whole()
@@ -146,16 +150,16 @@ fn innermost(
     if let Some(goal) = fitting.next() {
         return Some(vec![site.moved_to(goal)]);
     }
-    let is_library = |goal: Goal| {
+    let is_library = |goal: Call| {
         let is_control = matches!(goal.key().0, "!" | "initialization");
         !is_control
             && matches!(machine.database.resolve(atoms::USER, goal.functor), Definition::Library(_))
     };
-    let is_own = |goal: &Goal| rules(machine, goal.functor).is_some();
+    let is_own = |goal: &Call| rules(machine, goal.functor).is_some();
     // Only a last call into the library leaves no trace of the clause that made it.
     let inside_library = || {
         descend(machine, site, &is_library)
-            .filter(|found| found.len() > 1 || !site.goals().iter().any(is_own))
+            .filter(|found| found.len() > 1 || !site.goals(machine).iter().any(is_own))
     };
     descend(machine, site, &|goal| is_culprit(&goal)).or_else(inside_library)
 }
@@ -172,10 +176,10 @@ fn rules(machine: &Machine, functor: Functor) -> Option<Vec<Rc<Clause>>> {
 
 /// The way from a site to a goal that passes the test, innermost first, if there is just one.
 /// A clause is gone from the backtrace once it has made its last call, so those are followed.
-fn descend(machine: &Machine, site: &Site, test: &dyn Fn(Goal) -> bool) -> Option<Vec<Site>> {
+fn descend(machine: &Machine, site: &Site, test: &dyn Fn(Call) -> bool) -> Option<Vec<Site>> {
     let mut found: Vec<Vec<Site>> = Vec::new();
     let mut ways: Vec<Vec<Site>> = Vec::new();
-    for goal in site.goals() {
+    for goal in site.goals(machine) {
         let way = vec![site.moved_to(goal)];
         if test(goal) { found.push(way) } else { ways.push(way) }
     }
@@ -201,13 +205,13 @@ fn descend(machine: &Machine, site: &Site, test: &dyn Fn(Goal) -> bool) -> Optio
 fn last_calls(
     machine: &Machine,
     functor: Functor,
-    test: &dyn Fn(Goal) -> bool,
+    test: &dyn Fn(Call) -> bool,
 ) -> Vec<(Site, bool)> {
     let mut sites = Vec::new();
     let rules = rules(machine, functor).unwrap_or_default();
     for clause in rules.iter().filter_map(|rule| read_clause(machine, rule)) {
-        let goals = goals::of_clause(clause.root());
-        let last: Vec<&Goal> = goals.iter().filter(|goal| goal.is_last).collect();
+        let goals = calls::of_clause(machine, clause.root());
+        let last: Vec<&Call> = goals.iter().filter(|goal| goal.is_last).collect();
         let ends =
             goals.iter().filter(|goal| last.iter().any(|last| last.term.contains(goal.term)));
         sites.extend(ends.map(|&goal| (Site::new(&clause, goal), test(goal))));

@@ -2,8 +2,8 @@
 
 use super::sites::Site;
 use crate::diagnostics::names::system_predicates;
-use crate::diagnostics::written::Written;
 use crate::machine::Activation;
+use crate::source::Written;
 use crate::syntax::Shape;
 use crate::term::Cell;
 use crate::world::Machine;

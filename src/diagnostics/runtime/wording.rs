@@ -1,9 +1,10 @@
 //! A plain sentence for each standard error term.
 
 use super::{Raised, read_functor, show};
-use crate::diagnostics::diagnostic::{Diagnostic, brief, counted, indicator};
+use crate::diagnostics::diagnostic::{Diagnostic, counted};
 use crate::diagnostics::names::slip;
-use crate::syntax::quoted_atom;
+use crate::source::brief;
+use crate::syntax::{indicator, quoted_atom};
 use crate::term::Functor;
 use crate::term::arithmetic::{Binary, Unary};
 use crate::world::Machine;

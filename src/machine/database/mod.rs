@@ -19,10 +19,10 @@ pub use protected::is_protected;
 
 use super::Builtin;
 use super::builtin::Action;
-use super::library::{read_signature, signatures};
+use super::library::exports_of;
 use crate::compile::{LINK, MAX_PREDICATE_ARITY, PredicateId};
 use crate::compile::{is_system_module, prepare_body};
-use crate::prolog::LIBRARY;
+use crate::prolog::{Import, LIBRARY};
 use crate::source::Source;
 use crate::term::{Atom, Attributes, Cell, Error, Fallible, Functor, Heap, atoms};
 
@@ -76,10 +76,8 @@ impl Database {
         for (builtin, index) in builtins.iter().zip(0..) {
             exports.insert(builtin.functor(), Definition::Builtin(index));
         }
-        for (index, file) in LIBRARY.iter().enumerate() {
-            let export = |signature| (read_signature(signature).0, Definition::Library(index));
-            exports.extend(signatures(file.text).map(export));
-        }
+        let is_ready = |&file: &usize| Import::of_file(file).is_none();
+        exports.extend((0..LIBRARY.len()).filter(is_ready).flat_map(exports_of));
         Database {
             unknown_fails: false,
             runs_inline: builtins

@@ -2,13 +2,23 @@
 
 use super::{Database, Definition, Predicate};
 use crate::compile::{Callee, Linker, PredicateId, is_system_module};
-use crate::prolog::LIBRARY;
+use crate::machine::library::exports_of;
+use crate::prolog::{Import, LIBRARY};
 use crate::term::{Atom, Functor, atoms};
 
 impl Database {
     /// What the system provides under a name, whether or not the user has replaced it.
     pub fn export(&self, functor: Functor) -> Option<Definition> {
         self.exports.get(&functor).copied()
+    }
+
+    /// Adds the predicates of a library that has waited to be imported to what the system provides.
+    pub fn offer(&mut self, import: &Import) {
+        for (functor, definition) in import.files().flat_map(exports_of) {
+            if self.exports.insert(functor, definition) != Some(definition) {
+                self.note_new_meaning(functor);
+            }
+        }
     }
 
     /// Looks in the module and its imports, then in `user`, then among the exports.

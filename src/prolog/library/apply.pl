@@ -1,31 +1,31 @@
 % Calling a goal on the elements of lists. Each worker takes a list first, for indexing.
 
-%!  maplist(:Goal, ?As) is nondet.
+%!  maplist(:Goal/1, ?As) is nondet.
 %
 %   Goal holds for each element of As.
 maplist(Goal, As) :- map(As, Goal).
 
-%!  maplist(:Goal, ?As, ?Bs) is nondet.
+%!  maplist(:Goal/2, ?As, ?Bs) is nondet.
 %
 %   Goal holds for the elements at each position of two lists.
 maplist(Goal, As, Bs) :- map(As, Bs, Goal).
 
-%!  maplist(:Goal, ?As, ?Bs, ?Cs) is nondet.
+%!  maplist(:Goal/3, ?As, ?Bs, ?Cs) is nondet.
 %
 %   As maplist/3, for three lists.
 maplist(Goal, As, Bs, Cs) :- map(As, Bs, Cs, Goal).
 
-%!  maplist(:Goal, ?As, ?Bs, ?Cs, ?Ds) is nondet.
+%!  maplist(:Goal/4, ?As, ?Bs, ?Cs, ?Ds) is nondet.
 %
 %   As maplist/3, for four lists.
 maplist(Goal, As, Bs, Cs, Ds) :- map(As, Bs, Cs, Ds, Goal).
 
-%!  maplist(:Goal, ?As, ?Bs, ?Cs, ?Ds, ?Es) is nondet.
+%!  maplist(:Goal/5, ?As, ?Bs, ?Cs, ?Ds, ?Es) is nondet.
 %
 %   As maplist/3, for five lists.
 maplist(Goal, As, Bs, Cs, Ds, Es) :- map(As, Bs, Cs, Ds, Es, Goal).
 
-%!  maplist(:Goal, ?As, ?Bs, ?Cs, ?Ds, ?Es, ?Fs) is nondet.
+%!  maplist(:Goal/6, ?As, ?Bs, ?Cs, ?Ds, ?Es, ?Fs) is nondet.
 %
 %   As maplist/3, for six lists.
 maplist(Goal, As, Bs, Cs, Ds, Es, Fs) :- map(As, Bs, Cs, Ds, Es, Fs, Goal).
@@ -52,22 +52,22 @@ map([A|As], [B|Bs], [C|Cs], [D|Ds], [E|Es], [F|Fs], Goal) :-
     call(Goal, A, B, C, D, E, F),
     map(As, Bs, Cs, Ds, Es, Fs, Goal).
 
-%!  foldl(:Goal, ?As, +Start, -End) is nondet.
+%!  foldl(:Goal/3, ?As, +Start, -End) is nondet.
 %
 %   Carries a value from Start to End, by `call(Goal, A, Before, After)` for each element.
 foldl(Goal, As, Start, End) :- fold(As, Goal, Start, End).
 
-%!  foldl(:Goal, ?As, ?Bs, +Start, -End) is nondet.
+%!  foldl(:Goal/4, ?As, ?Bs, +Start, -End) is nondet.
 %
 %   As foldl/4, for two lists.
 foldl(Goal, As, Bs, Start, End) :- fold(As, Bs, Goal, Start, End).
 
-%!  foldl(:Goal, ?As, ?Bs, ?Cs, +Start, -End) is nondet.
+%!  foldl(:Goal/5, ?As, ?Bs, ?Cs, +Start, -End) is nondet.
 %
 %   As foldl/4, for three lists.
 foldl(Goal, As, Bs, Cs, Start, End) :- fold(As, Bs, Cs, Goal, Start, End).
 
-%!  foldl(:Goal, ?As, ?Bs, ?Cs, ?Ds, +Start, -End) is nondet.
+%!  foldl(:Goal/6, ?As, ?Bs, ?Cs, ?Ds, +Start, -End) is nondet.
 %
 %   As foldl/4, for four lists.
 foldl(Goal, As, Bs, Cs, Ds, Start, End) :- fold(As, Bs, Cs, Ds, Goal, Start, End).
@@ -88,22 +88,22 @@ fold([A|As], [B|Bs], [C|Cs], [D|Ds], Goal, Old, End) :-
     call(Goal, A, B, C, D, Old, New),
     fold(As, Bs, Cs, Ds, Goal, New, End).
 
-%!  scanl(:Goal, ?As, +Start, -Values) is nondet.
+%!  scanl(:Goal/3, ?As, +Start, -Values) is nondet.
 %
 %   As foldl/4, and Values lists Start and every value after it.
 scanl(Goal, As, Start, [Start|Values]) :- fold(As, Values, scan(Goal), Start, _).
 
-%!  scanl(:Goal, ?As, ?Bs, +Start, -Values) is nondet.
+%!  scanl(:Goal/4, ?As, ?Bs, +Start, -Values) is nondet.
 %
 %   As scanl/4, for two lists.
 scanl(Goal, As, Bs, Start, [Start|Values]) :- fold(As, Bs, Values, scan(Goal), Start, _).
 
-%!  scanl(:Goal, ?As, ?Bs, ?Cs, +Start, -Values) is nondet.
+%!  scanl(:Goal/5, ?As, ?Bs, ?Cs, +Start, -Values) is nondet.
 %
 %   As scanl/4, for three lists.
 scanl(Goal, As, Bs, Cs, Start, [Start|Values]) :- fold(As, Bs, Cs, Values, scan(Goal), Start, _).
 
-%!  scanl(:Goal, ?As, ?Bs, ?Cs, ?Ds, +Start, -Values) is nondet.
+%!  scanl(:Goal/6, ?As, ?Bs, ?Cs, ?Ds, +Start, -Values) is nondet.
 %
 %   As scanl/4, for four lists.
 scanl(Goal, As, Bs, Cs, Ds, Start, [Start|Values]) :- scan_four(As, Bs, Cs, Ds, Values, Goal, Start).
@@ -117,17 +117,17 @@ scan_four([A|As], [B|Bs], [C|Cs], [D|Ds], [New|Values], Goal, Old) :-
     call(Goal, A, B, C, D, Old, New),
     scan_four(As, Bs, Cs, Ds, Values, Goal, New).
 
-%!  include(:Test, +List, -Included) is det.
+%!  include(:Test/1, +List, -Included) is det.
 %
 %   Included has the elements of List that pass Test.
 include(Test, List, Included) :- split(List, Test, Included, _).
 
-%!  exclude(:Test, +List, -Excluded) is det.
+%!  exclude(:Test/1, +List, -Excluded) is det.
 %
 %   Excluded has the elements of List that fail Test.
 exclude(Test, List, Excluded) :- split(List, Test, _, Excluded).
 
-%!  partition(:Test, +List, -Included, -Excluded) is det.
+%!  partition(:Test/1, +List, -Included, -Excluded) is det.
 %
 %   Included has the elements of List that pass Test, and Excluded the others.
 partition(Test, List, Included, Excluded) :- split(List, Test, Included, Excluded).
@@ -139,7 +139,7 @@ split([Head|Tail], Test, Included, Excluded) :-
     ;   Excluded = [Head|More], split(Tail, Test, Included, More)
     ).
 
-%!  partition(:Compare, +List, -Less, -Equal, -Greater) is nondet.
+%!  partition(:Compare/2, +List, -Less, -Equal, -Greater) is nondet.
 %
 %   Divides List by whether `call(Compare, Element, Order)` gives `<`, `=` or `>`.
 partition(Compare, List, Less, Equal, Greater) :- split(List, Compare, Less, Equal, Greater).
@@ -153,7 +153,7 @@ split([Head|Tail], Compare, Less, Equal, Greater) :-
     ;   must_be(oneof([<, =, >]), Order)
     ).
 
-%!  convlist(:Goal, +List, -Results) is det.
+%!  convlist(:Goal/2, +List, -Results) is det.
 %
 %   As maplist/3, leaving out the elements for which Goal fails.
 convlist(Goal, List, Results) :- convert(List, Goal, Results).
@@ -163,17 +163,17 @@ convert([Head|Tail], Goal, Results) :-
     ( call(Goal, Head, Result) -> Results = [Result|More] ; Results = More ),
     convert(Tail, Goal, More).
 
-%!  checklist(:Goal, ?List) is nondet.
+%!  checklist(:Goal/1, ?List) is nondet.
 %
 %   The old name of maplist/2.
 checklist(Goal, List) :- map(List, Goal).
 
-%!  sublist(:Test, +List, -Included) is det.
+%!  sublist(:Test/1, +List, -Included) is det.
 %
 %   The old name of include/3.
 sublist(Test, List, Included) :- split(List, Test, Included, _).
 
-%!  predsort(:Compare, +List, -Sorted) is nondet.
+%!  predsort(:Compare/3, +List, -Sorted) is nondet.
 %
 %   Sorts by `call(Compare, Order, A, B)`. Of two elements that compare `=`, the second is dropped.
 predsort(Compare, List, Sorted) :-

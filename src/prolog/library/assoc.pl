@@ -115,12 +115,12 @@ min_assoc(Assoc, Key, Value) :- del_min_assoc(Assoc, Key, Value, _).
 %   Key is the last key of Assoc, and Value its value.
 max_assoc(Assoc, Key, Value) :- del_max_assoc(Assoc, Key, Value, _).
 
-%!  map_assoc(:Goal, +Assoc) is nondet.
+%!  map_assoc(:Goal/1, +Assoc) is nondet.
 %
 %   Goal holds for each value of Assoc.
 map_assoc(Goal, Assoc) :- assoc_to_values(Assoc, Values), maplist(Goal, Values).
 
-%!  map_assoc(:Goal, +Assoc, -Mapped) is nondet.
+%!  map_assoc(:Goal/2, +Assoc, -Mapped) is nondet.
 %
 %   Mapped has the keys of Assoc, with the values that `call(Goal, Old, New)` gives.
 map_assoc(Goal, Assoc, Mapped) :- must_be_tree(Assoc), map(Assoc, Goal, Mapped).

@@ -1,6 +1,6 @@
 % The less common ways to call a goal.
 
-%!  apply(:Goal, +Arguments) is nondet.
+%!  apply(:Goal/N, +Arguments) is nondet.
 %
 %   Runs Goal with the elements of a list added as its last arguments.
 apply(Module:Goal, Arguments) :-

@@ -234,14 +234,14 @@ max_member(Max, List) :-
 min_member(Min, List) :-
     ( is_list(List) -> min_member(@=<, Min, List) ; no_rule(min_member(Min, List)) ).
 
-%!  max_member(:AtMost, -Max, +List) is semidet.
+%!  max_member(:AtMost/2, -Max, +List) is semidet.
 %
 %   Max is the largest element of List, by an ordering such as `=<`.
 max_member(AtMost, Max, [First|Rest]) :- foldl(keep_larger(AtMost), Rest, First, Max).
 
 keep_larger(AtMost, New, Old, Kept) :- ( call(AtMost, New, Old) -> Kept = Old ; Kept = New ).
 
-%!  min_member(:AtMost, -Min, +List) is semidet.
+%!  min_member(:AtMost/2, -Min, +List) is semidet.
 %
 %   Min is the smallest element of List, by an ordering such as `=<`.
 min_member(AtMost, Min, [First|Rest]) :- foldl(keep_smaller(AtMost), Rest, First, Min).

@@ -133,18 +133,10 @@ meta_predicate(Module:Heads) :-
     ;   Heads = _:_ -> meta_predicate(Heads)
     ;   must_be(ground, Heads),
         must_be(callable, Heads),
-        Heads =.. [Name|Marks],
-        findall(Position, ( nth1(Position, Marks, Mark), takes_module(Mark) ), Positions),
-        '$set_meta_arguments'(Module:Heads, Positions),
-        length(Marks, Arity),
+        '$declare_meta'(Module:Heads),
+        functor(Heads, Name, Arity),
         retractall(declared_meta(Name/Arity, Module, _)),
         assertz(declared_meta(Name/Arity, Module, Heads))
-    ).
-
-takes_module(Mark) :-
-    (   ( integer(Mark) ; memberchk(Mark, [:, ^, //]) ) -> true
-    ;   memberchk(Mark, [+, -, ?, *, @, ++, --]) -> fail
-    ;   domain_error(meta_argument_specifier, Mark)
     ).
 
 %!  '$meta_declaration'(+Module, +Head, -Declaration) is semidet.
@@ -164,25 +156,7 @@ takes_module(Mark) :-
 '$use_library'(Path) :-
     must_be(ground, Path),
     format(atom(Name), '~w', [Path]),
-    (   built_in_libraries(Names), memberchk(Name, Names) -> true
-    ;   '$unsupported'(Name) -> forall(operators(Name, Priority, Type, Names), op(Priority, Type, Names))
+    (   '$open_library'(Name) -> true
+    ;   '$unsupported'(Name) -> true
     ;   throw(error(existence_error(source_sink, library(Path)), _))
     ).
-
-built_in_libraries([aggregate, ansi_term, apply, apply_macros, arithmetic, assoc, backcomp, between,
-                    charsio, ctypes, date, 'dcg/basics', debug, dif, edinburgh, error, gensym, heaps,
-                    listing, lists, main, make, occurs, option, ordsets, pairs, pio, prolog_stack,
-                    pure_input, quintus, random, readln, readutil, solution_sequences, sort, statistics,
-                    strings, system, terms, time, tty, ugraphs, when, writef, yall]).
-
-% With its operators in place, a program for an unsupported library reads without more errors.
-operators(Library, Priority, Type, Names) :-
-    memberchk(Library, [clpfd, 'clp/clpfd', clpz, bounds, 'clp/bounds']),
-    member(Priority-Type-Names,
-           [760-yfx-[#<==>, #<=>], 750-xfy-[#==>, #=>], 750-yfx-[#<==], 740-yfx-[#\/], 730-yfx-[#\],
-            720-yfx-[#/\], 710-fy-[#\], 700-xfx-[#>, #<, #>=, #=<, #=, #\=, in, ins], 450-xfx-['..']]).
-operators(clpb, Priority, Type, Names) :- member(Priority-Type-Names, [300-fy-[~], 500-yfx-[#]]).
-operators(chr, Priority, Type, Names) :-
-    member(Priority-Type-Names,
-           [1200-xfx-[@], 1190-xfx-[pragma], 1180-xfx-[==>, <=>], 1150-fx-[chr_constraint, chr_type, ?],
-            1130-xfx-[--->], 1100-xfx-[\], 500-yfx-[#]]).

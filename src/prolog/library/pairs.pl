@@ -41,7 +41,7 @@ transpose_pairs(Pairs, Transposed) :-
     pairs_keys_values(Swapped, Values, Keys),
     keysort(Swapped, Transposed).
 
-%!  map_list_to_pairs(:KeyOf, +Values, -Pairs) is nondet.
+%!  map_list_to_pairs(:KeyOf/2, +Values, -Pairs) is nondet.
 %
 %   Pairs has Key-Value for each of Values, where `call(KeyOf, Value, Key)`.
 map_list_to_pairs(KeyOf, Values, Pairs) :- with_keys(Values, KeyOf, Pairs).

@@ -46,7 +46,7 @@ occurrences_of_term(Part, Term, Count) :- aggregate_all(count, sub_term(Part, Te
 %   Count parts of Term are identical to Part.
 occurrences_of_var(Part, Term, Count) :- aggregate_all(count, sub_var(Part, Term), Count).
 
-%!  mapargs(:Goal, ?Term, ?Changed) is nondet.
+%!  mapargs(:Goal/2, ?Term, ?Changed) is nondet.
 %
 %   The two terms have the same name and arity, and Goal holds of each pair of arguments.
 mapargs(Goal, Term, Changed) :-
@@ -64,7 +64,7 @@ same_functor(A, B) :-
     ;   functor(B, Name, Arity), functor(A, Name, Arity)
     ).
 
-%!  mapsubterms(:Goal, +Term, -Changed) is det.
+%!  mapsubterms(:Goal/2, +Term, -Changed) is det.
 %
 %   Changed is Term with each outermost part replaced for which `call(Goal, Part, New)` holds.
 mapsubterms(Goal, Term, Changed) :-

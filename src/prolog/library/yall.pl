@@ -3,42 +3,42 @@
 % A lambda is copied for each call, so only the variables in braces, and those already bound,
 % are shared with the clause around it.
 
-%!  >>(+Parameters, :Body) is nondet.
+%!  >>(+Parameters, :Body/N) is nondet.
 %
 %   Calls a copy of Body. Parameters is a list, or `{Shared}/List`.
 '>>'(Parameters, Body) :- lambda(Parameters, Body, []).
 
-%!  >>(+Parameters, :Body, ?A) is nondet.
+%!  >>(+Parameters, :Body/N, ?A) is nondet.
 %
 %   Calls a copy of Body, with the arguments as its Parameters.
 '>>'(Parameters, Body, A) :- lambda(Parameters, Body, [A]).
 
-%!  >>(+Parameters, :Body, ?A, ?B) is nondet.
+%!  >>(+Parameters, :Body/N, ?A, ?B) is nondet.
 %
 %   Calls a copy of Body, with the arguments as its Parameters.
 '>>'(Parameters, Body, A, B) :- lambda(Parameters, Body, [A, B]).
 
-%!  >>(+Parameters, :Body, ?A, ?B, ?C) is nondet.
+%!  >>(+Parameters, :Body/N, ?A, ?B, ?C) is nondet.
 %
 %   Calls a copy of Body, with the arguments as its Parameters.
 '>>'(Parameters, Body, A, B, C) :- lambda(Parameters, Body, [A, B, C]).
 
-%!  >>(+Parameters, :Body, ?A, ?B, ?C, ?D) is nondet.
+%!  >>(+Parameters, :Body/N, ?A, ?B, ?C, ?D) is nondet.
 %
 %   Calls a copy of Body, with the arguments as its Parameters.
 '>>'(Parameters, Body, A, B, C, D) :- lambda(Parameters, Body, [A, B, C, D]).
 
-%!  >>(+Parameters, :Body, ?A, ?B, ?C, ?D, ?E) is nondet.
+%!  >>(+Parameters, :Body/N, ?A, ?B, ?C, ?D, ?E) is nondet.
 %
 %   Calls a copy of Body, with the arguments as its Parameters.
 '>>'(Parameters, Body, A, B, C, D, E) :- lambda(Parameters, Body, [A, B, C, D, E]).
 
-%!  >>(+Parameters, :Body, ?A, ?B, ?C, ?D, ?E, ?F) is nondet.
+%!  >>(+Parameters, :Body/N, ?A, ?B, ?C, ?D, ?E, ?F) is nondet.
 %
 %   Calls a copy of Body, with the arguments as its Parameters.
 '>>'(Parameters, Body, A, B, C, D, E, F) :- lambda(Parameters, Body, [A, B, C, D, E, F]).
 
-%!  >>(+Parameters, :Body, ?A, ?B, ?C, ?D, ?E, ?F, ?G) is nondet.
+%!  >>(+Parameters, :Body/N, ?A, ?B, ?C, ?D, ?E, ?F, ?G) is nondet.
 %
 %   Calls a copy of Body, with the arguments as its Parameters.
 '>>'(Parameters, Body, A, B, C, D, E, F, G) :- lambda(Parameters, Body, [A, B, C, D, E, F, G]).
@@ -48,37 +48,37 @@
 %   Calls a copy of Body that shares only the variables in `{Shared}`.
 '/'(Shared, Body) :- lambda(Shared/[], Body, []).
 
-%!  /(+Shared, :Body, ?A) is nondet.
+%!  /(+Shared, :Body/1, ?A) is nondet.
 %
 %   As `Shared/[]>>Body`.
 '/'(Shared, Body, A) :- lambda(Shared/[], Body, [A]).
 
-%!  /(+Shared, :Body, ?A, ?B) is nondet.
+%!  /(+Shared, :Body/2, ?A, ?B) is nondet.
 %
 %   As `Shared/[]>>Body`.
 '/'(Shared, Body, A, B) :- lambda(Shared/[], Body, [A, B]).
 
-%!  /(+Shared, :Body, ?A, ?B, ?C) is nondet.
+%!  /(+Shared, :Body/3, ?A, ?B, ?C) is nondet.
 %
 %   As `Shared/[]>>Body`.
 '/'(Shared, Body, A, B, C) :- lambda(Shared/[], Body, [A, B, C]).
 
-%!  /(+Shared, :Body, ?A, ?B, ?C, ?D) is nondet.
+%!  /(+Shared, :Body/4, ?A, ?B, ?C, ?D) is nondet.
 %
 %   As `Shared/[]>>Body`.
 '/'(Shared, Body, A, B, C, D) :- lambda(Shared/[], Body, [A, B, C, D]).
 
-%!  /(+Shared, :Body, ?A, ?B, ?C, ?D, ?E) is nondet.
+%!  /(+Shared, :Body/5, ?A, ?B, ?C, ?D, ?E) is nondet.
 %
 %   As `Shared/[]>>Body`.
 '/'(Shared, Body, A, B, C, D, E) :- lambda(Shared/[], Body, [A, B, C, D, E]).
 
-%!  /(+Shared, :Body, ?A, ?B, ?C, ?D, ?E, ?F) is nondet.
+%!  /(+Shared, :Body/6, ?A, ?B, ?C, ?D, ?E, ?F) is nondet.
 %
 %   As `Shared/[]>>Body`.
 '/'(Shared, Body, A, B, C, D, E, F) :- lambda(Shared/[], Body, [A, B, C, D, E, F]).
 
-%!  /(+Shared, :Body, ?A, ?B, ?C, ?D, ?E, ?F, ?G) is nondet.
+%!  /(+Shared, :Body/7, ?A, ?B, ?C, ?D, ?E, ?F, ?G) is nondet.
 %
 %   As `Shared/[]>>Body`.
 '/'(Shared, Body, A, B, C, D, E, F, G) :- lambda(Shared/[], Body, [A, B, C, D, E, F, G]).

@@ -2,11 +2,9 @@
 
 use std::rc::Rc;
 
-use super::diagnostic::{Place, brief, column};
-use crate::source::{Source, SourceFile};
+use super::{Place, SourceFile, brief, column};
 use crate::syntax::{Ending, NodeId, Shape, Span, Syntax, Tree, read_term};
 use crate::term::{Atom, Functor, atoms};
-use crate::world::Machine;
 
 /// A clause or a query that has been read.
 pub struct Parsed {
@@ -28,28 +26,14 @@ impl Parsed {
         Some(Parsed { file: file.clone(), tree })
     }
 
-    /// Reads a consulted clause again. It may fail if the operators have changed since.
-    pub fn at(machine: &Machine, source: Source) -> Option<Parsed> {
-        let file = machine.world.files.get(source.file as usize)?;
-        Parsed::read(file, source.offset as usize, &machine.world.syntax)
+    /// Reads a consulted clause again, with the operators and flags that it was first read with.
+    pub fn again(file: &Rc<SourceFile>, offset: usize) -> Option<Parsed> {
+        Parsed::read(file, offset, &file.reading_at(offset)?.syntax)
     }
 
     pub fn root(&self) -> Written<'_> {
         Written { file: &self.file, tree: &self.tree, id: self.tree.root() }
     }
-}
-
-/// Text that was typed. It has no name, so messages give no file for it.
-pub fn typed(text: &str) -> Rc<SourceFile> {
-    Rc::new(SourceFile { name: String::new(), path: None, text: text.into() })
-}
-
-/// The clause at a source, or just its start if it cannot be read again.
-pub fn place_of(machine: &Machine, source: Source) -> Option<Place> {
-    let start =
-        Place::character(machine.world.files.get(source.file as usize)?, source.offset as usize);
-    let head = |clause: Parsed| clause.root().head().unwrap_or(clause.root()).place();
-    Some(Parsed::at(machine, source).map_or(start, head))
 }
 
 impl<'a> Written<'a> {
@@ -105,6 +89,11 @@ impl<'a> Written<'a> {
     /// How often a variable appears in its clause. Other terms give 0.
     pub fn uses(self) -> usize {
         self.variable().map_or(0, |index| self.tree.variables[index].1)
+    }
+
+    /// The module that was being loaded when it was read.
+    pub fn module(self) -> Atom {
+        self.file.reading_at(self.span().start).map_or(atoms::USER, |reading| reading.module)
     }
 
     pub fn is_same_variable(self, other: Written) -> bool {
