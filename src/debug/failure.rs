@@ -3,14 +3,15 @@
 use std::rc::Rc;
 
 use super::goals::own_predicate;
-use super::outline::Outline;
-use super::proof::{Progress, placed};
-use super::spying::indicator;
-use super::written::{Instance, Text};
+use super::instance::{Instance, line_of, quote, short_place};
+use super::proof::Progress;
 use crate::compile::Comparison;
 use crate::machine::database::Clause;
+use crate::source::Written;
+use crate::syntax::indicator;
 use crate::term::Cell;
 use crate::world::Machine;
+use crate::world::debugger::{Attempt, Line, Outline, Trial};
 
 /// Each clause of a predicate so small is accounted for.
 const FEW_CLAUSES: usize = 8;
@@ -21,18 +22,6 @@ struct Searched {
     depth: usize,
     clauses: usize,
     shown: usize,
-}
-
-/// The furthest that one clause has got.
-#[derive(Default)]
-pub struct Attempt {
-    /// How many steps had succeeded, and the branches of `;` that have failed from there.
-    furthest: Option<(usize, Vec<usize>)>,
-    /// How often backtracking came that far again.
-    pub retries: usize,
-    title: Option<String>,
-    bindings: Option<String>,
-    steps: Outline,
 }
 
 impl Attempt {
@@ -47,28 +36,32 @@ impl Attempt {
         self.furthest.as_ref().is_some_and(|furthest| furthest.0 == body.count)
     }
 
-    /// Notes that the body's next goal has failed, for the reason given.
-    pub fn stop(&mut self, machine: &mut Machine, body: &Progress, goal: Cell, reason: Outline) {
+    /// Notes that the body's next goal, which is at `site`, has failed for the reason given.
+    pub fn stop(&mut self, machine: &mut Machine, body: &Progress, site: &Instance, why: Outline) {
         if !self.is_at_furthest(body) {
-            let instance = Instance::of(machine, body.clause);
-            let clause = instance.place().map(|place| format!("the clause at {place}"));
-            let clause = clause.unwrap_or("an asserted clause".into());
-            let at = instance.quote(goal).map(|at| format!(" at {at}")).unwrap_or_default();
+            let text = match site.head().zip(site.goal()) {
+                Some((head, goal)) => {
+                    let (clause, line) = (short_place(&head.place()), line_of(&goal.place()));
+                    format!("the clause at {clause} stops at line {line}: {}", quote(goal))
+                }
+                None => "an asserted clause stops".into(),
+            };
+            let (place, note) = (site.goal().map(Written::place), site.bindings(machine));
             *self = Attempt {
                 furthest: Some((body.count, Vec::new())),
                 retries: 0,
-                title: body.is_clause().then(|| format!("{clause} stops{at}")),
-                bindings: instance.bindings(machine),
+                title: body.is_clause().then(|| Line { place, note, ..Line::new(text) }),
                 steps: body.summary(machine),
             };
         }
         self.furthest.iter_mut().for_each(|furthest| furthest.1.push(body.branch));
-        self.steps.append(reason);
+        self.steps.append(why);
     }
 
     /// The attempt of `\+ Goal` that ended because Goal has this proof.
     pub fn refuted(proof: Outline) -> Attempt {
-        Attempt { title: Some("because this holds:".into()), steps: proof, ..Attempt::default() }
+        let title = Some(Line::new("because this holds:".into()));
+        Attempt { title, steps: proof, ..Attempt::default() }
     }
 
     pub fn outline(mut self) -> Outline {
@@ -78,38 +71,33 @@ impl Attempt {
             self.steps.append(Outline::leaf(text));
         }
         match self.title {
-            Some(title) => Outline::node(title, self.bindings, self.steps),
+            Some(title) => Outline::node(title, self.steps),
             None => self.steps,
         }
     }
 }
 
-/// A goal that has not succeeded yet.
-#[derive(Default)]
-pub struct Trial {
-    pub number: usize,
-    pub attempts: Vec<Attempt>,
-    /// How many more clauses were tried than `attempts` has room for.
-    pub unrecorded: usize,
-    pub is_followed: bool,
-}
-
 impl Trial {
-    /// The explanation for `goal`, which is `Module:Goal` and is next in `caller`.
-    pub fn explain(self, machine: &mut Machine, goal: Cell, caller: &Progress) -> Outline {
+    /// The explanation for `goal`, which is `Module:Goal`, and is called by a body at `depth`.
+    pub fn explain(
+        self,
+        machine: &mut Machine,
+        goal: Cell,
+        caller: &Instance,
+        depth: usize,
+    ) -> Outline {
         let plain = machine.in_module(goal).1;
-        let instance = Instance::of(machine, caller.clause);
-        let mut title = instance.show(machine, plain) + " fails";
+        let mut title = caller.show(machine, plain) + " fails";
         let mut reasons = Outline::default();
         let was_tried = !self.attempts.is_empty();
         let mut attempts = self.attempts.into_iter();
         match own_predicate(machine, goal) {
-            None => title += &arithmetic(machine, &instance, plain).unwrap_or_default(),
+            None => title += &arithmetic(machine, caller, plain).unwrap_or_default(),
             Some(_) if !self.is_followed => title += ", and was not followed further",
             Some(id) => {
                 let predicate = machine.database.predicate(id);
                 let (count, name) = (predicate.clause_count(), indicator(predicate.functor));
-                let is_searched = caller.depth < SEARCHED.depth && count <= SEARCHED.clauses;
+                let is_searched = depth < SEARCHED.depth && count <= SEARCHED.clauses;
                 if count <= FEW_CLAUSES || is_searched {
                     let clauses = predicate.clauses();
                     reasons = each_clause(machine, plain, &clauses, &mut attempts, self.unrecorded);
@@ -125,7 +113,8 @@ impl Trial {
         if self.unrecorded > 0 {
             reasons.append(Outline::leaf(format!("... and {} more that stop", self.unrecorded)));
         }
-        Outline::node(title, None, reasons).shortened()
+        let place = caller.goal().map(Written::place);
+        Outline::node(Line { place, ..Line::new(title) }, reasons).shortened()
     }
 }
 
@@ -158,11 +147,13 @@ fn each_clause(
         };
         if clauses.len() <= FEW_CLAUSES || differing != Some(0) && listed < SEARCHED.shown {
             listed += 1;
-            let text = clause.source.and_then(|source| Text::read(machine, source));
-            let written = text.as_ref().and_then(|text| text.head());
-            let head = written.unwrap_or_else(|| Instance::default().show(machine, head));
-            let place = text.map(|text| text.place());
-            outline.append(Outline::leaf(placed(format!("{head} {remark}"), place)));
+            let text = clause.source.and_then(|source| source.read(&machine.world.files));
+            let root = text.as_ref().map(|text| text.root());
+            let written = root.and_then(Written::head);
+            // A grammar rule's head is written without the arguments that may differ.
+            let quoted = written.filter(|head| !head.root().is_grammar_rule()).map(quote);
+            let head = quoted.unwrap_or_else(|| Instance::default().show(machine, head));
+            outline.0.push(Line::placed(format!("{head} {remark}"), written.map(Written::place)));
         }
     }
     outline

@@ -9,7 +9,8 @@ use crate::world::{Arguments, Builtin, Machine, det};
 pub const BUILTINS: &[Builtin] = &[
     det("$goal_kind(+Goal, -Kind)", "Kind is clauses(Head) for the user's, `meta` if Goal takes goals or clauses, or else `plain`.", goal_kind),
     det("$pass(+Goal)", "Lets the call of Goal that follows run as usual.", pass),
-    det("$pause(+Boolean)", "Lets all calls run as usual, or no longer.", pause),
+    det("$intercept(+Boolean)", "Sends the user's calls to '$trace'/1, or no longer.", intercept),
+    det("$pause_interception", "Lets all calls run as usual, and fails if they did already.", |m, _| Ok(m.pause_interception())),
 ];
 
 /// What `Module:Goal` calls.
@@ -74,7 +75,7 @@ fn pass(machine: &mut Machine, &[goal, ..]: &Arguments) -> Fallible<bool> {
     Ok(true)
 }
 
-fn pause(machine: &mut Machine, &[is_paused, ..]: &Arguments) -> Fallible<bool> {
-    machine.pause_interception(is_paused == Cell::atom(atoms::TRUE));
+fn intercept(machine: &mut Machine, &[is_on, ..]: &Arguments) -> Fallible<bool> {
+    machine.intercept_calls(is_on == Cell::atom(atoms::TRUE));
     Ok(true)
 }

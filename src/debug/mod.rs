@@ -1,23 +1,17 @@
-//! The display of the tracer and of `why/1`, and the steps that their Prolog is built from.
+//! The tools that watch a program run. `library/observe.pl` is the one solver that they observe.
+//! Their observers are Prolog too; here are the steps that those are built from, and the drawing.
 
 mod failure;
 mod goals;
+mod instance;
 mod outline;
 mod ports;
 mod proof;
 mod spying;
 mod why;
-mod written;
 
-use crate::world::{Builtin, Machine};
+use crate::world::Builtin;
 pub use spying::prompt_label;
 
 pub const TABLES: &[&[Builtin]] =
     &[goals::BUILTINS, ports::BUILTINS, spying::BUILTINS, why::BUILTINS];
-
-/// Calls are intercepted only while the tracer could stop somewhere, or `why/1` is running.
-fn update_interception(machine: &mut Machine) {
-    let is_needed = !machine.state::<spying::Tracer>().is_idle()
-        || machine.state::<why::Inquiry>().is_running();
-    machine.intercept_calls(is_needed);
-}

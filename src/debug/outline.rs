@@ -1,30 +1,32 @@
-//! A tree kept as a list of indented lines, which is easy to join, shorten and draw.
+//! Builds, shortens and draws an [`Outline`].
+
+use super::instance::short_place;
+use crate::source::Place;
+use crate::world::debugger::{Line, Outline};
 
 /// The most lines that an explanation has, not counting their notes.
 pub const MAX_LINES: usize = 60;
 /// What shortening keeps: so many first lines, and so many before and after the deepest.
 const KEPT: (usize, usize, usize) = (14, 14, 8);
 
-#[derive(Clone, Default)]
-pub struct Line {
-    depth: usize,
-    text: String,
-    /// Goes under the text.
-    note: Option<String>,
-    /// How many lines this one stands for, if it marks a gap.
-    hidden: usize,
-}
+impl Line {
+    pub fn new(text: String) -> Line {
+        Line { text, ..Line::default() }
+    }
 
-#[derive(Clone, Default)]
-pub struct Outline(Vec<Line>);
+    /// A line with the file and line of a place beside it.
+    pub fn placed(text: String, place: Option<Place>) -> Line {
+        Line { remark: place.as_ref().map(short_place), place, ..Line::new(text) }
+    }
+}
 
 impl Outline {
     pub fn leaf(text: String) -> Outline {
-        Outline::node(text, None, Outline::default())
+        Outline(vec![Line::new(text)])
     }
 
-    pub fn node(text: String, note: Option<String>, children: Outline) -> Outline {
-        let mut lines = vec![Line { text, note, ..Line::default() }];
+    pub fn node(root: Line, children: Outline) -> Outline {
+        let mut lines = vec![root];
         lines.extend(children.0.into_iter().map(|line| Line { depth: line.depth + 1, ..line }));
         Outline(lines)
     }
@@ -33,7 +35,7 @@ impl Outline {
         self.0.append(&mut siblings.0);
     }
 
-    pub fn len(&self) -> usize {
+    fn len(&self) -> usize {
         self.0.len()
     }
 
@@ -81,7 +83,10 @@ impl Outline {
                 drawing += if goes_on(line.depth) { "├─ " } else { "└─ " };
             }
             match line.hidden {
-                0 => drawing += &format!("{}\n", line.text),
+                0 => match &line.remark {
+                    Some(remark) => drawing += &format!("{}   % {remark}\n", line.text),
+                    None => drawing += &format!("{}\n", line.text),
+                },
                 1 => drawing += "... 1 line left out\n",
                 hidden => drawing += &format!("... {hidden} lines left out\n"),
             }

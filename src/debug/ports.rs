@@ -1,39 +1,52 @@
 //! Shows a port, and asks the user how to go on.
 
+use std::iter::successors;
+
 use super::goals::{definition, is_meta};
-use super::spying::{Mode, Tracer, set_mode};
+use super::spying::set_mode;
 use crate::machine::database::Definition;
 use crate::prolog::LIBRARY;
 use crate::streams::{StreamId, USER_ERROR, USER_INPUT, USER_OUTPUT};
 use crate::syntax::WriteOptions;
 use crate::term::{Atom, Cell, Error, Fallible, Stop};
+use crate::world::debugger::{Mode, PORTS};
 use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
     det("$goal_text(+Goal, -Text)", "Text is how a port shows Goal as it is now.", goal_text),
-    det("$port(+Port, +Frame)", "Shows a port if the mode asks for it, and obeys the user's key.", port),
+    det("$show_port(+Port, +Frame)", "Shows a port if the mode asks for it, and succeeds if a key is to follow.", show_port),
+    det("$port_command(+Port, +Frame, -Command)", "Obeys a key, and leaves `go_on`, `ask`, `retry` or `fail` to be done.", port_command),
 ];
 
-pub const PORTS: [&str; 5] = ["Call", "Exit", "Redo", "Fail", "Exception"];
 /// How deep a goal is written, as in SWI-Prolog.
 const MAX_DEPTH: usize = 10;
+/// How many running goals are listed.
+const MAX_GOALS: usize = 20;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Command {
     Creep,
     Skip,
+    Up,
     Leap,
+    Retry,
+    Fail,
+    Goals,
     NoDebug,
     Abort,
     Help,
 }
 
 /// Each command's name, whose first letter is its key, and what it does.
-const COMMANDS: [(Command, &str, &str); 6] = [
+const COMMANDS: [(Command, &str, &str); 10] = [
     (Command::Creep, "creep", "go on to the next port (also Enter or Space)"),
     (Command::Skip, "skip", "run this goal without showing its insides"),
+    (Command::Up, "up", "run on until the goal that called this one is over"),
     (Command::Leap, "leap", "run on to the next spy point"),
+    (Command::Retry, "retry", "start this goal again, from its Call"),
+    (Command::Fail, "fail", "make this goal fail"),
+    (Command::Goals, "goals", "list the goals that are running"),
     (Command::NoDebug, "no debug", "run on without the tracer"),
     (Command::Abort, "abort", "give up the query"),
     (Command::Help, "help", "list these keys"),
@@ -50,43 +63,111 @@ fn show(machine: &mut Machine, goal: Cell) -> String {
     machine.show(machine.in_module(goal).1, &options)
 }
 
-fn port(machine: &mut Machine, &[port, frame, ..]: &Arguments) -> Fallible<bool> {
+/// The term `frame/5` of `library/tracer.pl`. The query itself has none, and no ports.
+struct Frame {
+    depth: usize,
+    goal: Cell,
+    /// The goal as it was called.
+    text: String,
+    caller: Cell,
+}
+
+impl Frame {
+    fn read(machine: &Machine, frame: Cell) -> Option<Frame> {
+        let [depth, goal, text, caller, _] = machine.heap.unwrap(frame, Atom::new("frame"))?;
+        Some(Frame { depth: depth.address(), goal, text: machine.heap.as_string(text)?, caller })
+    }
+
+    fn line(&self, machine: &mut Machine, port: usize) -> String {
+        let text = if PORTS[port] == "Exit" { show(machine, self.goal) } else { self.text.clone() };
+        let mark = if is_meta(machine, self.goal) { '^' } else { ' ' };
+        let library = library_of(machine, self.goal);
+        format!("{mark}  {}: ({}) {library}{text}", PORTS[port], self.depth)
+    }
+
+    /// This goal and its callers, innermost first, with their present bindings.
+    fn goals(self, machine: &mut Machine) -> String {
+        let frames = successors(Some(self), |frame| Frame::read(machine, frame.caller));
+        let frames: Vec<Frame> = frames.collect();
+        let row =
+            |frame: &Frame| format!("      [{}] {}\n", frame.depth, show(machine, frame.goal));
+        let rows: String = frames.iter().take(MAX_GOALS).map(row).collect();
+        match frames.len().saturating_sub(MAX_GOALS) {
+            0 => rows,
+            more => format!("{rows}      ... and {more} more\n"),
+        }
+    }
+}
+
+fn port_index(machine: &Machine, port: Cell) -> Fallible<usize> {
     let name = machine.atom(port)?.text();
-    let index = PORTS.iter().position(|port| port.eq_ignore_ascii_case(name)).unwrap_or(0);
-    let Some([depth, goal, text]) = machine.heap.unwrap(frame, Atom::new("frame")) else {
-        return Ok(true);
-    };
-    // The query itself has a frame, but no text and no ports.
-    let Some(called) = machine.heap.as_string(text) else { return Ok(true) };
-    let depth = machine.natural(depth)?;
-    if !is_shown(machine, name == "redo", depth, goal) {
-        return Ok(true);
+    Ok(PORTS.iter().position(|port| port.eq_ignore_ascii_case(name)).unwrap_or(0))
+}
+
+fn show_port(machine: &mut Machine, &[port, frame, ..]: &Arguments) -> Fallible<bool> {
+    let port = port_index(machine, port)?;
+    let is_redo = PORTS[port] == "Redo";
+    let Some(frame) = Frame::read(machine, frame) else { return Ok(false) };
+    if !is_shown(machine, is_redo, frame.depth, frame.goal) {
+        return Ok(false);
     }
     set_mode(machine, Mode::Trace);
-    machine.state::<Tracer>().redone = (name == "redo").then_some(depth);
-    let text = if name == "exit" { show(machine, goal) } else { called };
-    let mark = if is_meta(machine, goal) { '^' } else { ' ' };
-    let line = format!("{mark}  {}: ({depth}) {}{text}", PORTS[index], library_of(machine, goal));
+    machine.world.debugger.tracer.redone = is_redo.then_some(frame.depth);
     let output = trace_stream(machine);
-    if output == USER_OUTPUT && machine.world.streams.column > 0 {
-        machine.write_to(output, "\n")?;
-    }
-    if machine.state::<Tracer>().unleashed[index] {
-        return machine.write_to(output, &(line + "\n")).map(|()| true);
-    }
-    match ask(machine, &line)? {
-        Command::Skip if matches!(name, "call" | "redo") => {
-            machine.state::<Tracer>().skipped = Some(depth);
+    let start = if output == USER_OUTPUT && machine.world.streams.column > 0 { "\n" } else { "" };
+    let waits = !machine.world.debugger.tracer.unleashed[port];
+    let (line, end) = (frame.line(machine, port), if waits { " ? " } else { "\n" });
+    machine.write_to(output, &format!("{start}{line}{end}"))?;
+    machine.flush_stream(USER_OUTPUT).map(|()| waits)
+}
+
+fn port_command(machine: &mut Machine, &[port, frame, next, ..]: &Arguments) -> Fallible<bool> {
+    // The key comes first, since a built-in that has to wait for input is run again.
+    let key = machine.world.streams.console.borrow_mut().read_key()?;
+    let key = match key.map_or_else(|| piped_key(machine), Ok)? {
+        ' ' | '\r' | '\n' => 'c',
+        '?' => 'h',
+        '\x04' => 'a',
+        key => key,
+    };
+    let (port, output) = (port_index(machine, port)?, trace_stream(machine));
+    let Some(frame) = Frame::read(machine, frame) else { return Ok(false) };
+    let (line, depth) = (frame.line(machine, port), frame.depth);
+    let chosen = COMMANDS.iter().find(|command| command.1.starts_with(key));
+    let echo = chosen.map_or("Unknown option (h for help)", |command| command.1);
+    machine.write_to(output, &format!("{echo}\n"))?;
+    let is_entered = matches!(PORTS[port], "Call" | "Redo");
+    let has_caller = Frame::read(machine, frame.caller).is_some();
+    let (mut left, mut listing) = ("go_on", None);
+    match chosen.map(|command| command.0) {
+        Some(Command::Up) if has_caller => machine.world.debugger.tracer.skipped = Some(depth - 1),
+        Some(Command::Skip | Command::Up) if is_entered => {
+            machine.world.debugger.tracer.skipped = Some(depth);
         }
-        Command::Leap => set_mode(machine, Mode::Debug),
-        Command::NoDebug => set_mode(machine, Mode::NoDebug),
-        Command::Abort => {
+        Some(Command::Leap) => set_mode(machine, Mode::Debug),
+        Some(Command::NoDebug) => set_mode(machine, Mode::NoDebug),
+        Some(Command::Retry) => left = "retry",
+        Some(Command::Fail) if PORTS[port] != "Fail" => left = "fail",
+        Some(Command::Abort) => {
             set_mode(machine, Mode::Debug);
             return Err(Error::Stop(Stop::Abort));
         }
-        _ => {}
+        Some(Command::Goals) => listing = Some(frame.goals(machine)),
+        Some(Command::Help) => {
+            let row = |(_, name, effect): (_, &str, _)| {
+                format!("      {}  {name:<9} {effect}\n", &name[..1])
+            };
+            listing = Some(COMMANDS.map(row).concat());
+        }
+        None => listing = Some(String::new()),
+        Some(_) => {}
     }
-    Ok(true)
+    if let Some(listing) = listing {
+        left = "ask";
+        machine.write_to(output, &format!("{listing}{line} ? "))?;
+        machine.flush_stream(USER_OUTPUT)?;
+    }
+    machine.unify(next, Cell::named(left))
 }
 
 fn trace_stream(machine: &Machine) -> StreamId {
@@ -99,7 +180,7 @@ fn trace_stream(machine: &Machine) -> StreamId {
 
 fn is_shown(machine: &mut Machine, is_redo: bool, depth: usize, goal: Cell) -> bool {
     let functor = machine.heap.functor(machine.in_module(goal).1);
-    let tracer = machine.state::<Tracer>();
+    let tracer = &machine.world.debugger.tracer;
     match (tracer.mode, tracer.skipped) {
         (Mode::NoDebug, _) => false,
         (Mode::Debug, _) => functor.is_some_and(|functor| tracer.spied.contains(&functor)),
@@ -120,33 +201,6 @@ fn library_of(machine: &Machine, goal: Cell) -> String {
             format!("{}:", LIBRARY[file].name)
         }
         _ => String::new(),
-    }
-}
-
-fn ask(machine: &mut Machine, line: &str) -> Fallible<Command> {
-    let output = trace_stream(machine);
-    loop {
-        machine.write_to(output, &format!("{line} ? "))?;
-        machine.flush_stream(USER_OUTPUT)?;
-        let key = machine.world.streams.console.borrow_mut().read_key()?;
-        let key = match key.map_or_else(|| piped_key(machine), Ok)? {
-            ' ' | '\r' | '\n' => 'c',
-            '?' => 'h',
-            '\x04' => 'a',
-            key => key,
-        };
-        match COMMANDS.iter().find(|command| command.1.starts_with(key)) {
-            Some((Command::Help, ..)) => {
-                let row = |(_, name, effect): (_, &str, _)| {
-                    format!("      {}  {name:<9} {effect}\n", &name[..1])
-                };
-                machine.write_to(output, &format!("help\n{}", COMMANDS.map(row).concat()))?;
-            }
-            Some(&(command, name, _)) => {
-                return machine.write_to(output, &format!("{name}\n")).map(|()| command);
-            }
-            None => machine.write_to(output, "Unknown option (h for help)\n")?,
-        }
     }
 }
 

@@ -1,9 +1,11 @@
 //! Reads the steps that `library/why.pl` has collected, and lays them out.
 
-use super::outline::{MAX_LINES, Outline};
-use super::written::Instance;
+use super::instance::Instance;
+use super::outline::MAX_LINES;
+use crate::source::Written;
 use crate::term::{Atom, Cell, Heap};
 use crate::world::Machine;
+use crate::world::debugger::{Line, Outline};
 
 /// The deepest level of a proof that is drawn.
 const MAX_LEVELS: usize = 16;
@@ -68,11 +70,10 @@ impl Progress {
     }
 
     fn outline(&self, machine: &mut Machine, detail: Detail) -> Outline {
-        let caller = Instance::of(machine, self.clause);
         let steps = self.steps(&machine.heap);
         let mut outline = Outline::default();
         for &step in &steps {
-            outline.append(step_outline(machine, &caller, step, detail));
+            outline.append(step_outline(machine, step, detail));
         }
         if self.count > steps.len() {
             outline.append(Outline::leaf(format!("... and {} more", self.count - steps.len())));
@@ -91,15 +92,16 @@ enum Detail {
 }
 
 fn body_of(heap: &Heap, step: Cell) -> Option<Progress> {
-    let [_, state] = heap.unwrap(step, Atom::new("step"))?;
+    let [_, _, state] = heap.unwrap(step, Atom::new("proved"))?;
     Progress::read(heap, state)
 }
 
-fn step_outline(machine: &mut Machine, caller: &Instance, step: Cell, detail: Detail) -> Outline {
+fn step_outline(machine: &mut Machine, step: Cell, detail: Detail) -> Outline {
     let Some(functor) = machine.heap.functor(step).filter(|_| step.is_compound()) else {
         return Outline::leaf("!".into());
     };
     let goal = machine.heap.argument(step, 0);
+    let caller = Instance::at(machine, machine.heap.argument(step, 1));
     let mut text = caller.show(machine, goal);
     let body = body_of(&machine.heap, step);
     let used = body.map(|body| Instance::of(machine, body.clause)).unwrap_or_default();
@@ -116,13 +118,11 @@ fn step_outline(machine: &mut Machine, caller: &Instance, step: Cell, detail: De
         }
         _ => {}
     }
-    let place = match body.filter(Progress::is_clause) {
-        Some(_) => Some(used.place().unwrap_or("asserted".into())),
-        None => caller.place_of(goal),
-    };
-    Outline::node(placed(text, place), note, children)
-}
-
-pub fn placed(text: String, place: Option<String>) -> String {
-    place.map_or(text.clone(), |place| format!("{text}   % {place}"))
+    let has_clause = body.is_some_and(|body| body.is_clause());
+    let place = if has_clause { used.head() } else { caller.goal() }.map(Written::place);
+    let mut line = Line { note, ..Line::placed(text, place) };
+    if has_clause {
+        line.remark.get_or_insert("asserted".into());
+    }
+    Outline::node(line, children)
 }

@@ -1,46 +1,26 @@
 //! The tracer's settings: its mode, its spy points and its leash.
 
-use super::ports::PORTS;
-use super::update_interception;
 use crate::compile::is_system_module;
 use crate::streams::{USER_ERROR, USER_OUTPUT};
+use crate::syntax::indicator;
 use crate::term::{Cell, Error, Fallible, Functor, atoms};
+use crate::world::debugger::{Mode, PORTS, Tracer};
 use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
-    det("tracing", "The tracer is showing each goal.", |m, _| Ok(m.state::<Tracer>().mode == Mode::Trace)),
+    det("tracing", "The tracer is showing each goal.", |m, _| Ok(m.world.debugger.tracer.mode == Mode::Trace)),
     det("debugging", "Prints whether spy points are heeded, and lists them.", debugging),
     det("nospyall", "Removes all spy points.", nospyall),
     det("$debug_mode(+Mode)", "Sets the mode: trace, debug or nodebug.", debug_mode),
     det("$spy(+Predicate, +Boolean)", "Sets or removes spy points.", spy),
     det("$leash(+Port, +Boolean)", "Has the tracer wait at a port, or no longer.", leash),
-    det("$tracer_is_idle", "No port could be shown.", |m, _| Ok(m.state::<Tracer>().is_idle())),
-    det("$is_skipping", "The tracer is skipping over a goal.", |m, _| Ok(m.state::<Tracer>().skipped.is_some())),
+    det("$tracer_is_idle", "No port could be shown.", |m, _| Ok(m.world.debugger.tracer.is_idle())),
+    det("$is_skipping", "The tracer is skipping over a goal.", |m, _| Ok(m.world.debugger.tracer.skipped.is_some())),
 ];
 
 /// The most arguments that a predicate of the system's takes.
 const MAX_SYSTEM_ARITY: usize = 11;
-
-#[derive(Clone, Copy, PartialEq, Default)]
-pub enum Mode {
-    #[default]
-    NoDebug,
-    /// Tracing starts at a spy point.
-    Debug,
-    Trace,
-}
-
-#[derive(Default)]
-pub struct Tracer {
-    pub mode: Mode,
-    pub spied: Vec<Functor>,
-    pub unleashed: [bool; PORTS.len()],
-    /// The depth of the goal whose insides are not being shown.
-    pub skipped: Option<usize>,
-    /// The depth of the last port shown, if it was a Redo.
-    pub redone: Option<usize>,
-}
 
 impl Tracer {
     pub fn is_idle(&self) -> bool {
@@ -50,7 +30,7 @@ impl Tracer {
 
 /// What the top level shows before `?- `.
 pub fn prompt_label(machine: &mut Machine) -> &'static str {
-    match machine.state::<Tracer>().mode {
+    match machine.world.debugger.tracer.mode {
         Mode::NoDebug => "",
         Mode::Debug => "[debug]  ",
         Mode::Trace => "[trace]  ",
@@ -58,9 +38,14 @@ pub fn prompt_label(machine: &mut Machine) -> &'static str {
 }
 
 pub fn set_mode(machine: &mut Machine, mode: Mode) {
-    let tracer = machine.state::<Tracer>();
+    let tracer = &mut machine.world.debugger.tracer;
     (tracer.mode, tracer.skipped) = (mode, None);
     update_interception(machine);
+}
+
+/// The tracer has calls intercepted only while it could stop somewhere.
+fn update_interception(machine: &mut Machine) {
+    machine.intercept_calls(!machine.world.debugger.tracer.is_idle());
 }
 
 fn debug_mode(machine: &mut Machine, &[name, ..]: &Arguments) -> Fallible<bool> {
@@ -76,7 +61,7 @@ fn debug_mode(machine: &mut Machine, &[name, ..]: &Arguments) -> Fallible<bool> 
 fn spy(machine: &mut Machine, &[predicate, is_on, ..]: &Arguments) -> Fallible<bool> {
     let is_on = is_on == Cell::atom(atoms::TRUE);
     for functor in predicates_meant(machine, machine.in_module(predicate).1)? {
-        let spied = &mut machine.state::<Tracer>().spied;
+        let spied = &mut machine.world.debugger.tracer.spied;
         spied.retain(|&other| other != functor);
         spied.extend(is_on.then_some(functor));
         let change = if is_on { "on" } else { "removed from" };
@@ -104,18 +89,14 @@ fn predicates_meant(machine: &Machine, term: Cell) -> Fallible<Vec<Functor>> {
     if found.is_empty() { Err(Error::Existence("procedure", term)) } else { Ok(found) }
 }
 
-pub fn indicator(functor: Functor) -> String {
-    format!("{}/{}", crate::syntax::quoted_atom(functor.name()), functor.arity())
-}
-
 fn nospyall(machine: &mut Machine, _: &Arguments) -> Fallible<bool> {
-    machine.state::<Tracer>().spied.clear();
+    machine.world.debugger.tracer.spied.clear();
     update_interception(machine);
     Ok(true)
 }
 
 fn debugging(machine: &mut Machine, _: &Arguments) -> Fallible<bool> {
-    let tracer = machine.state::<Tracer>();
+    let tracer = &machine.world.debugger.tracer;
     let state = if tracer.mode == Mode::NoDebug { "off" } else { "on" };
     let points = tracer.spied.iter().map(|&spied| format!("% Spy point on {}\n", indicator(spied)));
     let text = format!("% Debug mode is {state}\n{}", points.collect::<String>());
@@ -134,7 +115,7 @@ fn leash(machine: &mut Machine, &[ports, is_on, ..]: &Arguments) -> Fallible<boo
     for name in names.split(' ') {
         let port = PORTS.iter().position(|port| port.eq_ignore_ascii_case(name));
         let port = port.ok_or(Error::Domain("port", ports))?;
-        machine.state::<Tracer>().unleashed[port] = is_on != Cell::atom(atoms::TRUE);
+        machine.world.debugger.tracer.unleashed[port] = is_on != Cell::atom(atoms::TRUE);
     }
     Ok(true)
 }

@@ -1,24 +1,20 @@
-//! What `why/1` keeps through backtracking: the goals that have yet to succeed, and how far
-//! each has got. A goal that has succeeded once is never the reason for a failure.
+//! The steps of `why/1`, which keep account of the goals that have yet to succeed.
 
-use super::failure::{Attempt, Trial};
-use super::outline::Outline;
+use super::instance::Instance;
 use super::proof::Progress;
-use super::update_interception;
-use super::written::Texts;
-use crate::streams::USER_OUTPUT;
 use crate::term::{Cell, Error, Fallible};
+use crate::world::debugger::{Attempt, Inquiry, Outline, Trial};
 use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
-    det("$why_is_running", "A goal is being explained.", |m, _| Ok(m.state::<Inquiry>().is_running())),
+    det("$why_is_running", "A goal is being explained.", |m, _| Ok(m.world.debugger.inquiry.is_running())),
     det("$why_start", "Starts an explanation.", |m, _| reset(m, vec![Trial::default()])),
     det("$why_stop", "Ends it.", |m, _| reset(m, Vec::new())),
     det("$why_call(+State, -Depth, -Number, -Follows)", "Numbers a body's next goal, and tells whether to look inside it.", call),
     det("$why_attempt(+Depth, +Number)", "A goal tries its next clause.", attempt),
     det("$why_exit(+Depth, +Number)", "A goal has succeeded.", exit),
-    det("$why_fail(+Depth, +Number, +Goal, +State)", "A body's next goal has no solution at all.", fail),
+    det("$why_fail(+Depth, +Number, +Step, +State)", "A body's next goal has no more answers.", fail),
     det("$why_refuted(+State)", "The goal inside a negation has succeeded.", refuted),
     det("$why_show_proof(+State)", "Draws the proof.", show_proof),
     det("$why_show_failure", "Draws what was tried.", show_failure),
@@ -30,13 +26,6 @@ const MAX_STEPS: usize = 100_000;
 const TOP_LEVELS: usize = 3;
 /// For how many of a goal's clauses it is noted where they stopped.
 const MAX_ATTEMPTS: usize = 8;
-
-#[derive(Default)]
-pub struct Inquiry {
-    /// One for each depth, from the query down. Goals whose failure would not be news have none.
-    trials: Vec<Trial>,
-    steps: usize,
-}
 
 impl Inquiry {
     pub fn is_running(&self) -> bool {
@@ -61,9 +50,7 @@ impl Inquiry {
 }
 
 fn reset(machine: &mut Machine, trials: Vec<Trial>) -> Fallible<bool> {
-    *machine.state() = Inquiry { trials, steps: 0 };
-    *machine.state() = Texts::default();
-    update_interception(machine);
+    machine.world.debugger.inquiry = Inquiry { trials, steps: 0 };
     Ok(true)
 }
 
@@ -73,7 +60,7 @@ fn progress(machine: &Machine, state: Cell) -> Fallible<Progress> {
 
 fn call(machine: &mut Machine, &[state, depth, number, follows, ..]: &Arguments) -> Fallible<bool> {
     let body = progress(machine, state)?;
-    let inquiry = machine.state::<Inquiry>();
+    let inquiry = &mut machine.world.debugger.inquiry;
     inquiry.steps += 1;
     let steps = inquiry.steps;
     let is_followed = body.depth < if steps < MAX_STEPS { MAX_DEPTH } else { TOP_LEVELS };
@@ -87,7 +74,7 @@ fn call(machine: &mut Machine, &[state, depth, number, follows, ..]: &Arguments)
 }
 
 fn attempt(machine: &mut Machine, &[depth, number, ..]: &Arguments) -> Fallible<bool> {
-    match machine.state::<Inquiry>().trial(depth.address(), number.address()) {
+    match machine.world.debugger.inquiry.trial(depth.address(), number.address()) {
         Some(trial) if trial.attempts.len() == MAX_ATTEMPTS => trial.unrecorded += 1,
         Some(trial) => trial.attempts.push(Attempt::default()),
         None => {}
@@ -96,22 +83,21 @@ fn attempt(machine: &mut Machine, &[depth, number, ..]: &Arguments) -> Fallible<
 }
 
 fn exit(machine: &mut Machine, &[depth, number, ..]: &Arguments) -> Fallible<bool> {
-    machine.state::<Inquiry>().close(depth.address(), number.address());
-    // An exception may have left a goal that ran unwatched.
-    machine.pause_interception(false);
+    machine.world.debugger.inquiry.close(depth.address(), number.address());
     Ok(true)
 }
 
-fn fail(machine: &mut Machine, &[depth, number, goal, state, ..]: &Arguments) -> Fallible<bool> {
+fn fail(machine: &mut Machine, &[depth, number, step, state, ..]: &Arguments) -> Fallible<bool> {
     let body = progress(machine, state)?;
-    machine.pause_interception(false);
-    let inquiry = machine.state::<Inquiry>();
+    let inquiry = &mut machine.world.debugger.inquiry;
     let trial = inquiry.close(depth.address(), number.address());
     let Some(mut attempt) = inquiry.attempt(&body).map(std::mem::take) else { return Ok(true) };
     match trial {
         Some(trial) => {
-            let reason = trial.explain(machine, goal, &body);
-            attempt.stop(machine, &body, machine.in_module(goal).1, reason);
+            let [goal, site] = [0, 2].map(|index| machine.heap.argument(step, index));
+            let caller = Instance::at(machine, site);
+            let reason = trial.explain(machine, goal, &caller, body.depth);
+            attempt.stop(machine, &body, &caller, reason);
         }
         None => attempt.retries += usize::from(attempt.is_at_furthest(&body)),
     }
@@ -120,7 +106,7 @@ fn fail(machine: &mut Machine, &[depth, number, goal, state, ..]: &Arguments) ->
 
 fn refuted(machine: &mut Machine, &[state, ..]: &Arguments) -> Fallible<bool> {
     let body = progress(machine, state)?;
-    if machine.state::<Inquiry>().attempt(&body).is_none() {
+    if machine.world.debugger.inquiry.attempt(&body).is_none() {
         return Ok(true);
     }
     let attempt = Attempt::refuted(body.proof(machine));
@@ -128,7 +114,7 @@ fn refuted(machine: &mut Machine, &[state, ..]: &Arguments) -> Fallible<bool> {
 }
 
 fn replace_attempt(machine: &mut Machine, body: &Progress, new: Attempt) -> Fallible<bool> {
-    if let Some(attempt) = machine.state::<Inquiry>().attempt(body) {
+    if let Some(attempt) = machine.world.debugger.inquiry.attempt(body) {
         *attempt = new;
     }
     Ok(true)
@@ -140,11 +126,12 @@ fn show_proof(machine: &mut Machine, &[state, ..]: &Arguments) -> Fallible<bool>
 }
 
 fn show_failure(machine: &mut Machine, _: &Arguments) -> Fallible<bool> {
-    let query = machine.state::<Inquiry>().trial(0, 0).and_then(|query| query.attempts.pop());
+    let query = machine.world.debugger.inquiry.trial(0, 0).and_then(|query| query.attempts.pop());
     show(machine, &query.unwrap_or_default().outline().shortened())
 }
 
 fn show(machine: &mut Machine, outline: &Outline) -> Fallible<bool> {
-    let start = if machine.world.streams.column > 0 { "\n" } else { "" };
-    machine.write_to(USER_OUTPUT, &format!("{start}{}", outline.draw())).map(|()| true)
+    let output = machine.world.streams.output;
+    let start = if machine.world.streams.position(output).column > 0 { "\n" } else { "" };
+    machine.write_to(output, &format!("{start}{}", outline.draw())).map(|()| true)
 }

@@ -1,4 +1,4 @@
-//! Sends the user's calls to the tracer. It is done by relinking, so it costs nothing when off.
+//! Sends the user's calls to the observed solver. It is done by relinking, so it costs nothing when off.
 
 use super::database::{Definition, Predicate};
 use super::{Machine, code};
@@ -9,7 +9,7 @@ use crate::term::{Atom, Cell, Functor, atoms};
 pub(super) enum Interception {
     Off,
     On,
-    /// On, but the next call is the tracer's own.
+    /// On, but the next call is the solver's own.
     PassNext,
     /// Linked as if on, but every call passes.
     Paused,
@@ -39,11 +39,13 @@ impl<W> Machine<W> {
         }
     }
 
-    /// Lets all calls run as usual, or no longer, without the cost of relinking.
-    pub fn pause_interception(&mut self, is_paused: bool) {
-        if self.interception != Interception::Off {
-            self.interception = if is_paused { Interception::Paused } else { Interception::On };
+    /// Lets all calls run as usual, without the cost of relinking. Tells whether they did not.
+    pub fn pause_interception(&mut self) -> bool {
+        let was_on = self.interception == Interception::On;
+        if was_on {
+            self.interception = Interception::Paused;
         }
+        was_on
     }
 
     pub(super) fn intercepted(&mut self, predicate: PredicateId, target: Address) -> Address {

@@ -44,6 +44,7 @@ pub const LIBRARY: &[LibraryFile] = library![
     "loading",
     "messages",
     "modules",
+    "observe",
     "option",
     "ordsets",
     "pairs",

@@ -1,6 +1,7 @@
 //! What a running program has around it besides terms and clauses: its streams, its operators,
 //! the texts that it was loaded from, and the lasting state of the built-ins.
 
+pub mod debugger;
 mod ledger;
 mod report;
 mod stream_input;
@@ -41,6 +42,7 @@ pub struct World {
     pub files: Vec<Rc<SourceFile>>,
     pub ledger: Ledger,
     pub clocks: Clocks,
+    pub debugger: debugger::Debugger,
     /// The values of `flag/3`, by an atom, a small integer or a compound term's header.
     pub flags: FxHashMap<Cell, Record>,
     /// The clauses that have been given a reference, by its number.
@@ -79,6 +81,7 @@ impl World {
             files: Vec::new(),
             ledger: Ledger::default(),
             clocks: Clocks { started: host.now(), ..Clocks::default() },
+            debugger: Default::default(),
             flags: FxHashMap::default(),
             references: FxHashMap::default(),
             numbers_given: 0,

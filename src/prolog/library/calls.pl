@@ -57,7 +57,7 @@ call_with_depth_limit(Module:Goal, Limit, Result) :-
     '$must_be_callable'(Goal),
     duplicate_term(search(Limit, 0), Search),
     ( is_control(Goal) -> Level = 2 ; Level = 1 ),
-    (   descend(Goal, Module, Level, Search),
+    (   '$observe'(Module:Goal, within(Search), Level, _),
         arg(2, Search, Deepest),
         ( Result is max(1, Deepest) ; nb_setarg(2, Search, 0), fail )
     ;   arg(2, Search, Deepest), Deepest > Limit, Result = depth_limit_exceeded
@@ -65,38 +65,22 @@ call_with_depth_limit(Module:Goal, Limit, Result) :-
 
 is_control(Goal) :- functor(Goal, Name, 2), memberchk(Name, [',', ;, ->, *->]).
 
-descend(Body, Module, Level, Search) :-
-    '$mark'(Mark),
-    '$walk'(Body, Module, Mark, visit(Search), Level, _).
-
-visit(Search, Event, Level, Level) :- ( Event = goal(Goal) -> step(Goal, Level, Search) ; true ).
-
-step(Module:Goal, Level, Search) :-
-    (   Goal = (\+ Negated) -> \+ descend(Negated, Module, Level, Search)
-    ;   Level > 1, is_inline(Goal) -> call(Module:Goal)
-    ;   Search = search(Limit, Deepest),
-        ( Level > Deepest -> nb_setarg(2, Search, Level) ; true ),
-        Level =< Limit,
-        Next is Level + 1,
-        (   '$goal_kind'(Module:Goal, clauses(Head))
-        ->  '$mark'(Mark),
-            '$clause'(Head, Body, Home:_),
-            '$walk'(Body, Home, Mark, visit(Search), Next, _)
-        ;   Goal =.. [Name, Inner|Extra], memberchk(Name-Extra, [call-_, once-[], not-[]])
-        ->  follow(Name, Module:Inner, Extra, Next, Search)
-        ;   call(Module:Goal)
+% An observer of the solver in observe.pl, whose state is the level of the next call.
+within(Search, Event, Level, Next) :-
+    (   Event = call(step(_:Goal, Kind, _), How)
+    ->  ( Kind == plain -> How = compiled ; How = followed ),
+        (   Level > 1, is_inline(Goal)
+        ->  Next = Level
+        ;   Search = search(Limit, Deepest),
+            ( Level > Deepest -> nb_setarg(2, Search, Level) ; true ),
+            Level =< Limit,
+            Next is Level + 1
         )
+    ;   Next = Level
     ).
 
 % SWI-Prolog compiles these into the clause, so they take no level.
 is_inline(Goal) :-
     functor(Goal, Name, Arity),
     memberchk(Name/Arity, [true/0, fail/0, (=)/2, (==)/2, (\==)/2, var/1, nonvar/1, atom/1,
-                           atomic/1, number/1, integer/1, compound/1]).
-
-follow(once, Goal, _, Level, Search) :- once(follow(call, Goal, [], Level, Search)).
-follow(not, Goal, _, Level, Search) :- \+ follow(call, Goal, [], Level, Search).
-follow(call, Closure, Extra, Level, Search) :-
-    strip_module(Closure, Module, Plain),
-    extended(Plain, Extra, Goal),
-    descend(Goal, Module, Level, Search).
+                           atomic/1, number/1, integer/1, compound/1, (\+)/1, call/_]).

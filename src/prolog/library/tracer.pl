@@ -1,15 +1,10 @@
-% The tracer, and the interpreter that it shares with why/1.
-%
-% While either is at work, the machine hands each call from the user's code to '$trace'/1.
-% The user's clauses are then interpreted here. A library predicate runs as it is, and the
-% goals that it calls back arrive at '$trace'/1 again, where a global variable tells whose
-% they are.
+% The tracer: an observer of the solver in observe.pl, which shows the ports of each goal.
 
 %!  trace is det.
 %
 %   Starts the tracer, which shows each goal as it is called, exits, is redone or fails.
 trace :-
-    ( context(none) -> b_setval('$tracer', frame(10, none, none)) ; true ),
+    '$observe_callbacks'(event, query(10)),
     '$debug_mode'(trace).
 
 %!  notrace is det.
@@ -55,134 +50,84 @@ change_leash(Change) :-
 
 one_of(Items, Item) :- ( is_list(Items) -> member(Item, Items) ; Item = Items ).
 
-%!  '$trace'(+Goal) is nondet.
+%!  '$tracer'(-Observer, -Frame) is det.
 %
-%   Runs a call that the machine has intercepted.
-'$trace'(Goal) :-
-    context(Context),
-    (   Context = frame(_, _, _) -> step(Goal, Context)
-    ;   Context == none -> step(Goal, frame(9, none, none))
-    ;   '$why_visit'(goal(Goal), Context, Next), b_setval('$tracer', Next)
+%   How to observe a query that starts while the tracer is on.
+'$tracer'('$tracer':event, query(9)).
+
+% The state is the running goal's frame(Depth, Goal, Text, Caller, Start), or query(Depth) outside
+% any. Text is the goal as it was called. Start is start(Mark, Retries): cutting back to Mark and
+% failing leaves the goal, or runs it again if Retries has been set.
+event(Event, Frame0, Frame) :-
+    (   Event = call(Step, How)
+    ->  enter(Step, How, Frame0, Frame)
+    ;   Frame = Frame0,
+        ports(Event, Frame0)
     ).
 
-context(Context) :-
-    ( nb_current('$tracer', Value), compound(Value) -> Context = Value ; Context = none ).
-
-%!  '$call_watched'(+Goal, +Context, -Final) is nondet.
-%
-%   Runs a library goal. What it calls back runs in Context, which has become Final by the end.
-'$call_watched'(Goal, Context, Final) :-
-    context(Outer),
-    b_setval('$tracer', Context),
-    '$pass'(Goal),
-    call(Goal),
-    b_getval('$tracer', Final),
-    b_setval('$tracer', Outer).
-
-% A frame is frame(Depth, Goal, Text). Text is the goal as it was called.
-step(Goal, Parent) :-
-    Goal = _:Plain,
+enter(step(Goal, Kind, _), How, Caller, Frame) :-
     (   '$tracer_is_idle'
-    ->  '$pass'(Goal), call(Goal)
-    ;   has_no_ports(Plain), \+ '$goal_kind'(Goal, clauses(_))
-    ->  '$call_watched'(Goal, Parent, _),
-        ( Plain = \+(_) -> '$port'(redo, Parent) ; true )
-    ;   Parent = frame(Above, _, _),
+    ->  How = compiled, Frame = Caller
+    ;   has_no_ports(Goal, Kind)
+    ->  How = followed, Frame = Caller
+    ;   How = guarded,
+        arg(1, Caller, Above),
         Depth is Above + 1,
         '$goal_text'(Goal, Text),
-        box(Goal, frame(Depth, Goal, Text))
+        duplicate_term(start(_, false), Start),
+        retry_point(Start),
+        '$mark'(Mark),
+        arg(1, Start, Mark),
+        Frame = frame(Depth, Goal, Text, Caller, Start),
+        port(call, Frame)
     ).
 
-has_no_ports(Goal) :-
+has_no_ports(_:Goal, Kind) :-
+    Kind \= clauses(_),
     callable(Goal),
     functor(Goal, Name, _),
-    memberchk(Name, [ call, \+, !, halt, why, trace, notrace, tracing, debug, nodebug, debugging,
-                      spy, nospy, nospyall, leash ]).
+    memberchk(Name, [ call, \+, !, halt, why, why_all, search_tree, trace, notrace, tracing, debug,
+                      nodebug, debugging, spy, nospy, nospyall, leash ]).
 
-% The four ports. A goal that leaves no choice point of its own gets none from here.
-box(Goal, Frame) :-
-    '$goal_kind'(Goal, Kind),
-    '$port'(call, Frame),
-    '$mark'(Before),
-    (   catch(run(Kind, Goal, Frame), Ball, ( '$port'(exception, Frame), throw(Ball) )),
-        '$mark'(After),
-        (   After =:= Before + 1 -> '$cut'(Before)
-        ;   ( Kind == plain ; '$is_skipping' ) -> redo_on_backtracking(Frame)
-        ;   true
-        ),
-        '$port'(exit, Frame)
-    ;   '$port'(fail, Frame),
-        fail
+retry_point(_).
+retry_point(Start) :- arg(2, Start, true), nb_setarg(2, Start, false), retry_point(Start).
+
+ports(exit(step(_:Goal, Kind, _), Inner, More), Caller) :- !,
+    (   is_same_frame(Inner, Caller)
+    ->  ( Goal = \+(_) -> port(redo, Caller) ; true )
+    ;   ( More == more, ( Kind == plain ; '$is_skipping' ) -> redo_on_backtracking(Inner) ; true ),
+        port(exit, Inner)
     ).
+ports(fail(_, Inner), Caller) :- !, ( is_same_frame(Inner, Caller) -> true ; port(fail, Inner) ).
+ports(clause(_, more), Frame) :- !, redo_on_backtracking(Frame).
+ports(or(_), Frame) :- !, port(redo, Frame).
+ports(else(_, _), Frame) :- !, port(redo, Frame).
+ports(exception(_), Frame) :- !, port(exception, Frame).
+ports(_, _).
+
+is_same_frame(Frame, Other) :- arg(1, Frame, Depth), arg(1, Other, Depth).
 
 redo_on_backtracking(_).
-redo_on_backtracking(Frame) :- '$port'(redo, Frame), fail.
+redo_on_backtracking(Frame) :- port(redo, Frame), fail.
 
-run(clauses(Head), _, Frame) :- !,
-    '$mark'(Mark),
-    '$clause'(Head, Body, Module:_),
-    '$mark'(After),
-    ( After > Mark -> redo_on_backtracking(Frame) ; true ),
-    ( Body == true -> true ; '$walk'(Body, Module, Mark, visit, Frame, _) ).
-run(_, Goal, Frame) :-
-    '$call_watched'(Goal, Frame, _).
-
-visit(Event, Frame, Frame) :-
-    (   Event = goal(Goal) -> step(Goal, Frame)
-    ;   ( Event == or ; Event = else(_) ) -> '$port'(redo, Frame)
+port(Port, Frame) :-
+    (   '$show_port'(Port, Frame)
+    ->  '$port_command'(Port, Frame, Command),
+        obey(Command, Port, Frame)
     ;   true
     ).
 
-%!  '$walk'(+Body, +Module, +Mark, :Visit, +State0, -State) is nondet.
-%
-%   Runs a body whose cuts go back to Mark. Visit gets the states and each event: goal(Goal),
-%   which it must run, `cut`, `or`, `if`, `then` and else(Condition).
-'$walk'(Body, Module, Mark, Visit, S0, S) :-
-    (   var(Body) -> call(Visit, goal(Module:call(Body)), S0, S)
-    ;   walk(Body, Module, Mark, Visit, S0, S)
-    ).
-
-walk((First, Second), Module, Mark, Visit, S0, S) :- !,
-    '$walk'(First, Module, Mark, Visit, S0, S1),
-    '$walk'(Second, Module, Mark, Visit, S1, S).
-walk(!, _, Mark, Visit, S0, S) :- !,
+obey(go_on, _, _).
+obey(ask, Port, Frame) :-
+    '$port_command'(Port, Frame, Command),
+    obey(Command, Port, Frame).
+obey(retry, _, frame(_, _, _, _, Start)) :-
+    nb_setarg(2, Start, true),
+    arg(1, Start, Mark),
     '$cut'(Mark),
-    call(Visit, cut, S0, S).
-walk((Left ; Right), Module, Mark, Visit, S0, S) :- !,
-    either(Left, Right, Module, Mark, Visit, S0, S).
-walk('|'(Left, Right), Module, Mark, Visit, S0, S) :- !,
-    either(Left, Right, Module, Mark, Visit, S0, S).
-walk((If -> Then), Module, Mark, Visit, S0, S) :- !,
-    ( opaque(If, Module, Visit, S0, S1) -> '$walk'(Then, Module, Mark, Visit, S1, S) ).
-walk((If *-> Then), Module, Mark, Visit, S0, S) :- !,
-    opaque(If, Module, Visit, S0, S1),
-    '$walk'(Then, Module, Mark, Visit, S1, S).
-walk(Module:Body, _, Mark, Visit, S0, S) :- atom(Module), !,
-    '$walk'(Body, Module, Mark, Visit, S0, S).
-walk(Goal, Module, _, Visit, S0, S) :-
-    call(Visit, goal(Module:Goal), S0, S).
-
-either(Left, Else, Module, Mark, Visit, S0, S) :-
-    (   nonvar(Left), Left = (If -> Then)
-    ->  (   condition(If, Module, Visit, S0, S1)
-        ->  Branch = Then
-        ;   call(Visit, else(If), S0, S1), Branch = Else
-        )
-    ;   nonvar(Left), Left = (If *-> Then)
-    ->  (   condition(If, Module, Visit, S0, S1)
-        *-> Branch = Then
-        ;   call(Visit, else(If), S0, S1), Branch = Else
-        )
-    ;   S1 = S0, Branch = Left
-    ;   call(Visit, or, S0, S1), Branch = Else
-    ),
-    '$walk'(Branch, Module, Mark, Visit, S1, S).
-
-condition(If, Module, Visit, S0, S) :-
-    call(Visit, if, S0, S1),
-    opaque(If, Module, Visit, S1, S2),
-    call(Visit, then, S2, S).
-
-opaque(Body, Module, Visit, S0, S) :-
-    '$mark'(Mark),
-    '$walk'(Body, Module, Mark, Visit, S0, S).
+    fail.
+obey(fail, _, Frame) :-
+    Frame = frame(_, _, _, _, start(Mark, _)),
+    '$cut'(Mark),
+    port(fail, Frame),
+    fail.
