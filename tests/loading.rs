@@ -73,7 +73,6 @@ fn one_mistake_gets_one_message() {
             "error",
         ),
         (":- table p/1.\n:- table q/1.", "error"),
-        (":- begin_tests(t).\nok :- fail.\n:- end_tests(t).\n:- run_tests.", "error"),
         (":- include('my file').", "error"),
         (":- endif.", "error"),
         (":- if(true).", "error"),

@@ -24,6 +24,7 @@ pub fn describe(machine: &mut Machine, message: Cell, source: Option<Source>) ->
             let clause = source.and_then(|source| source.read(&machine.world.files));
             runtime::explain(machine, ball, Origin { text: clause, place })
         }
+        ("test_report", [_, _, _], _) => super::describe_test(machine, message),
         ("protected", _, Some(functor)) => lints::redefinition(functor, place),
         ("unsupported", _, _) => {
             names::unsupported(unsupported_feature(word).unwrap_or(word)).at(place, "")

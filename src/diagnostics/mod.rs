@@ -14,9 +14,11 @@ mod render;
 mod repair;
 mod reporter;
 pub mod runtime;
+mod unit_tests;
 pub mod unknown;
 
 pub use diagnostic::Severity;
 pub use queries::{note_on_failure, uncaught, unreadable_query};
 pub use render::printable;
 pub use reporter::{ConsoleReporter, load_errors, use_colour};
+pub use unit_tests::{describe_test, test_name};

@@ -65,9 +65,6 @@ pub fn unsupported(feature: &str) -> Diagnostic {
         "tabling" => {
             diagnostic.note("the predicate runs without a table, so left recursion will not end")
         }
-        "plunit" => {
-            diagnostic.help("`tarologic replay` checks the example queries in a file's comments")
-        }
         _ => diagnostic,
     }
 }

@@ -12,6 +12,7 @@ use crate::world::{Arguments, Builtin, Event, Machine, det};
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
     det("$start_module(+Module)", "Sends the rest of the file's clauses to Module.", start_module),
+    det("$set_source_module(+Module)", "Sends the next clauses to Module, which the file does not declare as its own.", set_source_module),
     det("$export(:Indicator)", "Adds a predicate to its module's exports.", export),
     det("$exports(+Module, -Indicators)", "Lists a module's exports.", exports),
     det("$check_exports(+Module, +Source)", "Reports each export that has no definition.", check_exports),
@@ -32,6 +33,11 @@ fn start_module(machine: &mut Machine, &[name, ..]: &Arguments) -> Fallible<bool
     load.module = module;
     let unit = load.unit;
     machine.world.ledger.units[unit].module = Some(module);
+    Ok(true)
+}
+
+fn set_source_module(machine: &mut Machine, &[name, ..]: &Arguments) -> Fallible<bool> {
+    load(machine)?.module = machine.atom(name)?;
     Ok(true)
 }
 

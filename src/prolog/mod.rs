@@ -48,6 +48,7 @@ pub const LIBRARY: &[LibraryFile] = library![
     "option",
     "ordsets",
     "pairs",
+    "plunit",
     "random",
     "readutil",
     "solutions",

@@ -7,6 +7,8 @@ mod help;
 pub mod input;
 mod query;
 mod setup;
+#[allow(dead_code)]
+pub mod unit_tests;
 
 use std::io;
 

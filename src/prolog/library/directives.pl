@@ -114,11 +114,7 @@ translated(Term, Clause) :-
 '$reader_directive'(Directive, _, _) :-
     functor(Directive, Name, _),
     atom(Name),
-    '$unsupported'(Name),
-    ( Name == begin_tests -> skip_tests ; true ).
-
-skip_tests :-
-    ( '$skip_term'(Term), \+ subsumes_term((:- end_tests(_)), Term) -> skip_tests ; true ).
+    '$unsupported'(Name).
 
 branch(Condition, Module, Start) :-
     (   '$catch_to_report'(Module:Condition, Ball, ( '$report'(load_error(Ball, Start)), fail ))
