@@ -11,6 +11,7 @@ use clap::ValueHint;
 use indicatif::ProgressBar;
 
 use super::choices::parse_size;
+use super::transcripts::saving::Destinations;
 use super::transcripts::{Document, Start, files_in, parse_seconds};
 use super::{FAILURE, SUCCESS, WRONG_USAGE, cannot, complain, console_failed};
 use crate::mark::{self, Job, Key, Sheet, Submission};
@@ -68,16 +69,12 @@ fn mark(arguments: &Arguments) -> Result<i32, String> {
     let key_path = arguments.transcript.canonicalize().unwrap_or_default();
     let submissions = arguments.submissions.iter().map(|path| submission(path, &key_path));
     let submissions = submissions.collect::<Result<Vec<_>, _>>()?;
-    // `--csv class/*.pl` would put the marks in place of the first student's work.
-    for report in arguments.csv.iter().chain(&arguments.junit) {
-        if Format::of(report) == Some(Format::Prolog)
-            || report.canonicalize().is_ok_and(|path| path == key_path)
-        {
-            return Err(format!(
-                "{} is a program or the key, not a place for the marks",
-                report.display()
-            ));
-        }
+    let inputs = arguments.submissions.iter().chain([&arguments.transcript]);
+    let mut destinations =
+        Destinations::new(inputs.chain(&key.job.setup.files).map(PathBuf::as_path));
+    let junit = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites";
+    for (path, opening) in [(&arguments.csv, "submission,passed,"), (&arguments.junit, junit)] {
+        path.as_ref().map_or(Ok(()), |path| destinations.claim(path, opening))?;
     }
 
     let cannot_start = |error| format!("cannot start a process for a submission: {error}");

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::ValueHint;
 
-use super::transcripts::{Document, Start, files_in, parse_seconds};
+use super::transcripts::{Document, Start, files_in, parse_seconds, saving};
 use super::{FAILURE, SUCCESS, cannot, complain, console_failed};
 use crate::diagnostics::printable;
 use crate::source::find_source;
@@ -119,10 +119,21 @@ fn replay(
     totals.status = totals.status.max(if is_loaded { SUCCESS } else { FAILURE });
     // What a program does when it has not loaded is not worth writing down.
     let mut updates = arguments.update && is_loaded;
+    let lacking = outcomes.iter().find(|(_, outcome)| outcome.lacks_program);
+    if let Some((example, _)) = lacking.filter(|_| updates) {
+        updates = false;
+        complain(&format!(
+            "{} is left as it is, since the query on line {} needs a program that is not loaded: \
+             name it with --consult FILE, or give --games",
+            path.display(),
+            example.line
+        ));
+        totals.status = totals.status.max(FAILURE);
+    }
     let edits: Vec<_> = outcomes.iter().flat_map(|(_, outcome)| outcome.edits.clone()).collect();
     if updates
         && !edits.is_empty()
-        && let Err(error) = transcript::update(path, text, &edits)
+        && let Err(error) = saving::update(path, text, &edits)
     {
         (updates, totals.status) = (false, complain(&cannot("update", path, &error)));
     }

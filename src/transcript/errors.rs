@@ -33,6 +33,21 @@ pub struct Raised<'a> {
     pub message: &'a str,
 }
 
+impl Raised<'_> {
+    /// Whether a predicate, a file or an operator is missing, as when no program was loaded.
+    pub fn is_about_something_missing(&self, machine: &Machine) -> bool {
+        let heap = &machine.heap;
+        self.ball.is_none_or(|ball| {
+            let parts = heap.unwrap::<2>(heap.deref(ball), Atom::new("error"));
+            let formal =
+                parts.and_then(|parts| heap.unwrap::<2>(parts[0], Atom::new(UNKNOWN_PROCEDURE)));
+            formal.is_some_and(|[what, _]| {
+                ["procedure", "source_sink"].map(Cell::named).contains(&what)
+            })
+        })
+    }
+}
+
 /// `shown` is the first line of a message. With `is_marking`, a missing predicate never passes
 /// for an error that the line does not name: an empty submission must score nothing.
 pub fn same_error(machine: &mut Machine, shown: &str, raised: &Raised, is_marking: bool) -> bool {

@@ -20,4 +20,4 @@ pub use find::{Format, Transcript};
 pub use outcome::Verdict;
 pub use record::Recorder;
 pub use session::{Replay, Setup, replay};
-pub use update::update;
+pub use update::{Edit, edited_bytes};

@@ -37,6 +37,8 @@ pub struct Outcome {
     pub edits: Vec<Edit>,
     /// An empty line was passed over that may have been typed.
     pub passed_empty_line: bool,
+    /// The edits would write down that the program is missing.
+    pub lacks_program: bool,
 }
 
 /// Rows of the transcript, and the lines that came in their place.
@@ -57,6 +59,7 @@ impl Outcome {
             diff: String::new(),
             edits: Vec::new(),
             passed_empty_line: false,
+            lacks_program: false,
         }
     }
 

@@ -3,11 +3,12 @@
 use std::collections::VecDeque;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::body::uncoloured;
 use super::chatter::port_line;
 use super::cursor::{END_OF_INPUT, INPUT_PROMPT};
+use crate::host::{Host, Mode, System};
 use crate::session::{Frontend, Settings};
 use crate::streams::Console;
 use crate::streams::Pending;
@@ -19,6 +20,8 @@ const HEADER: &str = "% replay:";
 /// Passes everything on to another console, and writes down what the screen shows.
 pub struct Recorder<F> {
     frontend: F,
+    /// The file and its first line. It is made at the first query, so a false start leaves none.
+    unopened: Option<(PathBuf, Vec<u8>)>,
     /// `None` once writing has failed.
     file: Option<BufWriter<File>>,
     /// The latest query, and where it starts in the file.
@@ -32,7 +35,7 @@ pub struct Recorder<F> {
 }
 
 impl<F> Recorder<F> {
-    /// Starts the file with the options that replaying needs. Only an earlier recording is replaced.
+    /// Starts the file with the options that replaying needs. No file is ever replaced.
     pub fn create(
         frontend: F,
         path: &Path,
@@ -40,17 +43,18 @@ impl<F> Recorder<F> {
         keeps_games: bool,
         files: &[String],
     ) -> io::Result<Recorder<F>> {
-        if path.is_file()
-            && fs::read(path)
-                .is_ok_and(|old| !old.is_empty() && !old.starts_with(HEADER.as_bytes()))
-        {
-            return Err(io::Error::other("it exists, and is not an earlier recording"));
+        if fs::metadata(path).is_ok_and(|old| old.is_dir() || old.is_file() && old.len() > 0) {
+            return Err(io::Error::other("it exists: remove it first, or choose another name"));
         }
-        let mut file = BufWriter::new(File::create(path)?);
-        write_options(&mut file, path, settings, keeps_games, files)?;
+        if !System.allows(path, Mode::Write) {
+            return Err(io::Error::other("its folder is missing, or it is read-only"));
+        }
+        let mut header = Vec::new();
+        write_options(&mut header, path, settings, keeps_games, files)?;
         Ok(Recorder {
             frontend,
-            file: Some(file),
+            unopened: Some((path.to_owned(), header)),
+            file: None,
             query: None,
             line: String::new(),
             messages: String::new(),
@@ -232,9 +236,18 @@ impl<F: Frontend> Frontend for Recorder<F> {
 
     fn begin_query(&mut self, query: &str) {
         self.frontend.begin_query(query);
+        if let Some((path, header)) = self.unopened.take() {
+            match File::options().append(true).create(true).open(path) {
+                Ok(file) => self.file = Some(BufWriter::new(file)),
+                Err(error) => {
+                    self.frontend.write_error(&format!("warning: cannot record: {error}\n"))
+                }
+            }
+            self.with_file(|file| file.write_all(&header).and_then(|()| file.flush()));
+        }
         self.end_line();
         self.messages.clear();
-        let start = self.with_file(|file| Ok(file.stream_position().unwrap_or_default()));
+        let start = self.with_file(|file| Ok(file.seek(SeekFrom::End(0)).unwrap_or_default()));
         self.query = Some((query.to_owned(), start.unwrap_or_default()));
         let lines: Vec<&str> = query.lines().filter(|line| !line.trim().is_empty()).collect();
         self.save(&format!("?- {}\n", lines.join("\n|    ")));

@@ -235,6 +235,12 @@ impl<'a> Session<'a> {
             Outcome::Stopped(Stop::Interrupt) => End::PrintedTooMuch,
         };
         let mut outcome = player.end(&mut self.machine, &end);
+        let is_missing =
+            matches!(&end, End::Raised(raised) if raised.is_about_something_missing(&self.machine));
+        let has_program = !self.setup.files.is_empty() || self.programs().next().is_some();
+        let may_be_games = !has_program && !self.setup.keeps_games && outcome.has_failed();
+        outcome.lacks_program = !outcome.edits.is_empty()
+            && (is_missing || may_be_games && self.names_a_game(&example.query));
         if example.frame == Frame::BlockComment
             && outcome.edits.iter().any(|edit| edit.text.contains("*/") || edit.text.contains("/*"))
         {
@@ -248,6 +254,16 @@ impl<'a> Session<'a> {
             *self = Session { types_empty_lines, ..Session::start(self.transcript, self.setup) };
         }
         outcome
+    }
+
+    fn names_a_game(&self, query: &str) -> bool {
+        let database = &self.machine.database;
+        let words: Vec<&str> = query.split(|next| !crate::syntax::is_alphanumeric(next)).collect();
+        database.predicates().any(|(_, predicate)| {
+            predicate.is_exported
+                && database.games.contains(&predicate.module)
+                && words.contains(&predicate.functor.name().text())
+        })
     }
 
     /// A query that consults files named them as they were on its author's machine. This is the

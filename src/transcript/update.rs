@@ -1,11 +1,9 @@
 //! Rewrites the expected text of a transcript in place.
 
-use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::ops::Range;
-use std::path::Path;
 
-use crate::source::{Decoded, decode, decode_verbatim, encode};
+use crate::source::{Decoded, decode_verbatim, encode};
 
 /// A change to the decoded text of a file.
 #[derive(Clone)]
@@ -14,31 +12,16 @@ pub struct Edit {
     pub text: String,
 }
 
-/// Makes the edits, which are in order, to the file that decodes as `text`. Its encoding, line
-/// ends and every other byte stay as they are, and it is replaced whole or not at all.
-pub fn update(path: &Path, text: &str, edits: &[Edit]) -> io::Result<()> {
-    let path = path.canonicalize()?;
-    let bytes = fs::read(&path)?;
-    if decode(&bytes)?.text != text {
-        return Err(io::Error::other("it changed while it was being replayed"));
-    }
-    let permissions = fs::metadata(&path)?.permissions();
-    if permissions.readonly() {
-        return Err(io::Error::other("it is read-only"));
-    }
-    let Decoded { text: saved, encoding } = decode_verbatim(&bytes)?;
+/// Makes the edits, which are in order, to a file's bytes. Its encoding, its line ends and every
+/// other byte stay as they are.
+pub fn edited_bytes(bytes: &[u8], edits: &[Edit]) -> io::Result<Vec<u8>> {
+    let Decoded { text: saved, encoding } = decode_verbatim(bytes)?;
     let kept = encode(&saved, encoding).and_then(|same| bytes.strip_prefix(same.as_slice()));
     let kept = kept.ok_or_else(|| io::Error::other("it mixes encodings"))?;
     let updated = encode(&edited(&saved, edits), encoding);
     let updated = updated
         .ok_or_else(|| io::Error::other("its encoding lacks a character of the new text"))?;
-
-    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    file.write_all(&[&updated, kept].concat())?;
-    file.as_file().set_permissions(permissions)?;
-    file.as_file().sync_all()?;
-    file.persist(&path)?;
-    Ok(())
+    Ok([&updated, kept].concat())
 }
 
 /// Decoding dropped the byte-order mark and made each line end one byte, so offsets differ in `saved`.

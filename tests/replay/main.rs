@@ -1,6 +1,7 @@
 //! `tarologic replay`, `mark` and `--record`, through the real binary.
 
 mod forms;
+mod keeping;
 mod marking;
 mod properties;
 mod writing;

@@ -1,5 +1,7 @@
 //! What `replay` and `mark` share: finding and reading transcripts, and the options in them.
 
+pub mod saving;
+
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
