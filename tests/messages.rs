@@ -2,12 +2,16 @@
 //!
 //! A case is a `=== name` line, a program, and then sections that start with `--- `:
 //! `input` is typed at the prompt, and `corrected` is a program that must get no message.
-//! `run` and `check` hold the messages, and `TAROLOGIC_UPDATE=1` rewrites them.
+//! `run` and `check` hold the messages, and `edited` the lines that the first message's own edits
+//! change. `TAROLOGIC_UPDATE=1` rewrites those three. Only a case whose name ends in `(silent)` may
+//! get no message.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use assert_cmd::Command;
+use serde_json::Value;
 
 /// The exit status, standard output and standard error.
 fn tarologic(folder: &Path, arguments: &[&str], input: &str) -> (i32, String, String) {
@@ -31,6 +35,44 @@ fn files_in(folder: &str, extension: &str) -> Vec<PathBuf> {
     found
 }
 
+/// What `check` finds in a file, as JSON.
+fn found_in(folder: &Path, file: &str) -> Vec<Value> {
+    serde_json::from_str(&tarologic(folder, &["check", "--format", "json", file], "").1).unwrap()
+}
+
+fn with_edits(program: &str, edits: &[Value]) -> String {
+    let offset = |edit: &Value, keys: [&str; 2]| {
+        let [line, column] = keys.map(|key| edit[key].as_u64().unwrap() as usize - 1);
+        let start: usize = program.split_inclusive('\n').take(line).map(str::len).sum();
+        start + program[start..].chars().take(column).map(char::len_utf8).sum::<usize>()
+    };
+    let mut edits = Vec::from_iter(edits.iter().map(|edit| {
+        (offset(edit, ["line", "column"]), offset(edit, ["end_line", "end_column"]), &edit["text"])
+    }));
+    edits.sort_by_key(|edit| std::cmp::Reverse(edit.0));
+    let mut text = program.to_owned();
+    for (start, end, new) in edits {
+        text.replace_range(start..end, new.as_str().unwrap());
+    }
+    text
+}
+
+/// Applies the edits of each message in turn, which must remove it. Returns what the first changes.
+fn edited_lines(name: &str, program: &str) -> String {
+    let found = found_in(folder_with(program).path(), "main.pl");
+    let mut changed = Vec::new();
+    for message in found.iter().filter(|message| message["edits"] != serde_json::json!([])) {
+        let edited = with_edits(program, message["edits"].as_array().unwrap());
+        let alike =
+            |all: &[Value]| all.iter().filter(|one| one["message"] == message["message"]).count();
+        let left = found_in(folder_with(&edited).path(), "main.pl");
+        assert!(alike(&left) < alike(&found), "{name}: the edit is no fix:\n{edited}");
+        let is_new = |line: &&str| !program.lines().any(|old| old == *line);
+        changed.push(edited.lines().filter(is_new).map(|line| format!("{line}\n")).collect());
+    }
+    changed.into_iter().next().unwrap_or_default()
+}
+
 /// The case as it should stand, with the messages that the program gets today.
 fn rewritten(case: &str) -> String {
     let (name, rest) = case.split_once('\n').unwrap();
@@ -51,10 +93,12 @@ fn rewritten(case: &str) -> String {
     let input = section("input").unwrap_or_default();
     let run = tarologic(folder.path(), &["--stack-limit", "8m", "main.pl"], input).2;
     let check = tarologic(folder.path(), &["check", "main.pl"], "").2;
-    let parts = match run == check {
+    assert_eq!(run.is_empty() && check.is_empty(), name.ends_with("(silent)"), "{name}");
+    let mut parts = match run == check {
         true => vec![("run and check", run)],
         false => vec![("run", run), ("check", check)],
     };
+    parts.push(("edited", edited_lines(name, &program)));
     for (title, messages) in parts.into_iter().filter(|part| !part.1.is_empty()) {
         text += &format!("--- {title}\n{messages}");
     }
@@ -98,18 +142,15 @@ fn correct_programs_load_in_silence() {
 #[test]
 fn coursework_gets_only_the_messages_that_it_was_written_to_get() {
     for path in files_in("fixtures/programs/coursework", "pl") {
-        let arguments = ["check", "--format", "json", path.to_str().unwrap()];
-        let found: Vec<serde_json::Value> =
-            serde_json::from_str(&tarologic(Path::new("."), &arguments, "").1).unwrap();
+        let found = found_in(Path::new("."), path.to_str().unwrap());
         let meant: &[&str] = match path.file_name().unwrap().to_str() {
             Some("family.pl") => &["scattered", "singleton"],
             Some("lists.pl") => &["built-in"],
             _ => &[],
         };
-        assert!(
-            found.iter().all(|message| meant.iter().any(|code| message["code"] == *code)),
-            "{found:?}"
-        );
+        let codes =
+            BTreeSet::from_iter(found.iter().map(|message| message["code"].as_str().unwrap()));
+        assert_eq!(Vec::from_iter(codes), meant, "{}", path.display());
     }
 }
 
@@ -135,6 +176,7 @@ fn json_has_its_documented_shape() {
         "file": "main.pl", "line": 2, "column": 7, "end_line": 2, "end_column": 7,
         "severity": "error", "code": "syntax", "message": "this clause has no full stop",
         "hints": ["add `.` here"],
+        "edits": [{"file": "main.pl", "line": 2, "column": 7, "end_line": 2, "end_column": 7, "text": "."}],
     }]);
     assert_eq!((status, serde_json::from_str(&output).ok()), (1, Some(expected)));
 }
@@ -147,6 +189,71 @@ fn check_runs_nothing_and_follows_loaded_files() {
     assert_eq!((status, errors.matches("-->").count()), (0, 1), "{errors}");
     assert!(errors.contains("other.pl:2:9") && !folder.path().join("made").exists());
     assert_eq!(tarologic(folder.path(), &["check", "absent.pl"], "").0, 2);
+}
+
+/// The line and the code of each message.
+fn summary(files: &[(&str, &str)]) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+    let found = found_in(folder.path(), files[0].0);
+    let brief = |one: &Value| format!("{} {}", one["line"], one["code"].as_str().unwrap());
+    Vec::from_iter(found.iter().map(brief)).join(", ")
+}
+
+#[test]
+fn check_sees_a_program_as_loading_does() {
+    let others = [
+        ("m.pl", ":- module(m, [shown/0, op(700, xfx, likes)]).\nshown :- hidden.\nhidden.\n"),
+        ("part.pl", "n(2).\n"),
+    ];
+    for (program, expected) in [
+        (
+            ":- if(false).\na(b c).\na :- x.\n:- else.\na :- y.\n:- endif.\nb :- z.",
+            "5 unknown-procedure, 7 unknown-procedure",
+        ),
+        (
+            "fast.\n:- if((fast, \\+ current_predicate(a/0))).\na.\n:- endif.\nb :- a, z.",
+            "5 unknown-procedure",
+        ),
+        ("p :- nl.\n:- if(p).\na.\n:- else.\nb.\n:- endif.\nc :- a, b, z.", "7 unknown-procedure"),
+        (":- if(true).\na.", "1 directive"),
+        ("a(L) :- findnsols(2, X, z(X), L).", "1 unknown-procedure"),
+        (
+            ":- meta_predicate each(1, ?).\neach(G, L) :- maplist(G, L).\na :- each(z, [1]).",
+            "3 unknown-procedure",
+        ),
+        ("include(a, b, c).\nd :- include(a, _, _).", ""),
+        (
+            ":- use_module(m).\na :- shown, m:hidden, X = (b likes c), write(X).\nb :- hidden.",
+            "3 unknown-procedure",
+        ),
+        (":- module(n, [absent/0]).", "1 unknown-procedure"),
+        ("n(1).\n:- include(part).\nn(3).", ""),
+        ("n(1).\n:- [part].", "1 redefined"),
+        ("go :- consult(part), n(_), z.", "1 unknown-procedure"),
+        ("go :- consult(absent), z.", ""),
+        (":- [absent].\ngo :- z.", "1 exception"),
+        ("setup :- op(700, xfx, is_a).\n:- setup.\ncat is_a pet.", ""),
+        (":- retractall(n(_)).\nn(1).\nadd :- assertz(n(2)).", ""),
+        ("s -> np, vp.\na :- np.", "1 not-a-clause, 2 unknown-procedure"),
+        (":- use_module(library(clpb)).\na(~ X # X).", "1 unsupported"),
+        (
+            ":- begin_tests(t).\ntest(a) :- h.\nh :- z.\ntest(b).\n:- end_tests(t).",
+            "3 unknown-procedure",
+        ),
+    ] {
+        let files = [&[("main.pl", program)][..], &others].concat();
+        assert_eq!(summary(&files), expected, "{program}");
+    }
+}
+
+#[test]
+fn an_error_keeps_its_place_when_the_operators_have_changed() {
+    let folder = folder_with(
+        ":- op(700, xfx, likes).\ngo(X) :-\n    X = (a likes b),\n    atom_length(_, _).\n:- op(0, xfx, likes).\n",
+    );
+    let errors = tarologic(folder.path(), &["main.pl"], "go(_).\n").2;
+    assert!(errors.contains("main.pl:4:"), "{errors}");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Runs whole programs. Beside each `NAME.out` in fixtures/programs are `NAME.pl`, whose `main`
-//! must print it, and perhaps `NAME.in`. To check the expected output against SWI-Prolog:
+//! must print it, and perhaps `NAME.in`. It must exit with 0, or with the number in `NAME.status`.
+//! To check the expected output against SWI-Prolog:
 //!
 //!     cargo test --test programs -- --ignored
 
@@ -21,7 +22,7 @@ fn copy_folder(from: &Path, to: &Path) {
     }
 }
 
-fn check_all(prolog: &str) {
+fn check_all(prolog: &str, checks_status: bool) {
     let (mut checked, mut differences) = (0, String::new());
     for folder in entries(Path::new("fixtures/programs")).filter(|path| path.is_dir()) {
         // Some of the programs write files.
@@ -42,6 +43,10 @@ fn check_all(prolog: &str) {
             let actual = String::from_utf8_lossy(&output.stdout).into_owned();
             let diff = similar::TextDiff::from_lines(&expected, &actual);
             differences += &diff.unified_diff().header(&path.to_string_lossy(), prolog).to_string();
+            let status = fs::read_to_string(path.with_extension("status")).unwrap_or("0".into());
+            if checks_status && output.status.code() != status.trim().parse().ok() {
+                differences += &format!("{}: {}\n", path.display(), output.status);
+            }
             checked += 1;
         }
     }
@@ -51,11 +56,12 @@ fn check_all(prolog: &str) {
 
 #[test]
 fn programs_print_what_is_expected() {
-    check_all(env!("CARGO_BIN_EXE_tarologic"));
+    check_all(env!("CARGO_BIN_EXE_tarologic"), true);
 }
 
 #[test]
 #[ignore = "needs SWI-Prolog"]
 fn swi_prolog_prints_the_same() {
-    check_all("swipl");
+    // SWI-Prolog exits with 0 after an error while loading.
+    check_all("swipl", false);
 }

@@ -6,8 +6,10 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::{FAILURE, SUCCESS, WRONG_USAGE, console_failed, wants_colour};
+use crate::analysis::analyse;
 use crate::diagnostics::{Severity, printable};
 use crate::session::{Games, Settings, load_games};
+use crate::source::{Text, decode, read_bytes};
 use crate::term::Dialect;
 use crate::terminal::Pipe;
 
@@ -42,18 +44,23 @@ pub fn run(arguments: Arguments) -> i32 {
     if arguments.games {
         load_games(&mut machine, Games::Stay);
     }
-    let found = match crate::analysis::check(&mut machine, &arguments.files) {
-        Ok(found) => found,
-        Err((path, error)) => {
-            let message = format!("error: cannot read `{}`: {error}", path.display());
-            _ = writeln!(io::stderr(), "{}", printable(&message));
-            return WRONG_USAGE;
+    let mut texts = Vec::new();
+    for path in &arguments.files {
+        match read_bytes(&*machine.host, path).and_then(|bytes| decode(&bytes).map(|_| bytes)) {
+            Ok(bytes) => texts.push(Text { name: path.display().to_string(), bytes }),
+            Err(error) => {
+                let message = format!("error: cannot read `{}`: {error}", path.display());
+                _ = writeln!(io::stderr(), "{}", printable(&message));
+                return WRONG_USAGE;
+            }
         }
-    };
+    }
+    let found = analyse(machine, texts).diagnostics;
     let written = match arguments.format {
         Format::Json => {
-            let all = serde_json::Value::from_iter(found.iter().map(|one| one.to_json()));
-            writeln!(io::stdout(), "{all:#}")
+            let all = Vec::from_iter(found.iter().map(|one| one.to_json()));
+            let text = serde_json::to_string_pretty(&all).map_err(io::Error::from);
+            text.and_then(|text| writeln!(io::stdout(), "{text}"))
         }
         Format::Text => {
             let colour = wants_colour(&io::stderr());

@@ -1,39 +1,96 @@
 //! One message about one mistake, before it is laid out.
 
+use serde::Serialize;
+
 use crate::source::{Place, brief};
 
 pub const NO_FULL_STOP: &str = "this clause has no full stop";
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Severity {
     Error,
     Warning,
     Note,
 }
 
+/// The kind of mistake. `docs/errors.md` describes each, and editors rely on their names.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Code {
+    Syntax,
+    FullStop,
+    LostLineBreaks,
+    Encoding,
+    NotAClause,
+    NotAGoal,
+    Directive,
+    BuiltIn,
+    Scattered,
+    Redefined,
+    Singleton,
+    MisspeltVariable,
+    CapitalisedConstant,
+    Reassignment,
+    EqualsForIs,
+    ListPattern,
+    Arguments,
+    Unbound,
+    Arithmetic,
+    UnknownProcedure,
+    NotDynamic,
+    LeftRecursion,
+    NoBaseCase,
+    /// With the feature's name, since a file is told of each only once.
+    Unsupported(#[serde(skip)] &'static str),
+    TooMany,
+    Exception,
+    Memory,
+    False,
+    Games,
+    Message,
+    Test,
+}
+
+/// Replaces the text at a place.
+#[derive(Clone)]
+pub struct Edit {
+    pub place: Place,
+    pub text: String,
+}
+
 #[derive(Clone)]
 pub struct Diagnostic {
     pub severity: Severity,
-    /// The kind of mistake. Editors see it, so it is one of those in `docs/errors.md`.
-    pub code: &'static str,
+    pub code: Code,
     pub title: String,
     /// The first is where the mistake is.
     pub labels: Vec<(Place, String)>,
     pub notes: Vec<String>,
     pub helps: Vec<String>,
+    /// One fix: applied together, they remove the mistake. There are none if the fix is in doubt.
+    pub edits: Vec<Edit>,
 }
 
 impl Diagnostic {
-    pub fn new(severity: Severity, code: &'static str, title: impl Into<String>) -> Diagnostic {
+    pub fn new(severity: Severity, code: Code, title: impl Into<String>) -> Diagnostic {
         let title = title.into();
-        Diagnostic { severity, code, title, labels: vec![], notes: vec![], helps: vec![] }
+        Diagnostic {
+            severity,
+            code,
+            title,
+            labels: vec![],
+            notes: vec![],
+            helps: vec![],
+            edits: vec![],
+        }
     }
 
-    pub fn error(code: &'static str, title: impl Into<String>) -> Diagnostic {
+    pub fn error(code: Code, title: impl Into<String>) -> Diagnostic {
         Diagnostic::new(Severity::Error, code, title)
     }
 
-    pub fn warning(code: &'static str, title: impl Into<String>) -> Diagnostic {
+    pub fn warning(code: Code, title: impl Into<String>) -> Diagnostic {
         Diagnostic::new(Severity::Warning, code, title)
     }
 
@@ -45,12 +102,30 @@ impl Diagnostic {
     /// Whether this is a warning about a goal that is likely to raise an error when it runs.
     pub fn foretells_error(&self) -> bool {
         self.severity == Severity::Warning
-            && matches!(self.code, "unbound" | "arguments" | "not-a-goal" | "left-recursion")
+            && matches!(
+                self.code,
+                Code::Unbound | Code::Arguments | Code::NotAGoal | Code::LeftRecursion
+            )
     }
 
     pub fn at(mut self, place: impl Into<Option<Place>>, label: impl Into<String>) -> Diagnostic {
         self.labels.extend(place.into().map(|place| (place, label.into())));
         self
+    }
+
+    pub fn edit(mut self, place: Place, text: impl Into<String>) -> Diagnostic {
+        self.edits.push(Edit { place, text: text.into() });
+        self
+    }
+
+    /// Marks a place, and offers to put a text there.
+    pub fn replacing(self, place: Place, text: &str) -> Diagnostic {
+        let label = match text.trim() {
+            "" => "remove this".into(),
+            new if place.span.start == place.span.end => format!("add `{new}` here"),
+            new => format!("write `{}` here", brief(new)),
+        };
+        self.at(place.clone(), label).edit(place, text)
     }
 
     pub fn note(mut self, text: impl Into<String>) -> Diagnostic {

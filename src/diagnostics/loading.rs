@@ -1,13 +1,21 @@
 //! Words what the loader reports.
 
-use super::diagnostic::{Diagnostic, Severity};
+use super::diagnostic::{Code, Diagnostic, Severity};
 use super::runtime::{self, Origin, show};
-use super::{lints, names};
+use super::{lints, slips};
 use crate::source::{Place, Source};
 use crate::syntax::indicator;
 use crate::world::{Machine, unsupported_feature};
 
 use crate::term::{Cell, Functor, atoms};
+
+/// How grave a message of the loader's is, by its name.
+pub fn severity_of(name: &str) -> Severity {
+    match name {
+        "scattered" | "redefined" | "directive_failed" | "guessed_encoding" => Severity::Warning,
+        _ => Severity::Error,
+    }
+}
 
 /// The message for an argument of `'$report'/1`, whose last argument is its source.
 pub fn describe(machine: &mut Machine, message: Cell, source: Option<Source>) -> Diagnostic {
@@ -27,22 +35,22 @@ pub fn describe(machine: &mut Machine, message: Cell, source: Option<Source>) ->
         ("test_report", [_, _, _], _) => super::describe_test(machine, message),
         ("protected", _, Some(functor)) => lints::redefinition(functor, place),
         ("unsupported", _, _) => {
-            names::unsupported(unsupported_feature(word).unwrap_or(word)).at(place, "")
+            slips::unsupported(unsupported_feature(word).unwrap_or(word)).at(place, "")
         }
         ("unmatched_conditional", _, _) => {
             let partner = if word == "if" { "endif" } else { "if" };
-            Diagnostic::error("directive", format!("this `:- {word}` has no `:- {partner}`"))
+            Diagnostic::error(Code::Directive, format!("this `:- {word}` has no `:- {partner}`"))
                 .at(place, "")
         }
         ("undefined_export", _, Some(functor)) => {
             let title =
                 format!("the module exports `{}`, but does not define it", indicator(functor));
-            Diagnostic::error("unknown-procedure", title).at(place, "")
+            Diagnostic::error(Code::UnknownProcedure, title).at(place, "")
         }
         ("directive_failed", &[goal, _], _) => {
             let goal = machine.heap.strip_module(atoms::USER, goal).1;
             let label = format!("`{}` has no solution", show(machine, goal));
-            Diagnostic::warning("directive", "this directive failed").at(place, label)
+            Diagnostic::warning(Code::Directive, "this directive failed").at(place, label)
         }
         ("scattered", &[_, first, _], Some(functor)) => {
             scattered(functor, place, earlier(machine, first))
@@ -59,22 +67,27 @@ pub fn describe(machine: &mut Machine, message: Cell, source: Option<Source>) ->
         ("games_stepped_aside", _, _) => {
             let title = "the bundled games have stepped aside for your program; \
                 start with `--games` to keep them";
-            Diagnostic::new(Severity::Note, "games", title)
+            Diagnostic::new(Severity::Note, Code::Games, title)
         }
         ("message", &[_, text], _) => {
             let severity = if word == "error" { Severity::Error } else { Severity::Warning };
             match machine.heap.as_string(text) {
-                Some(text) => Diagnostic::new(severity, "message", text),
+                Some(text) => Diagnostic::new(severity, Code::Message, text),
                 None => Diagnostic { severity, ..runtime::describe(machine, text) },
             }
         }
-        _ => Diagnostic::warning("message", show(machine, message)).at(place, ""),
+        _ => Diagnostic::warning(Code::Message, show(machine, message)).at(place, ""),
     }
 }
 
-pub fn scattered(functor: Functor, place: Option<Place>, earlier: Option<Place>) -> Diagnostic {
+fn scattered(functor: Functor, place: Option<Place>, earlier: Option<Place>) -> Diagnostic {
     let name = indicator(functor);
-    Diagnostic::warning("scattered", format!("the clauses of `{name}` are not together"))
+    let mut found =
+        Diagnostic::warning(Code::Scattered, format!("the clauses of `{name}` are not together"));
+    if let Some(first) = &earlier {
+        found = found.edit(first.start(), format!(":- discontiguous({name}).\n"));
+    }
+    found
         .at(place, "this one comes after clauses of another predicate")
         .at(earlier, "an earlier one is here")
         .help(format!("move them together, or write `:- discontiguous {name}.` above them"))
@@ -82,15 +95,18 @@ pub fn scattered(functor: Functor, place: Option<Place>, earlier: Option<Place>)
 
 fn redefined(functor: Functor, place: Option<Place>, earlier: Option<Place>) -> Diagnostic {
     let name = indicator(functor);
-    Diagnostic::warning("redefined", format!("`{name}` was already defined in another file"))
+    Diagnostic::warning(Code::Redefined, format!("`{name}` was already defined in another file"))
         .at(place, "these clauses replace the earlier ones")
         .at(earlier, "first defined here")
         .help(format!("to keep both, write `:- multifile {name}.` in each file"))
 }
 
 /// `place` is the first character that is not ASCII.
-pub fn guessed_encoding(encoding: &str, place: Option<Place>) -> Diagnostic {
-    Diagnostic::warning("encoding", format!("this file is not UTF-8, so it was read as {encoding}"))
-        .at(place, "check that this is the character that you meant")
-        .help("save the file as UTF-8")
+fn guessed_encoding(encoding: &str, place: Option<Place>) -> Diagnostic {
+    Diagnostic::warning(
+        Code::Encoding,
+        format!("this file is not UTF-8, so it was read as {encoding}"),
+    )
+    .at(place, "check that this is the character that you meant")
+    .help("save the file as UTF-8")
 }

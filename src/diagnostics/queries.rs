@@ -1,7 +1,7 @@
 //! Messages about a query.
 
-use super::diagnostic::{Diagnostic, Severity};
-use super::reporter::Session;
+use super::diagnostic::{Code, Diagnostic, Severity};
+use super::reporter::{Messages, rendered};
 use super::{lints, repair, runtime};
 use crate::source::{Parsed, SourceFile, Written};
 use crate::syntax::{Ending, Span, SyntaxError, read_term};
@@ -14,7 +14,7 @@ pub fn uncaught(machine: &mut Machine, ball: &Record, query: Option<&str>) -> St
     let text = query
         .and_then(|query| Parsed::read(&SourceFile::typed(query.trim()), 0, &machine.world.syntax));
     let diagnostic = runtime::explain(machine, ball, runtime::Origin { text, place: None });
-    diagnostic.render(machine.state::<Session>().colour)
+    rendered(machine, &diagnostic)
 }
 
 /// The message for a query that cannot be read.
@@ -23,7 +23,7 @@ pub fn unreadable_query(machine: &mut Machine, query: &str, error: SyntaxError) 
     let read = read_term(&file.text, 0, &machine.world.syntax, Ending::Optional);
     let span = read.map_or(Span::default(), |read| read.span);
     let mistake = repair::diagnose(&file, span, error, &machine.world.syntax, Ending::Optional);
-    mistake.diagnostic.render(machine.state::<Session>().colour)
+    rendered(machine, &mistake.diagnostic)
 }
 
 /// A note for a query that has just said `false`, if a learner would be misled.
@@ -34,14 +34,14 @@ pub fn note_on_failure(machine: &mut Machine, query: &str, answers: usize) -> Op
         let reassignment = || query.root().items().into_iter().find_map(lints::reassignment);
         let found = uncomputed_comparison(query.root()).or_else(reassignment)?;
         Diagnostic { severity: Severity::Note, labels: Vec::new(), ..found }
-    } else if std::mem::replace(&mut machine.state::<Session>().has_explained_false, true) {
+    } else if Messages::of(machine).has_explained_false.replace(true) {
         return None;
     } else {
         let title = "the query succeeded: this `false` only says that there are no more answers";
-        Diagnostic::new(Severity::Note, "false", title)
+        Diagnostic::new(Severity::Note, Code::False, title)
             .help("to stop at an answer, press Enter instead of `;`, or write `once(Goal)`")
     };
-    Some(note.render(machine.state::<Session>().colour))
+    Some(rendered(machine, &note))
 }
 
 /// As in `3 = 1 + 2`.
@@ -53,5 +53,5 @@ fn uncomputed_comparison(goal: Written) -> Option<Diagnostic> {
     let is_computed = left.is_number() && (right.is_number() || name == "is");
     let fix = format!("{} =:= {}", left.brief(), right.brief());
     let title = format!("`{name}` does not compute both sides; to compare values, write `{fix}`");
-    (!is_computed && is_sum(left) && is_sum(right)).then(|| Diagnostic::warning("false", title))
+    (!is_computed && is_sum(left) && is_sum(right)).then(|| Diagnostic::warning(Code::False, title))
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::calls::{self, Call};
-use super::diagnostic::{Diagnostic, Severity};
+use super::diagnostic::{Code, Diagnostic, Severity};
 use crate::source::Written;
 use crate::syntax::indicator;
 use crate::term::Functor;
@@ -99,5 +99,5 @@ pub fn left_recursion(
         _ => "give the facts a name of their own, and let the rule start by calling them".into(),
     };
     let title = format!("`{name}` calls itself for ever (left recursion)");
-    Diagnostic::new(severity, "left-recursion", title).at(goal.term.place(), label).help(help)
+    Diagnostic::new(severity, Code::LeftRecursion, title).at(goal.term.place(), label).help(help)
 }

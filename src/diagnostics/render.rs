@@ -1,9 +1,8 @@
-//! Lays a diagnostic out for people, or for editors.
+//! Lays a diagnostic out for people.
 
 use std::rc::Rc;
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
-use serde_json::{Value, json};
 
 use super::diagnostic::{Diagnostic, Severity};
 use crate::source::{Place, line_around};
@@ -28,7 +27,7 @@ impl Diagnostic {
         while let Some(&(_, (first, _))) = waiting.first() {
             let (shown, is_cut) = excerpt(first);
             if is_cut {
-                let (line, column) = line_and_column(first, first.span.start);
+                let (line, column) = first.file.line_and_column(first.span.start);
                 let counted = first.file.text[shown.start..first.span.start].chars().count() + 1;
                 corrections.push([counted, column].map(|column| format!(":{line}:{column}")));
             }
@@ -46,32 +45,6 @@ impl Diagnostic {
         let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
         let correct = |text: String, [wrong, right]: &[String; 2]| text.replacen(wrong, right, 1);
         corrections.iter().fold(renderer.render(&[group]) + "\n", correct)
-    }
-
-    pub fn to_json(&self) -> Value {
-        let first = self.labels.first();
-        let position = |offset: fn(Span) -> usize| {
-            first.map(|(place, _)| line_and_column(place, offset(place.span))).unzip()
-        };
-        let (line, column) = position(|span| span.start);
-        let (end_line, end_column) = position(|span| span.end);
-        let others = self.labels.iter().skip(1);
-        let hints: Vec<String> = (first.map(|label| label.1.clone()).into_iter())
-            .chain(others.map(|(place, label)| format!("{}: {label}", place.file_and_line())))
-            .chain(self.notes.iter().chain(&self.helps).cloned())
-            .filter(|hint| !hint.is_empty())
-            .collect();
-        json!({
-            "file": first.map(|(place, _)| &place.file.name),
-            "line": line,
-            "column": column,
-            "end_line": end_line,
-            "end_column": end_column,
-            "severity": format!("{:?}", self.severity).to_lowercase(),
-            "code": self.code,
-            "message": self.title,
-            "hints": hints,
-        })
     }
 }
 
@@ -96,13 +69,6 @@ fn snippet(
         .line_start(file.line_at(shown.start))
         .path(Some(printable(&file.name)).filter(|name| !name.is_empty()))
         .annotations(annotations)
-}
-
-/// Both count from 1, and the column counts characters.
-fn line_and_column(place: &Place, offset: usize) -> (usize, usize) {
-    let text = &place.file.text;
-    let before = &text[line_around(text, offset).start..offset];
-    (place.file.line_at(offset), before.chars().count() + 1)
 }
 
 /// The first line of a place, or the part of it that is near, and whether it was cut.

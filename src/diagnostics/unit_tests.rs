@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use rustc_hash::FxHashMap;
 
-use super::diagnostic::Diagnostic;
+use super::diagnostic::{Code, Diagnostic};
 use super::runtime::{self, Origin, show};
 use crate::source::{Parsed, Place, Source, Written};
 use crate::syntax::WriteOptions;
@@ -39,7 +39,7 @@ impl Subject {
     }
 
     fn error(&self, what: &str) -> Diagnostic {
-        Diagnostic::error("test", format!("{} {what}", self.name))
+        Diagnostic::error(Code::Test, format!("{} {what}", self.name))
     }
 
     /// The term among the options that has one of these names, if there is just one.
@@ -130,15 +130,16 @@ fn describe_problem(machine: &mut Machine, subject: Subject, problem: Cell) -> D
         ("raised", &[_, ball]) => raised(machine, subject, first_word, ball),
         ("step_failed", _) if first_word == "cleanup" => {
             let title = format!("the clean-up of {} did not succeed", subject.name);
-            Diagnostic::warning("test", title)
+            Diagnostic::warning(Code::Test, title)
                 .at(subject.place_of(subject.option(&["cleanup"])), "")
         }
         ("step_failed", _) => subject.error_at_option("could not be set up", &[first_word]),
-        ("left_choice", []) => {
-            Diagnostic::warning("test", format!("{} passed, but left a choice point", subject.name))
-                .at(subject.place, "")
-                .help("if more answers are meant to be possible, give the test the option `nondet`")
-        }
+        ("left_choice", []) => Diagnostic::warning(
+            Code::Test,
+            format!("{} passed, but left a choice point", subject.name),
+        )
+        .at(subject.place, "")
+        .help("if more answers are meant to be possible, give the test the option `nondet`"),
         _ => malformed(machine, &subject, kind, &parts),
     }
 }
@@ -165,7 +166,7 @@ fn malformed(machine: &mut Machine, subject: &Subject, kind: &str, parts: &[Cell
                 None => found,
             }
         }
-        _ => Diagnostic::error("test", "the name of a test cannot hold a variable")
+        _ => Diagnostic::error(Code::Test, "the name of a test cannot hold a variable")
             .at(subject.place.clone(), ""),
     }
 }

@@ -1,13 +1,14 @@
 //! Why a predicate that is called does not exist.
 
-use super::diagnostic::{Diagnostic, counted, listed};
-use super::names::{ONE_AT_A_TIME, habit, slip, unsupported};
+use super::diagnostic::{Code, Diagnostic, counted, listed};
+use super::slips::{ONE_AT_A_TIME, habit, own_predicates, slip, system_predicates, unsupported};
+use crate::machine::database::Definition;
 use crate::machine::library::{read_signature, signatures};
 use crate::prolog::games::GAMES;
 use crate::source::{Place, Written, brief};
-use crate::syntax::indicator;
-use crate::term::Functor;
-use crate::world::unsupported_feature;
+use crate::syntax::{indicator, quoted_atom};
+use crate::term::{Atom, Functor};
+use crate::world::{Machine, unsupported_feature};
 
 const GAMES_HELP: &str = "it belongs to the bundled games, which step aside for your own file: \
     start with `--games` to keep them";
@@ -15,47 +16,140 @@ const GAMES_HELP: &str = "it belongs to the bundled games, which step aside for 
 /// A message with no place yet, and a label for the call.
 type Cause = (Diagnostic, String);
 
+/// How much a message knows of why a predicate is missing.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Certainty {
+    Known,
+    /// A predicate with a like name may have been meant.
+    Guessed,
+    None,
+}
+
 /// A call of a predicate that does not exist.
 pub struct Unknown<'a> {
-    pub functor: Functor,
-    pub call: Option<Written<'a>>,
-    /// The program's own predicates.
-    pub defined: &'a [Functor],
-    pub system: &'a [(Functor, &'static str)],
+    functor: Functor,
+    call: Option<Written<'a>>,
+    /// The program's own predicates that the caller can see.
+    defined: Vec<Functor>,
+    /// A module that has the predicate, and keeps it from the caller.
+    hidden_in: Option<Atom>,
+    system: Vec<Functor>,
 }
 
 pub fn unknown_procedure(functor: Functor) -> Diagnostic {
-    Diagnostic::error("unknown-procedure", format!("unknown procedure `{}`", indicator(functor)))
+    Diagnostic::error(Code::UnknownProcedure, format!("unknown procedure `{}`", indicator(functor)))
 }
 
-impl Unknown<'_> {
-    /// The message, and whether it names a likely cause.
-    pub fn explain(&self, place: Option<Place>) -> (Diagnostic, bool) {
+impl<'a> Unknown<'a> {
+    pub fn new(
+        machine: &Machine,
+        module: Atom,
+        functor: Functor,
+        call: Option<Written<'a>>,
+    ) -> Self {
+        let is_visible = |&other: &Functor| {
+            matches!(machine.database.resolve(module, other), Definition::Clauses(_))
+        };
+        Unknown {
+            functor,
+            call,
+            defined: own_predicates(machine).map(|own| own.functor).filter(is_visible).collect(),
+            hidden_in: own_predicates(machine)
+                .find(|own| own.functor == functor)
+                .map(|own| own.module),
+            system: system_predicates(machine).iter().map(|predicate| predicate.0).collect(),
+        }
+    }
+
+    /// Adds predicates that will exist once the program runs.
+    pub fn also_knows(&mut self, others: impl Iterator<Item = Functor>) {
+        let mut others: Vec<Functor> = others
+            .filter(|other| !self.defined.contains(other) && !self.system.contains(other))
+            .collect();
+        others.sort_by_key(|functor| (functor.name().text(), functor.arity()));
+        self.defined.extend(others);
+    }
+
+    pub fn explain(&self, place: Option<Place>) -> (Diagnostic, Certainty) {
         let (name, arity) = (self.name(), self.functor.arity());
-        let system: Vec<Functor> = self.system.iter().map(|predicate| predicate.0).collect();
         let mut games = GAMES.iter().flat_map(|game| signatures(game.1));
         let is_game = games.any(|line| read_signature(line).0 == self.functor);
         let feature = || Some(unsupported(unsupported_feature(name)?));
-        let cause = (self.without_braces(&system))
-            .or_else(|| self.other_arity(self.defined))
-            .or_else(|| not_a_goal(name, arity))
-            .or_else(|| Some((feature()?, format!("`{}` is part of it", indicator(self.functor)))))
-            .or_else(|| self.near(self.defined, true))
-            .or_else(|| self.other_arity(&system))
-            .or_else(|| is_game.then(|| self.labelled("not defined")))
-            .or_else(|| foreign_name(name).map(|advice| self.labelled(advice)))
-            .or_else(|| self.near(&system, true).filter(|_| name.len() > 3))
-            .or_else(|| self.near(self.defined, false))
-            .or_else(|| self.bare_word());
-        let Some((mut diagnostic, label)) = cause else {
-            return (unknown_procedure(self.functor).at(place, "no clause defines it"), false);
+        let known = |cause: Option<Cause>| Some((cause?, Certainty::Known));
+        let guessed = |cause: Option<Cause>| Some((cause?, Certainty::Guessed));
+        let cause =
+            known(self.hidden().or_else(|| self.without_braces()))
+                .or_else(|| guessed(self.other_arity(&self.defined)))
+                .or_else(|| known(self.not_a_goal()))
+                .or_else(|| {
+                    known(feature().map(|found| {
+                        (found, format!("`{}` is part of it", indicator(self.functor)))
+                    }))
+                })
+                .or_else(|| guessed(self.near(&self.defined, true)))
+                .or_else(|| guessed(self.other_arity(&self.system)))
+                .or_else(|| guessed(is_game.then(|| self.labelled("not defined"))))
+                .or_else(|| known(foreign_name(name, arity).map(|advice| self.labelled(advice))))
+                .or_else(|| guessed(self.near_system()))
+                .or_else(|| guessed(self.near(&self.defined, false)))
+                .or_else(|| guessed(self.bare_word()));
+        let Some(((mut diagnostic, label), certainty)) = cause else {
+            return (
+                unknown_procedure(self.functor).at(place, "no clause defines it"),
+                Certainty::None,
+            );
         };
         if diagnostic.helps.is_empty() {
             let help = if is_game { Some(GAMES_HELP) } else { surplus_arguments(name, arity) };
             diagnostic.helps.extend(help.map(String::from));
         }
         let operator = self.call.filter(|call| call.is_infix() && habit(name, true).is_some());
-        (diagnostic.at(operator.map(Written::operator).or(place), label), true)
+        (diagnostic.at(operator.map(Written::operator).or(place), label), certainty)
+    }
+
+    fn hidden(&self) -> Option<Cause> {
+        let (module, name) = (self.hidden_in?, indicator(self.functor));
+        let label = format!("the module `{module}` has one, but it is not imported here");
+        let help = format!(
+            "export `{name}` from `{module}` and load that with `use_module/1`, or write `{module}:` before the call"
+        );
+        Some((unknown_procedure(self.functor).help(help), label))
+    }
+
+    /// Offers another name for the call.
+    fn renamed(&self, found: Diagnostic, name: &str) -> Diagnostic {
+        match self.call.filter(|call| call.key().0 == self.name()) {
+            Some(call) => found.edit(call.name(), name),
+            None => found,
+        }
+    }
+
+    fn not_a_goal(&self) -> Option<Cause> {
+        let (name, arity) = (self.name(), self.functor.arity());
+        not_a_goal(name, arity).or_else(|| {
+            let habit = habit(name, true)
+                .filter(|_| arity == 2 && !name.starts_with(char::is_alphabetic))?;
+            let found = Diagnostic::error(Code::UnknownProcedure, habit.title(name));
+            Some((self.renamed(found, habit.right), format!("write `{}` here", habit.right)))
+        })
+    }
+
+    /// The system has a thousand names, so many a word is near one of them by chance.
+    fn near_system(&self) -> Option<Cause> {
+        let name = self.name();
+        let is_slip = |other: &Functor| {
+            let other = other.name().text();
+            let is_other_word = name.len() <= 5 && strsim::hamming(name, other) == Ok(1);
+            let allowed = if name.len() > 9 { 2 } else { 1 };
+            slip(name, other).is_some_and(|distance| {
+                distance == 0
+                    || distance <= allowed
+                        && name.len() > 3
+                        && !is_other_word
+                        && name.get(..1) == other.get(..1)
+            })
+        };
+        self.near(&Vec::from_iter(self.system.iter().copied().filter(is_slip)), true)
     }
 
     fn name(&self) -> &'static str {
@@ -74,14 +168,16 @@ impl Unknown<'_> {
     }
 
     /// As in `n(X) --> [Y], X is Y + 1.`
-    fn without_braces(&self, system: &[Functor]) -> Option<Cause> {
+    fn without_braces(&self) -> Option<Cause> {
         let call = self.nonterminal()?;
-        let mut known = system.iter().chain(self.defined);
+        let mut known = self.system.iter().chain(&self.defined);
         let meant = call.functor().filter(|meant| known.any(|other| other == meant))?;
         let help =
             format!("to call `{}` as it is, write `{{ {} }}`", indicator(meant), call.brief());
         let label = "a grammar rule gives this two more arguments".into();
-        Some((unknown_procedure(self.functor).help(help), label))
+        let found =
+            unknown_procedure(self.functor).edit(call.place(), format!("{{ {} }}", call.text()));
+        Some((found.help(help), label))
     }
 
     /// As in `article --> the.`
@@ -97,7 +193,11 @@ impl Unknown<'_> {
             .filter(|other| (other.arity() == self.functor.arity()) == has_same_arity)
             .filter_map(|other| Some((slip(name, other.name().text())?, *other)));
         let (_, best) = scored.min_by_key(|scored| scored.0)?;
-        Some(self.labelled(format!("did you mean `{}`?", indicator(best))))
+        let (found, label) = self.labelled(format!("did you mean `{}`?", indicator(best)));
+        Some((
+            if has_same_arity { self.renamed(found, &quoted_atom(best.name())) } else { found },
+            label,
+        ))
     }
 
     fn other_arity(&self, known: &[Functor]) -> Option<Cause> {
@@ -138,7 +238,7 @@ fn surplus_arguments(name: &str, arity: usize) -> Option<&'static str> {
 /// Terms that are called by mistake.
 fn not_a_goal(name: &str, arity: usize) -> Option<Cause> {
     let say = |title: &str, label: &str| {
-        Some((Diagnostic::error("unknown-procedure", title), label.into()))
+        Some((Diagnostic::error(Code::UnknownProcedure, title), label.into()))
     };
     match (name, arity) {
         (":-" | "-->", 2) => say(
@@ -154,30 +254,26 @@ fn not_a_goal(name: &str, arity: usize) -> Option<Cause> {
         ),
         ("{}", 1) => say("braces group goals only in a grammar rule", "use round brackets"),
         (".", 2) => say("a full stop needs a space or a line break after it", ""),
-        (_, 2) if !name.starts_with(char::is_alphabetic) => {
-            let habit = habit(name, true)?;
-            say(&habit.title(name), &format!("write `{}` here", habit.right))
-        }
         _ => None,
     }
 }
 
 /// Names that other languages, and other Prolog systems, have taught.
-pub fn foreign_name(name: &str) -> Option<&'static str> {
-    Some(match name {
-        "println" | "printLine" | "puts" | "echo" => "did you mean `writeln/1`?",
-        "printf" => "did you mean `format/2`?",
-        "len" | "size" => "did you mean `length/2`?",
-        "concat" => "did you mean `append/3` for lists, or `atom_concat/3` for atoms?",
-        "input" | "readint" | "readchar" | "scanf" => "did you mean `read/1`?",
-        "quit" | "exit" | "q" | "bye" => "to leave, write `halt.`",
-        "load" | "import" => "to load a file, write `consult('name.pl')`",
-        "return" => "a predicate returns nothing: give it an argument for its result",
-        "if" | "else" | "then" => "write `( Condition -> Then ; Else )`",
-        "for" | "while" => "Prolog repeats by recursion, or with `forall/2` and `between/3`",
-        "yes" => "write `true`",
-        "no" => "write `false`",
-        "max" | "min" | "abs" | "sqrt" | "mod" => {
+fn foreign_name(name: &str, arity: usize) -> Option<&'static str> {
+    Some(match (name, arity) {
+        ("println" | "printLine" | "puts" | "echo", 1) => "did you mean `writeln/1`?",
+        ("printf", 1..) => "did you mean `format/2`?",
+        ("len" | "size", 2) => "did you mean `length/2`?",
+        ("concat", 3) => "did you mean `append/3` for lists, or `atom_concat/3` for atoms?",
+        ("input" | "readint" | "readchar" | "scanf", 1) => "did you mean `read/1`?",
+        ("quit" | "exit" | "bye", 0) => "to leave, write `halt.`",
+        ("load" | "import", 1) => "to load a file, write `consult('name.pl')`",
+        ("return", 1) => "a predicate returns nothing: give it an argument for its result",
+        ("if", 1..) | ("else" | "then", 0 | 1) => "write `( Condition -> Then ; Else )`",
+        ("for" | "while", 1..) => "Prolog repeats by recursion, or with `forall/2` and `between/3`",
+        ("yes", 0) => "write `true`",
+        ("no", 0) => "write `false`",
+        ("max" | "min" | "mod", 2 | 3) | ("abs" | "sqrt", 1 | 2) => {
             "this is an arithmetic function, so use it after `is`"
         }
         _ => return None,

@@ -8,7 +8,7 @@ use super::loader::{self, load, qualified, report_at};
 use super::modules::remove_games;
 use crate::host::{Folder, Host};
 use crate::source::source_candidates;
-use crate::source::{Source, SourceFile};
+use crate::source::{Source, SourceFile, Text, read_bytes};
 use crate::term::{Atom, Cell, Error, Fallible, atoms};
 use crate::world::UnitId;
 use crate::world::unsupported_feature;
@@ -19,6 +19,8 @@ pub const BUILTINS: &[Builtin] = &[
     det("$find_source(+Name, -Path)", "The file that Name means to the file that is being loaded.", find),
     det("$begin_load(:What)", "Starts on `file(Path)`, `text(Name, String)` or `typed`.", begin_load),
     det("$end_load", "Ends the innermost load.", |machine, _| { loader::end(machine); Ok(true) }),
+    det("$set_aside", "Lets the innermost load replace predicates without a warning.", |m, _| load(m).map(|load| load.is_aside = true).map(|()| true)),
+    det("$next_text(-Number)", "The number that the next text to be loaded will get.", |m, a| m.unify(a[0], Cell::count(m.world.files.len()))),
     det("$include(+Path)", "Reads a file before the rest of this one.", include),
     det("$unit(+Key, -Module, -State)", "A file's module or `[]`, and `loading`, `loaded`, `changed` or `text`.", unit),
     det("$units(-Units)", "Lists `unit(Key, Asker, State)` for all that has been loaded.", units),
@@ -27,7 +29,24 @@ pub const BUILTINS: &[Builtin] = &[
     det("$unsupported(+Name)", "Name belongs to an unsupported feature. Says so, once for each file.", unsupported),
 ];
 
+/// The one name of a file, which need not exist.
+fn absolute(host: &dyn Host, path: &Path) -> PathBuf {
+    let here = || host.folder(Folder::Current).unwrap_or_default();
+    host.resolve(path).unwrap_or_else(|_| path_clean::clean(here().join(path)))
+}
+
+/// Has a text loaded whenever the file of its name is asked for. Returns that file's path.
+pub fn stand_in(machine: &mut Machine, text: Text) -> Cell {
+    let path = absolute(&*machine.host, text.name.as_ref());
+    let name = Cell::named(&path.to_string_lossy());
+    machine.world.ledger.stand_ins.insert(path, text);
+    machine.heap.term("$path", &[name])
+}
+
 fn find(machine: &mut Machine, &[spec, path, ..]: &Arguments) -> Fallible<bool> {
+    if let Some([known]) = machine.heap.unwrap(spec, Atom::new("$path")) {
+        return machine.unify(path, known);
+    }
     let name = path_text(machine, spec)?;
     let name = match name.strip_prefix("~/").zip(machine.host.folder(Folder::Home)) {
         Some((rest, home)) => home.join(rest).display().to_string(),
@@ -39,10 +58,14 @@ fn find(machine: &mut Machine, &[spec, path, ..]: &Arguments) -> Fallible<bool> 
     let candidates: Vec<PathBuf> =
         folders.flat_map(|folder| source_candidates(&name, folder)).collect();
     let host = machine.host.clone();
-    let existing = || candidates.iter().filter_map(|path| Some((path, host.inspect(path).ok()?)));
+    let stand_ins = &machine.world.ledger.stand_ins;
+    let is_file = |path: &&PathBuf| {
+        host.inspect(path).is_ok_and(|entry| !entry.is_folder)
+            || !stand_ins.is_empty() && stand_ins.contains_key(&absolute(&*host, path))
+    };
     // A folder is taken only so that opening it can say what is wrong.
-    let found = existing().find(|(_, entry)| !entry.is_folder).or(existing().next());
-    let Some((found, _)) = found else {
+    let folder = || candidates.iter().find(|path| host.inspect(path).is_ok());
+    let Some(found) = candidates.iter().find(is_file).or_else(folder) else {
         return Err(match host.inspect(&candidates[2]) {
             Err(refusal) if refusal.kind() == io::ErrorKind::PermissionDenied => {
                 machine.file_error("open", "source_sink", spec, &refusal)
@@ -50,8 +73,7 @@ fn find(machine: &mut Machine, &[spec, path, ..]: &Arguments) -> Fallible<bool> 
             _ => Error::Existence("source_sink", spec),
         });
     };
-    let absolute = host.resolve(found).unwrap_or_else(|_| found.clone());
-    machine.unify(path, Cell::named(&absolute.to_string_lossy()))
+    machine.unify(path, Cell::named(&absolute(&*host, found).to_string_lossy()))
 }
 
 /// The text of a file's name, which may be written `folder/name`.
@@ -81,9 +103,13 @@ fn open(machine: &mut Machine, path: Cell) -> Fallible<Opened> {
     let short =
         path.strip_prefix(here).ok().filter(|rest| rest.file_name().is_some()).unwrap_or(path);
     let stamp = last_change(host, path);
-    SourceFile::read(host, short).map(|(file, guess)| Opened(file, guess, stamp)).map_err(|error| {
-        machine.file_error("open", "source_sink", Cell::named(&short.to_string_lossy()), &error)
-    })
+    let read = || Ok(Text { name: short.display().to_string(), bytes: read_bytes(host, path)? });
+    let text = machine.world.ledger.stand_ins.get(path).cloned().map_or_else(read, Ok);
+    text.and_then(|text| SourceFile::decode(&text, path))
+        .map(|(file, guess)| Opened(file, guess, stamp))
+        .map_err(|error| {
+            machine.file_error("open", "source_sink", Cell::named(&short.to_string_lossy()), &error)
+        })
 }
 
 fn last_change(host: &dyn Host, path: &Path) -> Option<Duration> {

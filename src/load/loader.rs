@@ -41,6 +41,7 @@ pub fn begin(machine: &mut Machine, key: Option<Atom>, module: Atom) -> UnitId {
         current: None,
         is_typed: key.is_none(),
         checks_scattering: true,
+        is_aside: false,
         previous: None,
         seen: FxHashMap::default(),
         refused: FxHashSet::default(),

@@ -6,8 +6,10 @@ mod meta;
 mod modules;
 mod reading;
 
+pub use files::stand_in;
 pub use loader::{claim, qualified, unread};
 pub use meta::called_arguments;
+pub use reading::{has_expansions, is_for_loader};
 
 use crate::world::Builtin;
 

@@ -18,8 +18,38 @@ const CLAUSES_IN_A_TURN: usize = 1024;
 pub const BUILTINS: &[Builtin] = &[
     det("$load_clauses(-Next)", "Adds plain clauses. Next is `term(Module, Term, Source)`, `more` or `end`.", load_clauses),
     det("$skip_term(-Term)", "Reads a term without reporting on it. Fails at the end of the text.", skip_term),
+    det("$is_for_loader(+Directive)", "Directive speaks to the loader, and is no goal.", |m, a| Ok(m.heap.functor(a[0]).is_some_and(is_for_loader))),
+    det("$has_expansions(+Module)", "The program rewrites the clauses of Module.", |m, a| Ok(has_expansions(m, m.atom(a[0])?))),
+    det("$is_rehearsal", "Programs are being read without being run.", |machine, _| Ok(machine.world.ledger.is_rehearsal)),
     det("$add_clause(:Clause, +Source)", "Adds a clause of the innermost load.", add),
 ];
+
+const EXPANSIONS: [(&str, usize); 4] =
+    [("term_expansion", 2), ("term_expansion", 4), ("goal_expansion", 2), ("goal_expansion", 4)];
+
+/// Whether the program rewrites the clauses of a module as they are read.
+pub fn has_expansions(machine: &Machine, module: Atom) -> bool {
+    expands_with(machine, module, &EXPANSIONS.map(|(name, arity)| Functor::named(name, arity)))
+}
+
+fn expands_with(machine: &Machine, module: Atom, expansions: &[Functor]) -> bool {
+    let has_clauses = |&functor: &Functor| match machine.database.resolve(module, functor) {
+        Definition::Clauses(id) => machine.database.predicate(id).clause_count() > 0,
+        _ => false,
+    };
+    machine.world.ledger.has_own_functions || expansions.iter().any(has_clauses)
+}
+
+/// Whether a directive speaks to the loader, and is no goal.
+pub fn is_for_loader(directive: Functor) -> bool {
+    matches!(
+        (directive.name().text(), directive.arity()),
+        ("module", 2)
+            | ("include" | "if" | "elif" | "encoding", 1)
+            | ("else" | "endif", 0)
+            | ("module_transparent" | "public" | "mode" | "volatile" | "license", _)
+    )
+}
 
 /// The next term that can be read, or `None` at the end of the load. Skipping stays in one text.
 fn next_term(machine: &mut Machine, is_skipping: bool) -> Fallible<Option<(Cell, Source)>> {
@@ -52,6 +82,7 @@ fn next_term(machine: &mut Machine, is_skipping: bool) -> Fallible<Option<(Cell,
             continue;
         };
         let source = Source { file, offset: read.span.start as u32 };
+        load(machine)?.current = Some(source);
         let (mut resume, mut term) = (read.span.end, None);
         match read.result {
             Ok(tree) => {
@@ -69,7 +100,6 @@ fn next_term(machine: &mut Machine, is_skipping: bool) -> Fallible<Option<(Cell,
         let is_end = term.and_then(Cell::as_atom).is_some_and(|atom| atom.text() == "end_of_file");
         let current = load(machine)?;
         current.places.pop();
-        current.current = Some(source);
         if is_end {
             current.is_typed &= !is_typed;
         } else {
@@ -87,7 +117,7 @@ fn skip_term(machine: &mut Machine, &[term, ..]: &Arguments) -> Fallible<bool> {
 
 fn load_clauses(machine: &mut Machine, &[next, ..]: &Arguments) -> Fallible<bool> {
     let module = load(machine)?.module;
-    let expansion = Functor::named("term_expansion", 2);
+    let expansions = EXPANSIONS.map(|(name, arity)| Functor::named(name, arity));
     let special =
         [(":-", 1), ("?-", 1), ("-->", 2), ("=>", 2), (machine.world.syntax.list_name.text(), 2)]
             .map(|(name, arity)| Functor::named(name, arity));
@@ -99,7 +129,7 @@ fn load_clauses(machine: &mut Machine, &[next, ..]: &Arguments) -> Fallible<bool
         };
         let is_plain =
             machine.heap.functor(term).is_some_and(|functor| !special.contains(&functor))
-                && machine.database.resolve(module, expansion) == Definition::None;
+                && !expands_with(machine, module, &expansions);
         // Prolog tries a faulty clause again, and reports the error.
         if !is_plain || add_clause(machine, module, term, Some(source)).is_err() {
             let source = source.to_term(&mut machine.heap);
@@ -156,7 +186,9 @@ fn turn_to(machine: &mut Machine, id: PredicateId, source: Option<Source>) -> Fa
         Some(first) => first.take().map(|first| ("scattered", Some(first))),
         None => {
             current.seen.insert(id, source);
-            take_over(machine, id)?.first().map(|replaced| ("redefined", replaced.source))
+            let is_aside = current.is_aside;
+            let replaced = take_over(machine, id)?;
+            replaced.first().filter(|_| !is_aside).map(|replaced| ("redefined", replaced.source))
         }
     };
     if let Some((name, earlier)) = problem {

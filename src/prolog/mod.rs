@@ -51,6 +51,7 @@ pub const LIBRARY: &[LibraryFile] = library![
     "plunit",
     "random",
     "readutil",
+    "rehearsal",
     "solutions",
     "streams",
     "strings",

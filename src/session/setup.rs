@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Outcome, run_query};
-use crate::diagnostics::ConsoleReporter;
+use crate::diagnostics::Messages;
 use crate::host::Host;
 use crate::prolog::games::GAMES;
 use crate::streams::SharedConsole;
@@ -33,12 +33,17 @@ impl Settings {
 
 /// A machine with every built-in, whose messages go to the console.
 pub fn new_machine(host: Rc<dyn Host>, console: SharedConsole, dialect: Dialect) -> Machine {
-    let world = World::new(&*host, console, Rc::new(ConsoleReporter), dialect);
+    let world = World::new(&*host, console, Rc::new(Messages::default()), dialect);
     Machine::new(tables().into_iter().flatten().collect(), dialect, host, world)
 }
 
 pub(super) fn tables() -> Vec<&'static [Builtin]> {
-    [&crate::builtins::tables(), crate::debug::TABLES, &[super::help::BUILTINS]].concat()
+    [
+        &crate::builtins::tables(),
+        crate::debug::TABLES,
+        &[crate::analysis::BUILTINS, super::help::BUILTINS],
+    ]
+    .concat()
 }
 
 /// What the games do when the user consults a file.

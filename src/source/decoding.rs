@@ -35,6 +35,10 @@ pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
 
 /// Reads and decodes a file, with an error that says why if it holds no text.
 pub fn read_text(host: &dyn Host, path: &Path) -> io::Result<Decoded> {
+    decode(&read_bytes(host, path)?)
+}
+
+pub fn read_bytes(host: &dyn Host, path: &Path) -> io::Result<Vec<u8>> {
     let entry = host.inspect(path)?;
     if entry.is_folder {
         return Err(io::Error::new(io::ErrorKind::IsADirectory, "it is a folder, not a file"));
@@ -46,7 +50,7 @@ pub fn read_text(host: &dyn Host, path: &Path) -> io::Result<Decoded> {
             == MAX_FILE_BYTES;
     match is_too_large {
         true => Err(io::Error::new(io::ErrorKind::FileTooLarge, "it is larger than 1 GiB")),
-        false => decode(&bytes),
+        false => Ok(bytes),
     }
 }
 

@@ -9,7 +9,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-pub use decoding::{Decoded, decode, decode_verbatim, encode, read_text};
+pub use decoding::{Decoded, decode, decode_verbatim, encode, read_bytes, read_text};
 pub use place::{Place, brief, column, line_around, starts_line};
 pub use written::{Parsed, Written};
 
@@ -19,6 +19,14 @@ use crate::term::{Atom, Cell, Heap};
 
 /// An index into `World::files`. Consulting a file again gives it a new one.
 pub type FileId = u32;
+
+/// The content of a file, whether or not it has been saved.
+#[derive(Clone)]
+pub struct Text {
+    /// Its path, as messages are to show it.
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
 
 pub struct SourceFile {
     /// What messages call it.
@@ -61,15 +69,20 @@ impl SourceFile {
         readings[..readings.partition_point(|reading| reading.start <= offset)].last().cloned()
     }
 
-    /// Reads a program, and names its encoding if that is a guess. A `#!` line becomes a comment.
-    pub fn read(host: &dyn Host, path: &Path) -> io::Result<(SourceFile, Option<&'static str>)> {
-        let decoded = read_text(host, path)?;
+    /// Decodes a program, and names its encoding if that is a guess. A `#!` line becomes a comment.
+    pub fn decode(file: &Text, path: &Path) -> io::Result<(SourceFile, Option<&'static str>)> {
+        let decoded = decode(&file.bytes)?;
         let (guess, mut text) = (decoded.guess(), decoded.text);
         if text.starts_with("#!") {
             text.replace_range(..1, "%");
         }
-        let absolute = host.resolve(path).unwrap_or_else(|_| path.into());
-        Ok((SourceFile::new(path.display().to_string(), Some(absolute), text), guess))
+        Ok((SourceFile::new(&file.name, Some(path.into()), text), guess))
+    }
+
+    /// Both count from 1, and the column counts characters.
+    pub fn line_and_column(&self, offset: usize) -> (usize, usize) {
+        let before = &self.text[line_around(&self.text, offset).start..offset];
+        (self.line_at(offset), before.chars().count() + 1)
     }
 
     /// The line, from 1, that holds a byte offset.

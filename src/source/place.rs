@@ -27,6 +27,11 @@ impl Place {
         Place::new(file, Span { start, end: start + 1 })
     }
 
+    /// The point just before it.
+    pub fn start(&self) -> Place {
+        Place::new(&self.file, Span { start: self.span.start, end: self.span.start })
+    }
+
     /// Such as `family.pl:12`.
     pub fn file_and_line(&self) -> String {
         format!("{}:{}", self.file.name, self.file.line_at(self.span.start))

@@ -96,6 +96,45 @@ impl<'a> Written<'a> {
         self.file.reading_at(self.span().start).map_or(atoms::USER, |reading| reading.module)
     }
 
+    /// The module that a prefix gives it, as in `lists:append(X, Y, Z)`, or else `outer`.
+    pub fn module_within(self, outer: Atom) -> Atom {
+        let prefix = |parent: Written| match parent.unwrap(atoms::COLON) {
+            Some([module, inner]) if inner.id == self.id && module.is_atom() => module.functor(),
+            _ => None,
+        };
+        // A parent comes straight after its last argument.
+        let parent = (self.id < self.tree.root()).then(|| self.with(self.id + 1));
+        parent.and_then(prefix).map_or(outer, Functor::name)
+    }
+
+    /// Where the name of an atom or a compound term is written, with any quotes.
+    pub fn name(self) -> Place {
+        let (span, text) = (self.span(), &self.file.text);
+        let end = match self.arguments().next() {
+            _ if self.is_infix() => return self.operator(),
+            None => span.end,
+            Some(only) if only.span().start == span.start || self.text().starts_with('(') => {
+                let name =
+                    text[only.span().end..span.end].trim_start_matches([')', ' ', '\t', '\n']);
+                return Place::new(self.file, Span { start: span.end - name.len(), ..span });
+            }
+            Some(first) => {
+                let name =
+                    text[span.start..first.span().start].split('%').next().unwrap_or_default();
+                span.start + name.trim_end_matches(['(', ' ', '\t', '\n']).len()
+            }
+        };
+        Place::new(self.file, Span { end, ..span })
+    }
+
+    /// The predicate that `Name/Arity` or `Name//Arity` stands for.
+    pub fn indicated(self) -> Option<Functor> {
+        let (slash @ ("/" | "//"), 2) = self.key() else { return None };
+        let name = Some(self.argument(0).without_module()).filter(|name| name.is_atom())?;
+        let arity = usize::from(self.argument(1).text().parse::<u8>().ok()?);
+        Some(Functor::new(name.functor()?.name(), arity + 2 * (slash.len() - 1)))
+    }
+
     pub fn is_same_variable(self, other: Written) -> bool {
         self.variable().is_some() && self.variable() == other.variable()
     }
@@ -116,7 +155,10 @@ impl<'a> Written<'a> {
 
     /// Whether its name is written between its two arguments.
     pub fn is_infix(self) -> bool {
-        self.key().1 == 2 && self.span().start + 1 >= self.argument(0).span().start
+        let before = || {
+            &self.file.text[self.span().start..self.argument(0).span().start.max(self.span().start)]
+        };
+        self.key().1 == 2 && before().trim_start_matches(['(', '[', ' ', '\t', '\n']).is_empty()
     }
 
     /// The operator of an infix term.

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::compile::PredicateId;
 use crate::machine::database::Clause;
-use crate::source::{FileId, Source};
+use crate::source::{FileId, Source, Text};
 use crate::syntax::TextAs;
 use crate::term::{Atom, Functor};
 
@@ -39,6 +39,8 @@ pub struct Load {
     /// When the texts run out, more is read from the console.
     pub is_typed: bool,
     pub checks_scattering: bool,
+    /// It is an alternative that a rule might load, so it is no news that it replaces clauses.
+    pub is_aside: bool,
     pub previous: Option<PredicateId>,
     /// The first clause of each predicate so far, or `None` once it has been reported as scattered.
     pub seen: FxHashMap<PredicateId, Option<Source>>,
@@ -63,6 +65,12 @@ pub enum Called {
 pub struct Ledger {
     /// What `meta_predicate/1` has declared: the positions, from 0, of the arguments that are called.
     pub meta_predicates: FxHashMap<PredicateId, Vec<(usize, Called)>>,
+    /// Programs are being read without being run.
+    pub is_rehearsal: bool,
+    /// Texts that are loaded in place of the files with these absolute paths.
+    pub stand_ins: FxHashMap<PathBuf, Text>,
+    /// `arithmetic_function/1` has been used, so goals must be expanded.
+    pub has_own_functions: bool,
     pub units: Vec<Unit>,
     pub loads: Vec<Load>,
     pub owners: FxHashMap<FileId, UnitId>,

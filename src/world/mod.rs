@@ -54,7 +54,7 @@ pub struct World {
     pub indexed_atoms: Vec<(Atom, Option<Rc<[usize]>>)>,
     /// `halt/1` has named the exit status, so errors while loading do not change it.
     pub has_chosen_status: bool,
-    reporter: Rc<dyn Reporter>,
+    pub reporter: Rc<dyn Reporter>,
     states: FxHashMap<TypeId, Box<dyn Any>>,
 }
 

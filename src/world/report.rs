@@ -1,5 +1,7 @@
 //! What the machine and the loader have to tell the user. Wording it is up to `diagnostics`.
 
+use std::any::Any;
+
 use super::Machine;
 use crate::source::FileId;
 use crate::syntax::{Span, SyntaxError, Tree};
@@ -16,7 +18,7 @@ pub enum Event<'a> {
     Message(Cell),
 }
 
-pub trait Reporter {
+pub trait Reporter: Any {
     /// After a syntax error it may return where reading should go on, which must be past the
     /// clause's start. Otherwise reading goes on at the clause's end.
     fn report(&self, machine: &mut Machine, event: Event) -> Option<usize>;

@@ -3,8 +3,8 @@
 use super::heads::lower_case_label;
 use super::layout::searched;
 use crate::diagnostics::calls::Call;
-use crate::diagnostics::diagnostic::Diagnostic;
-use crate::diagnostics::names::ONE_AT_A_TIME;
+use crate::diagnostics::diagnostic::{Code, Diagnostic};
+use crate::diagnostics::slips::ONE_AT_A_TIME;
 use crate::source::Written;
 use crate::syntax::{Shape, is_alphanumeric};
 
@@ -36,7 +36,7 @@ pub fn not_callable(clause: Written) -> Option<Diagnostic> {
         _ => "a result is given back through an argument".into(),
     };
     let title = format!("`{}` is not a goal", step.brief());
-    Some(Diagnostic::error("not-a-goal", title).at(step.place(), label))
+    Some(Diagnostic::error(Code::NotAGoal, title).at(step.place(), label))
 }
 
 pub fn find(clause: Written, goals: &[Call]) -> Option<Diagnostic> {
@@ -53,8 +53,9 @@ pub fn find(clause: Written, goals: &[Call]) -> Option<Diagnostic> {
 fn variable_goal(clause: Written) -> Option<Diagnostic> {
     let step = steps(clause).find(|step| step.uses() == 1)?;
     let title = format!("`{}` is a variable with no value, so it cannot be run", step.brief());
-    (!step.text().starts_with('_'))
-        .then(|| Diagnostic::warning("not-a-goal", title).at(step.place(), lower_case_label(step)))
+    (!step.text().starts_with('_')).then(|| {
+        Diagnostic::warning(Code::NotAGoal, title).at(step.place(), lower_case_label(step))
+    })
 }
 
 /// As in `mortal(x) :- man(x).`
@@ -75,8 +76,14 @@ fn small_letters(clause: Written) -> Option<Diagnostic> {
     let title = format!("`{}` is a constant, so this rule is about nothing else", first.text());
     let label =
         format!("a variable starts with a capital letter: `{}`", first.text().to_uppercase());
-    (!searched(clause.file).lines().any(shows_name))
-        .then(|| Diagnostic::warning("misspelt-variable", title).at(first.place(), label))
+    let letters = clause
+        .subterms()
+        .filter(|term| term.is_atom() && head.arguments().any(|own| own.key() == term.key()));
+    let found = Diagnostic::warning(Code::MisspeltVariable, title).at(first.place(), label);
+    let capitalise = |found: Diagnostic, letter: Written| {
+        found.edit(letter.place(), letter.text().to_uppercase())
+    };
+    (!searched(clause.file).lines().any(shows_name)).then(|| letters.fold(found, capitalise))
 }
 
 /// As in `write('Total: ', X)`.
@@ -87,7 +94,7 @@ fn text_for_stream(goal: Written) -> Option<Diagnostic> {
         || stream.text().starts_with('\'') && stream.text().contains([' ', ':', '=']);
     is_text.then(|| {
         let title = format!("with two arguments, `{}` takes a stream first", goal.key().0);
-        Diagnostic::warning("arguments", title)
+        Diagnostic::warning(Code::Arguments, title)
             .at(stream.place(), "this is not a stream")
             .help(ONE_AT_A_TIME)
     })
@@ -97,7 +104,7 @@ fn text_for_stream(goal: Written) -> Option<Diagnostic> {
 fn bare_rule(goal: Written) -> Option<Diagnostic> {
     let ("assert" | "asserta" | "assertz", 2) = goal.key() else { return None };
     (goal.argument(0).is_rule() && goal.argument(1).variable().is_none()).then(|| {
-        Diagnostic::warning("arguments", "a rule that is asserted needs brackets of its own")
+        Diagnostic::warning(Code::Arguments, "a rule that is asserted needs brackets of its own")
             .at(goal.argument(1).place(), "this is read as a second argument")
             .help(format!("write `{}((Head :- Goal, Goal))`", goal.key().0))
     })
@@ -127,7 +134,7 @@ fn wrong_tail(clause: Written, goal: Written) -> Option<Diagnostic> {
                     || calls().flat_map(Written::arguments).any(|term| term.is_same_variable(first))
             };
             let right = || format!("write `[{}|{}]`", first.brief(), inner.brief());
-            let warn = |title| Diagnostic::warning("list-pattern", title);
+            let warn = |title| Diagnostic::warning(Code::ListPattern, title);
             if !outer.is_list_cell() {
                 (rest.is_same_variable(inner) && !is_tree())
                     .then(|| warn("a list goes in square brackets").at(outer.place(), right()))
@@ -139,13 +146,15 @@ fn wrong_tail(clause: Written, goal: Written) -> Option<Diagnostic> {
                 let label = right() + " for a first element and the rest";
                 Some(
                     warn("this pattern matches only a list of exactly two elements")
-                        .at(outer.place(), label),
+                        .at(outer.place(), label)
+                        .edit(outer.place(), format!("[{}|{}]", first.text(), inner.text())),
                 )
             } else if holds_only(inner, rest) {
                 let label = format!("`{0}` is a list already, so write `{0}`", rest.brief());
                 Some(
                     warn("this wraps the rest of the list in another list")
-                        .at(inner.place(), label),
+                        .at(inner.place(), label)
+                        .edit(inner.place(), rest.text()),
                 )
             } else {
                 None

@@ -1,7 +1,7 @@
 //! Terms that are no clauses, or that define something their author never meant to.
 
 use crate::diagnostics::diagnostic::uncapitalised;
-use crate::diagnostics::diagnostic::{Diagnostic, NO_FULL_STOP, Severity, ends_with};
+use crate::diagnostics::diagnostic::{Code, Diagnostic, NO_FULL_STOP, Severity, ends_with};
 use crate::machine::database::is_protected;
 use crate::source::{Place, Written, column, starts_line};
 use crate::syntax::{Shape, Span, indicator};
@@ -22,6 +22,15 @@ pub fn is_declaration(goal: Written) -> bool {
     }
 }
 
+/// As in `:- dynamic score.`
+pub fn missing_arity(directive: Written) -> Option<Diagnostic> {
+    let ("dynamic" | "discontiguous" | "multifile", 1) = directive.key() else { return None };
+    let bare = directive.argument(0).items().into_iter().find(|item| item.is_atom())?;
+    let label = format!("write its number of arguments too, as in `{}/1`", bare.brief());
+    let title = "a predicate is declared by its name and arity";
+    Some(Diagnostic::error(Code::Directive, title).at(bare.place(), label))
+}
+
 pub fn redefinition(functor: Functor, place: Option<Place>) -> Diagnostic {
     let name = functor.name().text();
     let label = match name.starts_with(char::is_alphabetic) {
@@ -29,7 +38,7 @@ pub fn redefinition(functor: Functor, place: Option<Place>) -> Diagnostic {
         false => String::new(),
     };
     let title = format!("`{}` is built in, and cannot be redefined", indicator(functor));
-    Diagnostic::error("built-in", title)
+    Diagnostic::error(Code::BuiltIn, title)
         .at(place, label)
         .note("its clauses in this file are left out")
 }
@@ -60,8 +69,9 @@ fn swallowed_directive(clause: Written) -> Option<Diagnostic> {
     let is_flush = column(&clause.file.text, head.operator_before(body).span.start) == 0;
     let end = Span { start: head.span().end, end: head.span().end };
     (is_flush && clause.tree.variables.is_empty()).then(|| {
-        Diagnostic::warning("full-stop", NO_FULL_STOP)
+        Diagnostic::warning(Code::FullStop, NO_FULL_STOP)
             .at(Place::new(clause.file, end), "add `.` here")
+            .edit(Place::new(clause.file, end), ".")
             .note("without it, the directive below becomes its body")
     })
 }
@@ -80,14 +90,18 @@ fn false_fact(clause: Written, head: Written, severity: Severity) -> Option<Diag
     if is_declaration(first) || is_command && head.tree.variables.is_empty() {
         let title = "this directive has no `:-`, so it is read as a fact and does not run";
         let label = format!("write `:- {}.`", clause.brief());
-        return Some(Diagnostic::new(severity, "directive", title).at(head.place(), label));
+        return Some(
+            Diagnostic::new(severity, Code::Directive, title)
+                .at(head.place(), label)
+                .edit(clause.place().start(), ":- "),
+        );
     }
     let is_answer = matches!(head.key(), ("true" | "false", 0))
         || head.key() == ("=", 2) && head.argument(0).variable().is_some();
     let help = "if it is an answer that Prolog gave, put `%` in front of it; \
         a value is stored as a fact, such as `limit(10).`";
     let title = "this is not a fact or a rule";
-    is_answer.then(|| Diagnostic::error("not-a-clause", title).at(head.place(), "").help(help))
+    is_answer.then(|| Diagnostic::error(Code::NotAClause, title).at(head.place(), "").help(help))
 }
 
 fn bad_head(head: Written) -> Option<Diagnostic> {
@@ -106,7 +120,7 @@ fn bad_head(head: Written) -> Option<Diagnostic> {
         ),
         _ => return None,
     };
-    Some(Diagnostic::error("not-a-clause", title).at(head.place(), label))
+    Some(Diagnostic::error(Code::NotAClause, title).at(head.place(), label))
 }
 
 /// For a variable in the place of a name.
@@ -121,20 +135,26 @@ fn wrong_neck(clause: Written, joined: Written, severity: Severity) -> Option<Di
     let is_next_clause = starts_line(text, right.span().start) && right.column() <= left.column();
     let is_same_predicate =
         right.items().first().is_some_and(|next| next.functor() == left.functor());
-    let say = |title: &str| Diagnostic::new(severity, "not-a-clause", title);
+    let say = |title: &str| Diagnostic::new(severity, Code::NotAClause, title);
     let misspelt_neck = |mut place: Place| {
         if right.text().starts_with('-') {
             place.span.end = right.span().start + 1;
         }
         let written = place.span.of(text);
         say(&format!("a rule's \"if\" is written `:-` in Prolog, not `{written}`"))
-            .at(place, "write `:-` here")
+            .replacing(place, ":-")
     };
     Some(match joined.key().0 {
         ";" if right.text().starts_with('-') => misspelt_neck(place),
         "=" if clause.key() == (",", 2) && left.functor().is_some() => misspelt_neck(place),
         mark @ ("," | ";") if is_next_clause || is_same_predicate && !clause.is_rule() => {
-            say(&ends_with(mark)).at(place, "write `.` here")
+            let later = std::iter::successors(Some(right), |term| term.arguments().nth(1));
+            let later = later.take_while(|term| {
+                term.key() == (mark, 2) && term.argument(0).functor() == left.functor()
+            });
+            later.fold(say(&ends_with(mark)).replacing(place, "."), |found, term| {
+                found.edit(term.operator(), ".")
+            })
         }
         "," | ";" | "|" if clause.is_rule() => say("a rule can have only one head")
             .at(place, "write a rule of its own for each conclusion"),

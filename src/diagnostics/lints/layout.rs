@@ -6,7 +6,7 @@ use super::heads::is_declaration;
 
 use crate::diagnostics::calls::Call;
 use crate::diagnostics::diagnostic::uncapitalised;
-use crate::diagnostics::diagnostic::{Diagnostic, Severity, ends_with};
+use crate::diagnostics::diagnostic::{Code, Diagnostic, Severity, ends_with};
 use crate::machine::database::is_protected;
 use crate::source::{Parsed, Place, SourceFile, Written, column, starts_line};
 use crate::syntax::{Lexer, Span, Syntax, Token, TokenKind, Tree};
@@ -24,7 +24,7 @@ pub fn lost_line_breaks(file: &Rc<SourceFile>, syntax: &Syntax) -> Option<Diagno
     let start = text.len() - comment.len() - 1;
     let clauses = comment.matches(").").count().max(2 * comment.matches(":-").count());
     let title = "this `%` turns the rest of the program into a comment";
-    let diagnostic = Diagnostic::warning("lost-line-breaks", title)
+    let diagnostic = Diagnostic::warning(Code::LostLineBreaks, title)
         .at(Place::character(file, start), "a comment runs to the end of its line")
         .note("the whole file is on one line, so its line breaks were probably lost in copying")
         .help("copy it again, or add a line break after each comment");
@@ -35,7 +35,7 @@ pub fn lost_line_breaks(file: &Rc<SourceFile>, syntax: &Syntax) -> Option<Diagno
 /// The names that start the clauses in some broken text.
 pub fn head_names(text: &str, start: usize, syntax: &Syntax) -> Vec<Atom> {
     let is_directive = text[start..].starts_with(":-");
-    let tokens = Lexer::new(text, start, syntax.dialect).take(1000);
+    let tokens = Lexer::new(text, start, syntax.dialect);
     let heads = tokens.filter(|token| {
         is_directive || token.span.start == start || column(text, token.span.start) == 0
     });
@@ -75,26 +75,29 @@ pub fn early_full_stop(clause: Written, syntax: &Syntax) -> Option<(Diagnostic, 
     }
     let end_after = |offset| stop_after(offset).map_or(text.len(), |token| token.span.end);
     let mut end = end_after(first.start);
+    let mut later_stops = Vec::new();
     // Every line of the body may have been given a full stop.
     while let Some(later) = tokens(end).next().map(|token| token.span.start)
         && is_further_in(later)
         && starts_line(text, later)
         && Parsed::read(file, later, syntax).is_some_and(|goal| goal.root().body().is_none())
     {
+        later_stops.push(Place::character(file, end - 1));
         end = end_after(later);
     }
-    let label = match (clause.body(), &next) {
-        (_, None) => "remove it",
-        (Some(_), _) => "write `,` here",
-        (None, _) => "write `:-` here",
+    let meant = match (clause.body(), &next) {
+        (_, None) => "",
+        (Some(_), _) => ",",
+        (None, _) => " :-",
     };
     let is_refused =
         next.as_ref().is_none_or(|next| next.root().functor().is_none_or(is_protected));
     let severity = if is_refused { Severity::Error } else { Severity::Warning };
     let diagnostic =
-        Diagnostic::new(severity, "full-stop", "this full stop ends the rule too early")
-            .at(Place::new(file, stop), label)
+        Diagnostic::new(severity, Code::FullStop, "this full stop ends the rule too early")
+            .replacing(Place::new(file, stop), meant)
             .at(next.map(|next| next.root().place()), "so this is read as a clause of its own");
+    let diagnostic = later_stops.into_iter().fold(diagnostic, |found, stop| found.edit(stop, ","));
     Some((diagnostic, Span { start: first.start, end }))
 }
 
@@ -148,8 +151,8 @@ pub fn late_full_stop(clause: Written, goals: &[Call]) -> Option<Diagnostic> {
         && !goals.iter().rev().skip(1).any(is_flush)
         && !last.term.variables().any(is_shared);
     is_fact.then(|| {
-        Diagnostic::warning("full-stop", ends_with(&gap[..1]))
-            .at(previous.term.operator_before(last.term), "write `.` here")
+        Diagnostic::warning(Code::FullStop, ends_with(&gap[..1]))
+            .replacing(previous.term.operator_before(last.term), ".")
             .at(last.term.place(), "so this is read as one more goal of the rule")
     })
 }

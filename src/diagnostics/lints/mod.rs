@@ -1,28 +1,29 @@
 //! What can be said about a file while it is read, one clause at a time. Consulting and
 //! `check` share it, so it has to cost next to nothing for a clause that is in order.
 
-mod arithmetic;
 mod bodies;
 mod heads;
 mod layout;
 mod runs;
 mod singletons;
+mod sums;
 mod unbound;
 
 use std::rc::Rc;
 
-use super::diagnostic::{Diagnostic, Severity};
+use super::diagnostic::{Code, Diagnostic, Severity};
 use super::recursion::FirstCalls;
 use super::{calls, repair};
-use crate::machine::database::is_protected;
+use crate::machine::database::{Definition, is_protected};
 use crate::source::{Place, SourceFile, Written, line_around};
 use crate::syntax::{Ending, Span, Syntax, SyntaxError, Tree};
-use crate::term::{Atom, Functor};
+use crate::term::{Atom, Functor, atoms};
 use crate::world::Machine;
 use runs::Runs;
 
-pub use arithmetic::reassignment;
 pub use heads::redefinition;
+pub use layout::head_names;
+pub use sums::reassignment;
 pub use unbound::add_cause;
 
 /// How many errors, and how many warnings, one file may show.
@@ -34,9 +35,16 @@ pub struct Review {
     pub file: Rc<SourceFile>,
     /// The names of the clauses that could not be read, and their mistakes.
     pub skipped: Vec<(Atom, Place)>,
+    /// Where each clause or directive starts that was read as it was meant.
+    pub sound: Vec<u32>,
+    /// The program has clauses that were not read: they are missing, or are made while it runs.
+    pub has_unseen_clauses: bool,
+    /// A rehearsal could not tell which branch of an `:- if` is loaded.
+    pub has_unread_branch: bool,
     /// The program rewrites its clauses, so they need not look like clauses.
-    pub is_expanded: bool,
+    is_expanded: bool,
     pub warnings_shown: Vec<Diagnostic>,
+    follows_directive: bool,
     checks_singletons: bool,
     /// The file asks for tabling, under which left recursion would be in order.
     has_tables: bool,
@@ -47,7 +55,7 @@ pub struct Review {
     runs: Runs,
     first_calls: FirstCalls,
     redefined: Vec<Functor>,
-    features: Vec<String>,
+    features: Vec<&'static str>,
     errors: usize,
     warnings: usize,
     searched: usize,
@@ -58,8 +66,12 @@ impl Review {
         Review {
             file,
             skipped: Vec::new(),
+            sound: Vec::new(),
+            has_unseen_clauses: false,
+            has_unread_branch: false,
             is_expanded: false,
             warnings_shown: Vec::new(),
+            follows_directive: false,
             checks_singletons: true,
             has_tables: false,
             explained: Span::default(),
@@ -74,12 +86,10 @@ impl Review {
         }
     }
 
-    pub fn written<'a>(&'a self, tree: &'a Tree) -> Written<'a> {
-        Written { file: &self.file, tree, id: tree.root() }
-    }
-
-    pub fn whole_file(&mut self, syntax: &Syntax) -> Option<Diagnostic> {
-        let diagnostic = layout::lost_line_breaks(&self.file, syntax)?;
+    pub fn whole_file(&mut self, machine: &Machine) -> Option<Diagnostic> {
+        self.is_expanded = rewrites_terms(machine);
+        let diagnostic = layout::lost_line_breaks(&self.file, &machine.world.syntax)?;
+        self.has_unseen_clauses = true;
         self.explained = Span { start: 0, end: self.file.text.len() };
         Some(diagnostic)
     }
@@ -95,11 +105,11 @@ impl Review {
 
     /// Counts a diagnostic, and returns what to show for it.
     pub fn admit(&mut self, diagnostic: Diagnostic) -> Option<Diagnostic> {
-        if diagnostic.code == "unsupported" {
-            if self.features.contains(&diagnostic.title) {
+        if let Code::Unsupported(feature) = diagnostic.code {
+            if self.features.contains(&feature) {
                 return None;
             }
-            self.features.push(diagnostic.title.clone());
+            self.features.push(feature);
         }
         let (count, kind) = match diagnostic.severity {
             Severity::Error => (&mut self.errors, "errors"),
@@ -110,7 +120,7 @@ impl Review {
             let name = &self.file.name;
             let title =
                 format!("{name} has more than {MOST_SHOWN} {kind}, and the rest are not shown");
-            return Some(Diagnostic::new(Severity::Note, "too-many", title));
+            return Some(Diagnostic::new(Severity::Note, Code::TooMany, title));
         }
         let shown = (*count <= MOST_SHOWN).then_some(diagnostic)?;
         if shown.severity == Severity::Warning {
@@ -130,10 +140,11 @@ impl Review {
     /// The mistake in a clause that could not be read, and where to go on.
     pub fn unreadable(
         &mut self,
+        machine: &Machine,
         clause: Span,
         error: SyntaxError,
-        syntax: &Syntax,
     ) -> (Option<Diagnostic>, usize) {
+        let syntax = &machine.world.syntax;
         let is_spent = self.searched > SEARCH_BYTES + 2 * self.file.text.len();
         if self.is_explained(clause.start) || is_spent && !self.shows(Severity::Error) {
             return (None, clause.end);
@@ -143,27 +154,43 @@ impl Review {
         let mistake = repair::diagnose(&self.file, clause, error, syntax, Ending::FullStop);
         let resume = if is_spent { clause.end } else { mistake.resume };
         let place = mistake.diagnostic.place().cloned();
-        for name in layout::head_names(&self.file.text[..resume], clause.start, syntax) {
+        let near = self.file.text.floor_char_boundary(resume.min(clause.start + 8000));
+        for name in layout::head_names(&self.file.text[..near], clause.start, syntax) {
             self.skipped.extend(place.clone().map(|place| (name, place)));
         }
         (Some(mistake.diagnostic), resume)
     }
 
     /// The likeliest mistake in a clause that could be read.
-    pub fn clause(
-        &mut self,
-        machine: &Machine,
-        tree: &Tree,
-        syntax: &Syntax,
-    ) -> Option<Diagnostic> {
+    pub fn clause(&mut self, machine: &Machine, tree: &Tree) -> Option<Diagnostic> {
         let file = self.file.clone();
         let clause = Written { file: &file, tree, id: tree.root() };
+        let found = self.likeliest(machine, clause);
+        let start = machine.world.ledger.loads.last()?.current?.offset;
+        if !self.is_explained(clause.span().start) {
+            self.sound.push(start);
+        }
+        // A directive that is about to run then gets an error for the same mistake.
+        let will_run = clause.directive().is_some() && !machine.world.ledger.is_rehearsal;
+        found.filter(|found| !(will_run && found.foretells_error()))
+    }
+
+    fn likeliest(&mut self, machine: &Machine, clause: Written) -> Option<Diagnostic> {
+        let (tree, syntax) = (clause.tree, &machine.world.syntax);
         if self.is_explained(clause.span().start) {
             return None;
         }
         if let Some(directive) = clause.directive() {
             self.note_directive(directive);
+            if let Some(diagnostic) = heads::missing_arity(directive) {
+                self.leave_out(clause, syntax);
+                return Some(diagnostic);
+            }
+        } else if self.follows_directive {
+            // The directive may have loaded a file that rewrites clauses.
+            self.is_expanded |= rewrites_terms(machine);
         }
+        self.follows_directive = clause.directive().is_some();
         let mut left_recursion = None;
         if let Some(head) = clause.head().filter(|_| !self.is_expanded) {
             if let Some(diagnostic) = self.refusal(clause, head, syntax) {
@@ -171,7 +198,7 @@ impl Review {
             }
             self.runs.note(clause, head);
             left_recursion = self.first_calls.note(machine, clause).filter(|_| !self.has_tables);
-            self.is_expanded = head.key() == ("term_expansion", 2);
+            self.is_expanded = head.key().0 == "term_expansion";
         }
         if tree.variables.is_empty() && clause.body().is_none() {
             return None;
@@ -192,8 +219,8 @@ impl Review {
         }
         let singletons = || singletons::find(clause).filter(|_| self.checks_singletons);
         bodies::find(clause, &goals)
-            .or_else(|| singletons().filter(|found| found.code != "singleton"))
-            .or_else(|| arithmetic::find(clause, &goals, self.runs.numbered))
+            .or_else(|| singletons().filter(|found| found.code != Code::Singleton))
+            .or_else(|| sums::find(clause, &goals, self.runs.numbered))
             .or(left_recursion)
             .or_else(singletons)
     }
@@ -203,13 +230,20 @@ impl Review {
         let diagnostic = heads::misshapen(clause, head)
             .or_else(|| self.redefinition(clause, head))
             .or_else(|| bodies::not_callable(clause))?;
-        let Span { start, end } = clause.span();
-        if matches!(diagnostic.code, "not-a-clause" | "not-a-goal") {
-            let names = layout::head_names(&clause.file.text[..end], start, syntax);
-            self.skipped.extend(names.into_iter().map(|name| (name, head.place())));
-        }
-        self.explained = Span { start: start.saturating_sub(1), end };
+        self.leave_out(clause, syntax);
         Some(diagnostic)
+    }
+
+    /// Notes the names that a mistaken clause was meant to define or declare.
+    fn leave_out(&mut self, clause: Written, syntax: &Syntax) {
+        let Span { start, end } = clause.span();
+        let declared = clause.subterms().filter_map(Written::indicated).map(Functor::name);
+        let heads = layout::head_names(&clause.file.text[..end], start, syntax);
+        let place = clause.head().unwrap_or(clause).place();
+        self.skipped.extend(heads.into_iter().chain(declared).map(|name| (name, place.clone())));
+        self.has_unseen_clauses |=
+            matches!(clause.key().0, "consult" | "ensure_loaded" | "use_module");
+        self.explained = Span { start: start.saturating_sub(1), end };
     }
 
     fn redefinition(&mut self, clause: Written, head: Written) -> Option<Diagnostic> {
@@ -238,4 +272,12 @@ impl Review {
     pub fn stray_clause(&self) -> Option<Diagnostic> {
         self.runs.stray_clause(&self.file)
     }
+}
+
+fn rewrites_terms(machine: &Machine) -> bool {
+    let module = machine.world.ledger.loads.last().map_or(atoms::USER, |load| load.module);
+    [2, 4].into_iter().any(|arity| {
+        matches!(machine.database.resolve(module, Functor::named("term_expansion", arity)),
+            Definition::Clauses(id) if machine.database.predicate(id).clause_count() > 0)
+    })
 }

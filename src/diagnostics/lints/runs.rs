@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use crate::diagnostics::diagnostic::{Diagnostic, counted};
-use crate::diagnostics::names::slip;
+use crate::diagnostics::diagnostic::{Code, Diagnostic, counted};
+use crate::diagnostics::slips::slip;
 use crate::source::{Place, SourceFile, Written};
 use crate::syntax::{Span, indicator};
 use crate::term::Functor;
@@ -56,6 +56,14 @@ impl Runs {
         };
         let [stray_name, name] = [stray.functor, after.functor].map(indicator);
         let title = format!("this clause of `{stray_name}` stands among those of `{name}`");
-        Some(Diagnostic::warning("scattered", title).at(Place::new(file, stray.first_head), label))
+        let found = Diagnostic::warning(Code::Scattered, title)
+            .at(Place::new(file, stray.first_head), label);
+        let written = Span {
+            end: stray.first_head.start + stray.functor.name().text().len(),
+            ..stray.first_head
+        };
+        let is_renamed = stray.functor.name() != after.functor.name()
+            && file.text.get(written.start..written.end) == Some(stray.functor.name().text());
+        Some(if is_renamed { found.edit(Place::new(file, written), meant) } else { found })
     }
 }

@@ -1,7 +1,7 @@
 //! Variables that appear only once in their clause.
 
-use crate::diagnostics::diagnostic::{Diagnostic, listed, uncapitalised};
-use crate::diagnostics::names::slip;
+use crate::diagnostics::diagnostic::{Code, Diagnostic, listed, uncapitalised};
+use crate::diagnostics::slips::slip;
 use crate::source::Written;
 use crate::syntax::is_alphanumeric;
 
@@ -24,7 +24,10 @@ pub fn find(clause: Written) -> Option<Diagnostic> {
     let singles: Vec<Written> = singles.take(MOST_COMPARED).collect();
     let names = || {
         let all = singles.iter().filter_map(|&single| capitalised(clause, single)).take(6);
-        all.reduce(|first, other| first.at(other.place().cloned(), "and so is this"))
+        all.reduce(|mut first, other| {
+            first.edits.extend_from_slice(&other.edits);
+            first.at(other.place().cloned(), "and so is this")
+        })
     };
     (singles.iter().rev().find_map(|&single| misspelt(clause, single)))
         .or_else(|| singles.iter().find_map(|&single| lower_case(clause, single)))
@@ -39,9 +42,14 @@ fn unexplained(singles: &[Written]) -> Option<Diagnostic> {
         if names.len() == 1 { ("variable", "appears") } else { ("variables", "appear") };
     let title = format!("the {noun} {} {verb} only once in this clause", listed(&names, "and"));
     let first = singles.first()?.brief();
-    let diagnostic = Diagnostic::warning("singleton", title)
+    let diagnostic = Diagnostic::warning(Code::Singleton, title)
         .note("such a singleton matches anything, and passes its value to nothing")
         .help(format!("if that is meant, write `_` or `_{first}`; if not, check its spelling"));
+    // Two that appear once may well be meant as one.
+    let diagnostic = match singles {
+        [only] => diagnostic.edit(only.place().start(), "_"),
+        _ => diagnostic,
+    };
     Some(singles.iter().take(6).fold(diagnostic, |found, single| found.at(single.place(), "")))
 }
 
@@ -67,9 +75,10 @@ fn misspelt(clause: Written, single: Written) -> Option<Diagnostic> {
     let other = scored.min_by_key(|scored| scored.0)?.1;
     let title =
         format!("`{name}` appears only once, and looks like a misspelling of `{}`", other.text());
-    let diagnostic = Diagnostic::warning("misspelt-variable", title)
+    let diagnostic = Diagnostic::warning(Code::MisspeltVariable, title)
         .at(single.place(), format!("did you mean `{}`?", other.text()))
-        .at(other.place(), "this is a different variable");
+        .at(other.place(), "this is a different variable")
+        .edit(single.place(), other.text());
     Some(diagnostic)
 }
 
@@ -82,9 +91,10 @@ fn lower_case(clause: Written, single: Written) -> Option<Diagnostic> {
         .flat_map(Written::arguments);
     let constant = arguments.find(|term| term.is_atom() && term.text() == small)?;
     let title = format!("`{small}` is a constant, not the variable `{}`", single.brief());
-    let diagnostic = Diagnostic::warning("misspelt-variable", title)
+    let diagnostic = Diagnostic::warning(Code::MisspeltVariable, title)
         .at(constant.place(), "a variable starts with a capital letter")
-        .at(single.place(), "this appears only once");
+        .at(single.place(), "this appears only once")
+        .edit(constant.place(), single.text());
     clause.is_rule().then_some(diagnostic)
 }
 
@@ -124,6 +134,12 @@ fn capitalised(clause: Written, single: Written) -> Option<Diagnostic> {
         true => format!("it has no value; write `'{name}'` to print the word"),
         false => format!("it matches anything; write `{small}` or `'{name}'` for a name"),
     };
+    let right = if is_printed { format!("'{}'", single.text()) } else { small.clone() };
     let help = format!("if a variable that appears only once is meant, write `_{name}`");
-    Some(Diagnostic::warning("capitalised-constant", title).at(single.place(), label).help(help))
+    Some(
+        Diagnostic::warning(Code::CapitalisedConstant, title)
+            .at(single.place(), label)
+            .help(help)
+            .edit(single.place(), right),
+    )
 }

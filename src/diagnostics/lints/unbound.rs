@@ -1,7 +1,7 @@
 //! Variables that are used before they have a value.
 
 use crate::diagnostics::calls::Call;
-use crate::diagnostics::diagnostic::Diagnostic;
+use crate::diagnostics::diagnostic::{Code, Diagnostic};
 use crate::source::Written;
 
 /// As in `Y == X * 2` or `X \= Y`, where `Y` first appears.
@@ -14,7 +14,8 @@ pub fn compared(goal: Written) -> Option<Diagnostic> {
     };
     let title = format!("this test always fails, because `{}` has no value yet", variable.brief());
     let is_one_side = !goal.argument(0).is_same_variable(goal.argument(1));
-    is_one_side.then(|| Diagnostic::warning("unbound", title).at(variable.place(), "").help(help))
+    is_one_side
+        .then(|| Diagnostic::warning(Code::Unbound, title).at(variable.place(), "").help(help))
 }
 
 /// A variable that is computed with where it first appears.
@@ -22,7 +23,7 @@ pub fn computed(goals: &[Call], goal: Call) -> Option<Diagnostic> {
     let mut variables = goal.expressions().into_iter().flat_map(Written::variables);
     let variable = variables.find(|&variable| goal.term.introduces(variable))?;
     let title = format!("`{}` has no value yet", variable.brief());
-    let found = Diagnostic::warning("unbound", title)
+    let found = Diagnostic::warning(Code::Unbound, title)
         .at(variable.place(), "arithmetic needs its value here");
     Some(add_cause(found, goals, goal.term, variable))
 }

@@ -1,6 +1,6 @@
 //! Brackets that are never closed, closed twice, or closed by the wrong kind.
 
-use super::{Broken, Repair, point, repair};
+use super::{Broken, Repair, point, probe, repair};
 use crate::source::{Place, brief};
 use crate::syntax::Problem;
 
@@ -88,7 +88,7 @@ fn likely_end(broken: &Broken, opener: usize) -> usize {
 fn unopened(broken: &Broken) -> Repair {
     let span = broken.span(broken.at);
     let title = format!("this `{}` has no bracket to close", broken.word(broken.at));
-    repair(span, " ", broken.error(title, span, "remove it, or add the opening bracket"))
+    probe(span, " ", broken.error(title, span, "remove it, or add the opening bracket"))
 }
 
 /// The `(` of a goal that has taken the `)` of the if-then-else around it, as the layout shows.

@@ -1,8 +1,8 @@
 //! Spellings that come from other languages, from mathematics, or from a word processor.
 
-use super::{Broken, Repair, point, repair};
+use super::{Broken, Repair, point, probe};
 use crate::diagnostics::diagnostic::uncapitalised;
-use crate::diagnostics::names::{habit, unsupported, unsupported_operator};
+use crate::diagnostics::slips::{habit, unsupported, unsupported_operator};
 use crate::source::{Place, brief, line_around};
 use crate::syntax::{Problem, Span, TokenKind};
 
@@ -85,7 +85,7 @@ fn update(broken: &Broken) -> Option<Repair> {
     let help = format!("use a new variable: `{name}1 is {name} {} {operand}`", &word[..1]);
     let diagnostic = broken.error(title, span, "").help(help);
     let stop = if word == broken.word(broken.at) { " " } else { "." };
-    Some(repair(span, stop, diagnostic).certain())
+    Some(probe(span, stop, diagnostic).certain())
 }
 
 fn quoted(broken: &Broken, span: Span, title: impl Into<String>) -> Repair {
@@ -117,7 +117,7 @@ fn foreign_feature(broken: &Broken) -> Option<Repair> {
     let feature = feature.or(is_dict.then_some("dicts"))?;
     let span = broken.span(broken.at);
     let place = Place::new(broken.file, span);
-    Some(repair(point(span.start), "", unsupported(feature).at(place, "")).certain())
+    Some(probe(point(span.start), "", unsupported(feature).at(place, "")).certain())
 }
 
 fn conditional(broken: &Broken) -> Option<Repair> {
@@ -130,7 +130,7 @@ fn conditional(broken: &Broken) -> Option<Repair> {
     let diagnostic = broken
         .error("Prolog has no `if`, `then` or `else`", span, "")
         .help("write `( Condition -> Then ; Else )`, or one clause for each case");
-    Some(repair(span, span.of(broken.text), diagnostic).certain())
+    Some(probe(span, span.of(broken.text), diagnostic).certain())
 }
 
 fn negation(broken: &Broken) -> Option<Repair> {
@@ -176,7 +176,7 @@ fn capital(broken: &Broken) -> Option<Repair> {
             let title = format!("the variable `{shown}` cannot be the name of a goal or a term");
             let diagnostic =
                 broken.error(title, span, format!("to call it, write `call({shown}, ...)`"));
-            repair(span, "call", diagnostic).certain()
+            probe(span, "call", diagnostic).certain()
         }
         TokenKind::Variable if found == "(" && (is_attached || previous == 0) => {
             let title = format!(
@@ -195,7 +195,7 @@ fn capital(broken: &Broken) -> Option<Repair> {
             let help = format!(
                 "use `nth0(Index, {shown}, Element)`, or match the list with `[First|Rest]`"
             );
-            repair(point(span.end), "-", broken.error(title, broken.span(broken.at), "").help(help))
+            probe(point(span.end), "-", broken.error(title, broken.span(broken.at), "").help(help))
         }
         TokenKind::Number(_) if is_attached && broken.is_word(broken.at) => {
             let title = "a name that starts with a digit needs quotes";
@@ -275,5 +275,5 @@ fn chain(broken: &Broken) -> Option<Repair> {
     let diagnostic = broken
         .error(format!("`{first}` and `{second}` cannot be chained"), broken.span(at), "")
         .help(format!("write two goals: `... {first} {middle}, {middle} {second} ...`"));
-    Some(repair(point(broken.span(at).start), ", a ", diagnostic))
+    Some(probe(point(broken.span(at).start), ", a ", diagnostic))
 }

@@ -10,7 +10,7 @@ mod tokens;
 
 use std::rc::Rc;
 
-use super::diagnostic::{Diagnostic, NO_FULL_STOP};
+use super::diagnostic::{Code, Diagnostic, NO_FULL_STOP};
 use crate::source::{Place, SourceFile, brief, column, line_around, starts_line};
 use crate::syntax::{Ending, Lexer, Problem, Span, Syntax, SyntaxError};
 use crate::syntax::{Token, TokenKind, read_term};
@@ -31,6 +31,8 @@ struct Repair {
     diagnostic: Diagnostic,
     /// The diagnosis holds even if the text still cannot be read.
     is_certain: bool,
+    /// The edit is what the user should write, and not just a way to test the diagnosis.
+    is_fix: bool,
 }
 
 /// A clause that cannot be read, as tokens.
@@ -121,7 +123,7 @@ impl<'a> Broken<'a> {
         let mut hopeful = None;
         for repair in repairs.into_iter().flat_map(|propose| propose(self)) {
             match self.attempt(&repair) {
-                Ok(resume) => return Mistake { diagnostic: repair.diagnostic, resume },
+                Ok(resume) => return Mistake { diagnostic: self.with_edit(repair), resume },
                 Err(_) if repair.is_certain => return self.unrepaired(repair.diagnostic),
                 // The clause may have a second mistake.
                 Err(next) if next > self.span(self.at).end && hopeful.is_none() => {
@@ -131,6 +133,24 @@ impl<'a> Broken<'a> {
             }
         }
         self.unrepaired(hopeful.unwrap_or_else(|| self.plain_description()))
+    }
+
+    /// The repair's message with its edit, less the spaces that the text has already.
+    fn with_edit(&self, repair: Repair) -> Diagnostic {
+        let Repair { span, replacement, diagnostic, is_fix, .. } = repair;
+        let (before, after) = (&self.text[..span.start], &self.text[span.end..]);
+        let mut text = replacement.as_str();
+        let is_apart = |mark: char| mark.is_whitespace() || "()[],.".contains(mark);
+        if before.ends_with(char::is_whitespace) || text == " " && before.ends_with(is_apart) {
+            text = text.trim_start_matches(' ');
+        }
+        if after.is_empty()
+            || after.starts_with(char::is_whitespace)
+            || text == " " && after.starts_with(is_apart)
+        {
+            text = text.trim_end_matches(' ');
+        }
+        if is_fix { diagnostic.edit(Place::new(self.file, span), text) } else { diagnostic }
     }
 
     /// Where the repaired clause ends, or else where its next error is, in the original text.
@@ -200,22 +220,25 @@ impl<'a> Broken<'a> {
     }
 
     fn error(&self, title: impl Into<String>, span: Span, label: impl Into<String>) -> Diagnostic {
-        Diagnostic::error("syntax", title).at(Place::new(self.file, span), label)
+        Diagnostic::error(Code::Syntax, title).at(Place::new(self.file, span), label)
     }
 
     /// A repair whose message points at the text that it changes.
     fn replace(&self, span: Span, replacement: &str, title: impl Into<String>) -> Repair {
-        let label = match replacement.trim() {
-            "" => "remove this".into(),
-            new if span.start == span.end => format!("add `{new}` here"),
-            new => format!("write `{}` here", brief(new)),
-        };
-        repair(span, replacement, self.error(title, span, label))
+        let found = Diagnostic::error(Code::Syntax, title)
+            .replacing(Place::new(self.file, span), replacement);
+        // The edit is offered only once it has been tried.
+        repair(span, replacement, Diagnostic { edits: Vec::new(), ..found })
     }
 }
 
 fn repair(span: Span, replacement: &str, diagnostic: Diagnostic) -> Repair {
-    Repair { span, replacement: replacement.into(), diagnostic, is_certain: false }
+    Repair { span, replacement: replacement.into(), diagnostic, is_certain: false, is_fix: true }
+}
+
+/// An edit that only tests a diagnosis.
+fn probe(span: Span, replacement: &str, diagnostic: Diagnostic) -> Repair {
+    Repair { is_fix: false, ..repair(span, replacement, diagnostic) }
 }
 
 fn point(offset: usize) -> Span {

@@ -1,6 +1,7 @@
 //! Lines that were never meant as Prolog: other languages' comments, and plain words.
 
 use super::{Broken, Mistake, first_error};
+use crate::diagnostics::Diagnostic;
 use crate::source::{Place, brief, line_around};
 use crate::syntax::{Problem, Span, TokenKind, is_alphanumeric};
 
@@ -41,12 +42,23 @@ fn foreign_comment(broken: &Broken) -> Option<Mistake> {
         broken.replace(span, "%", format!("`{marker}` does not start a comment in Prolog"));
     if index > 0 {
         return Some(match broken.attempt(&repair) {
-            Ok(resume) => Mistake { diagnostic: repair.diagnostic, resume },
+            Ok(resume) => Mistake { diagnostic: broken.with_edit(repair), resume },
             Err(_) => broken.unrepaired(repair.diagnostic),
         });
     }
     let resume = skip_lines(broken.text, start, |line| line.starts_with(marker));
-    Some(Mistake { diagnostic: repair.diagnostic, resume })
+    let starts = broken.text[start..resume].match_indices('\n').map(|found| start + found.0 + 1);
+    let marks = starts.filter_map(|line| {
+        Some(
+            line + broken.text[line..line_around(broken.text, line).end]
+                .find(marker)
+                .filter(|_| line < resume)?,
+        )
+    });
+    let edit = |found: Diagnostic, start| {
+        found.edit(Place::new(broken.file, Span { start, end: start + marker.len() }), "%")
+    };
+    Some(Mistake { diagnostic: marks.fold(broken.with_edit(repair), edit), resume })
 }
 
 /// As in `a) parent(ann, bob).`

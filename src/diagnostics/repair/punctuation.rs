@@ -1,6 +1,6 @@
 //! Full stops, commas and spaces that are missing, doubled or in each other's place.
 
-use super::{Broken, Repair, point, repair, separators};
+use super::{Broken, Repair, point, probe, repair, separators};
 use crate::diagnostics::diagnostic::ends_with;
 use crate::source::brief;
 use crate::syntax::{Problem, Span, TokenKind};
@@ -51,7 +51,7 @@ fn space_before_bracket(broken: &Broken) -> Option<Repair> {
         let diagnostic = broken
             .error("arguments go in round brackets", broken.span(broken.at), "")
             .help(format!("write `{0}(...)`, or `{0}([...])` to pass a list", brief(name)));
-        return Some(repair(point(broken.span(previous).end), "-", diagnostic).certain());
+        return Some(probe(point(broken.span(previous).end), "-", diagnostic).certain());
     }
     let gap = broken.gap_before(broken.at);
     let title = format!("there is a space between `{}` and its `(`", brief(name));
@@ -142,7 +142,7 @@ fn surplus(broken: &Broken) -> Option<Repair> {
     if at == 0 && word == "." {
         let diagnostic =
             broken.error("this full stop has no clause before it", broken.span(0), "remove it");
-        return Some(repair(broken.span(0), "a.", diagnostic));
+        return Some(probe(broken.span(0), "a.", diagnostic));
     }
     let is_end = broken.is_end(at);
     Some(match (previous, word) {
@@ -174,5 +174,5 @@ fn list_tail(broken: &Broken) -> Option<Repair> {
     let diagnostic = broken
         .error("only the rest of the list can follow `|`", span, "`]` is needed here")
         .help("the elements come first, as in `[First, Second | Rest]`");
-    Some(repair(span, "-", diagnostic))
+    Some(probe(span, "-", diagnostic))
 }

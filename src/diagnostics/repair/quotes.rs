@@ -1,6 +1,6 @@
 //! Mistakes inside tokens: quotes, escapes, comments and stray characters.
 
-use super::{Broken, Repair, point, repair};
+use super::{Broken, Repair, point, probe, repair};
 use crate::source::{Place, brief, line_around};
 use crate::syntax::{Ending, Problem, Span, TokenKind, read_term};
 
@@ -124,7 +124,7 @@ fn unclosed_quote(broken: &Broken, index: usize) -> Vec<Repair> {
     // Quotes may hold line breaks, so the mistake may lie elsewhere.
     if matches!(broken.token(index).kind, TokenKind::Bad(_)) || broken.at == index + 1 {
         let unclosed = unclosed.help(format!("add the closing `{quote}` where the text ends"));
-        repairs.push(repair(point(opening.end + rest.len()), quote, unclosed).certain());
+        repairs.push(probe(point(opening.end + rest.len()), quote, unclosed).certain());
     }
     repairs
 }
@@ -188,7 +188,7 @@ fn bad_token(broken: &Broken) -> Option<Repair> {
             broken.error(title, Span { start, end: start + character.len_utf8() }, "remove it")
         }
     };
-    Some(repair(span, " a ", diagnostic).certain())
+    Some(probe(span, " a ", diagnostic).certain())
 }
 
 /// The first backslash that the reader refuses, with the character after it.

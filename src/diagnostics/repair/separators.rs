@@ -1,6 +1,6 @@
 //! Two terms that stand side by side. The layout tells what belongs between them.
 
-use super::{Broken, Repair, point, repair};
+use super::{Broken, Repair, point, probe};
 use crate::diagnostics::diagnostic::NO_FULL_STOP;
 use crate::source::brief;
 use crate::syntax::{Problem, TokenKind};
@@ -67,7 +67,7 @@ fn no_operator(broken: &Broken) -> Option<Repair> {
         _ => format!("write `{word}(Left, Right)`, or declare it with `:- op(700, xfx, {word}).`"),
     };
     let diagnostic = broken.error(format!("`{word}` is not an operator"), broken.span(at), "");
-    Some(repair(broken.span(at), " - ", diagnostic.help(help)))
+    Some(probe(broken.span(at), " - ", diagnostic.help(help)))
 }
 
 fn argument_comma(broken: &Broken) -> Repair {

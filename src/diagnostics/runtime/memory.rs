@@ -1,16 +1,16 @@
 //! Tells what used up the memory.
 
-use super::sites::Site;
+use super::callers::Caller;
 use crate::diagnostics::calls::Call;
-use crate::diagnostics::diagnostic::{Diagnostic, Severity};
-use crate::diagnostics::names::own_predicates;
+use crate::diagnostics::diagnostic::{Code, Diagnostic, Severity};
 use crate::diagnostics::recursion::{first_call, left_recursion};
+use crate::diagnostics::slips::own_predicates;
 use crate::source::Place;
 use crate::syntax::indicator;
 use crate::term::Atom;
 use crate::world::Machine;
 
-pub fn explain(machine: &mut Machine, sites: &[Site]) -> Diagnostic {
+pub fn explain(machine: &mut Machine, sites: &[Caller]) -> Diagnostic {
     let limit = machine.limits.memory;
     let size = match limit {
         0x10_0000.. => format!("{} MiB", limit >> 20),
@@ -21,10 +21,10 @@ pub fn explain(machine: &mut Machine, sites: &[Site]) -> Diagnostic {
 }
 
 fn error(title: impl Into<String>) -> Diagnostic {
-    Diagnostic::error("memory", title)
+    Diagnostic::error(Code::Memory, title)
 }
 
-fn cause(machine: &Machine, sites: &[Site]) -> Diagnostic {
+fn cause(machine: &Machine, sites: &[Caller]) -> Diagnostic {
     let newest = sites.first().map(|site| site.goal().place());
     if machine.database.bytes > machine.limits.memory / 2 {
         return growing_predicate(machine, sites, newest);
@@ -32,7 +32,7 @@ fn cause(machine: &Machine, sites: &[Site]) -> Diagnostic {
     if Atom::table_bytes() > machine.limits.memory / 2 {
         return error("out of memory: new atoms keep being made").at(newest, "this was running");
     }
-    let repeats = |site: &&Site| sites.iter().filter(|other| other.is_same(site)).count();
+    let repeats = |site: &&Caller| sites.iter().filter(|other| other.is_same(site)).count();
     let deepest = sites.iter().rev().max_by_key(repeats).filter(|site| repeats(site) > 8);
     // A loop of last calls leaves only one activation.
     let looping = || {
@@ -47,7 +47,7 @@ fn cause(machine: &Machine, sites: &[Site]) -> Diagnostic {
         .unwrap_or_else(|| error("out of memory").at(newest, "this needed more than there is"))
 }
 
-fn growing_predicate(machine: &Machine, sites: &[Site], newest: Option<Place>) -> Diagnostic {
+fn growing_predicate(machine: &Machine, sites: &[Caller], newest: Option<Place>) -> Diagnostic {
     let largest = own_predicates(machine).max_by_key(|predicate| predicate.clause_count());
     let name = largest.map(|predicate| indicator(predicate.functor)).unwrap_or_default();
     let mut goals = sites.iter().flat_map(|site| site.clause_goals(machine));
@@ -57,7 +57,7 @@ fn growing_predicate(machine: &Machine, sites: &[Site], newest: Option<Place>) -
         .help("make the loop that asserts them stop, and free the memory with `retractall/1`")
 }
 
-fn endless_solutions(machine: &Machine, site: &Site) -> Option<Diagnostic> {
+fn endless_solutions(machine: &Machine, site: &Caller) -> Option<Diagnostic> {
     let collects = |goal: &Call| {
         matches!(goal.key().0, "findall" | "bagof" | "setof" | "aggregate_all")
             && (goal.term.contains(site.goal()) || site.goal().contains(goal.term))
@@ -68,7 +68,7 @@ fn endless_solutions(machine: &Machine, site: &Site) -> Option<Diagnostic> {
     Some(found.help("bound the goal, or take only the first solutions with `limit/2`"))
 }
 
-fn endless_recursion(machine: &Machine, site: &Site) -> Diagnostic {
+fn endless_recursion(machine: &Machine, site: &Caller) -> Diagnostic {
     let clause = site.clause.root();
     if let Some(goal) = first_call(machine, clause)
         && goal.term.id == site.goal().id

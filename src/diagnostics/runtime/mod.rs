@@ -1,21 +1,21 @@
 //! Explains an error that nobody caught, at the goal in the user's own text.
 
+mod callers;
 mod memory;
 mod procedures;
-mod sites;
 mod values;
 mod wording;
 
-use super::diagnostic::{Diagnostic, listed};
+use super::diagnostic::{Code, Diagnostic, listed};
 use super::lints;
-use super::names::ONE_AT_A_TIME;
-use super::reporter::Session;
+use super::reporter::Messages;
+use super::slips::ONE_AT_A_TIME;
 use crate::source::{Parsed, Place, Written, brief};
 use crate::syntax::{WriteOptions, indicator};
 use crate::term::{Atom, Cell, Functor, atoms};
 use crate::world::Machine;
+use callers::Caller;
 use procedures::{not_dynamic, unknown};
-use sites::Site;
 
 pub use procedures::changes_static;
 pub use wording::not_a_function;
@@ -88,9 +88,9 @@ fn read_functor(machine: &mut Machine, indicator: Cell) -> Option<Functor> {
 /// What a ball means, with no word on where it was thrown.
 pub fn describe(machine: &mut Machine, ball: Cell) -> Diagnostic {
     match Raised::read(machine, ball) {
-        Some(raised) => wording::sentence(machine, &raised).0,
+        Some(raised) => wording::sentence(machine, &raised, None).0,
         None => {
-            Diagnostic::error("exception", format!("unknown message `{}`", show(machine, ball)))
+            Diagnostic::error(Code::Exception, format!("unknown message `{}`", show(machine, ball)))
         }
     }
 }
@@ -107,7 +107,7 @@ pub fn explain(machine: &mut Machine, ball: Cell, origin: Origin) -> Diagnostic 
     };
     let activations = backtrace.map_or(Vec::new(), |backtrace| backtrace.activations);
     let is_overflow = raised.as_ref().is_some_and(|raised| raised.is("resource_error", "memory"));
-    let sites = sites::chain(machine, &activations, origin.text, culprit, failed_goal);
+    let sites = callers::chain(machine, &activations, origin.text, culprit, failed_goal);
     if is_overflow {
         let found = memory::explain(machine, &sites);
         let goal = found.place().cloned();
@@ -128,17 +128,17 @@ pub fn explain(machine: &mut Machine, ball: Cell, origin: Origin) -> Diagnostic 
 /// A ball that is not an error term.
 fn thrown(machine: &mut Machine, ball: Cell) -> Diagnostic {
     if ball == Cell::named("time_limit_exceeded") {
-        return Diagnostic::error("exception", "the time limit was reached");
+        return Diagnostic::error(Code::Exception, "the time limit was reached");
     }
     let title = format!("`{}` was thrown, and nothing caught it", show(machine, ball));
-    Diagnostic::error("exception", title)
+    Diagnostic::error(Code::Exception, title)
         .help("`catch(Goal, Ball, Recovery)` handles what `throw/1` throws")
 }
 
 fn error(
     machine: &mut Machine,
     raised: &Raised,
-    site: Option<&Site>,
+    site: Option<&Caller>,
     place: Option<Place>,
     values: &[(usize, Cell)],
 ) -> Diagnostic {
@@ -166,19 +166,22 @@ fn refer_to_warning(
     mut found: Diagnostic,
     goal: Option<Place>,
 ) -> Diagnostic {
-    let session = machine.state::<Session>();
-    let Some(warning) = goal.and_then(|goal| session.warning_about(&goal)) else { return found };
+    let warning = goal.and_then(|goal| Messages::of(machine).warning_about(&goal));
+    let Some(warning) = warning else { return found };
     let is_cause = match found.code {
-        "unbound" => warning.foretells_error() || warning.code == "misspelt-variable",
-        "exception" => warning.code == "arguments",
-        code => code == "left-recursion" && warning.code == code,
+        Code::Unbound => {
+            warning.foretells_error()
+                || matches!(warning.code, Code::MisspeltVariable | Code::Reassignment)
+        }
+        Code::Exception => warning.code == Code::Arguments,
+        code => code == Code::LeftRecursion && warning.code == code,
     };
     if !is_cause {
         return found;
     }
     found.labels.truncate(1);
     found.helps.clone_from(&warning.helps);
-    match warning.title == found.title {
+    match warning.code == found.code {
         true => found.note("this is the mistake that loading warned of"),
         false => found.note(format!("loading warned of the likely cause: {}", warning.title)),
     }
@@ -188,12 +191,12 @@ fn refer_to_warning(
 fn general(
     machine: &mut Machine,
     raised: &Raised,
-    site: Option<&Site>,
+    site: Option<&Caller>,
     place: Option<Place>,
     values: &[(usize, Cell)],
 ) -> Diagnostic {
-    let (diagnostic, label) = wording::sentence(machine, raised);
-    let Some(goal) = site.map(Site::goal) else { return diagnostic.at(place, label) };
+    let (diagnostic, label) = wording::sentence(machine, raised, site.map(Caller::goal));
+    let Some(goal) = site.map(Caller::goal) else { return diagnostic.at(place, label) };
     let is_evaluable = raised.is("type_error", "evaluable");
     let function = read_functor(machine, raised.last()).filter(|_| is_evaluable);
     let written = goal
@@ -202,10 +205,6 @@ fn general(
         .flat_map(Written::subterms)
         .find(|term| function.is_some() && term.functor() == function);
     let mut diagnostic = diagnostic.at(written.map(Written::place).or(place), label);
-    if function.is_some_and(|function| function.arity() == 0) && written.is_none() {
-        // The name came in through a variable, so its spelling is not at fault.
-        diagnostic.helps.retain(|help| !help.contains("capital"));
-    }
     if raised.is("existence_error", "stream")
         && matches!(goal.key(), ("write" | "writeln" | "print", 2))
     {
@@ -218,7 +217,7 @@ fn general(
     diagnostic
 }
 
-fn unbound(machine: &mut Machine, site: &Site, values: &[(usize, Cell)]) -> Option<Diagnostic> {
+fn unbound(machine: &mut Machine, site: &Caller, values: &[(usize, Cell)]) -> Option<Diagnostic> {
     let goal = site.goal();
     let needed = values::needed_variables(machine, site, values);
     let &(variable, value) = needed.first()?;
@@ -239,7 +238,7 @@ fn unbound(machine: &mut Machine, site: &Site, values: &[(usize, Cell)]) -> Opti
         "[|]" => "the name of a file is needed here".into(),
         name => format!("`{name}` needs its value here"),
     };
-    let diagnostic = Diagnostic::error("unbound", title).at(variable.place(), label);
+    let diagnostic = Diagnostic::error(Code::Unbound, title).at(variable.place(), label);
     if site.is_typed() && matches!(goal.key().0, "consult" | "[|]") {
         let help = format!("a name that starts with a capital needs quotes: `'{}'`", names[0]);
         return Some(diagnostic.help(help));
@@ -248,7 +247,7 @@ fn unbound(machine: &mut Machine, site: &Site, values: &[(usize, Cell)]) -> Opti
 }
 
 /// A line for each clause that led to the first site. Recursion counts once.
-fn callers(sites: &[Site]) -> Vec<String> {
+fn callers(sites: &[Caller]) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for site in sites.iter().skip(1).filter(|site| !site.is_typed()) {
         let caller =

@@ -1,12 +1,12 @@
 //! Predicates that are missing, or that may not be changed.
 
+use super::callers::Caller;
 use super::read_functor;
-use super::sites::Site;
-use crate::diagnostics::diagnostic::{Diagnostic, uncapitalised};
-use crate::diagnostics::names::{own_predicates, system_predicates};
-use crate::diagnostics::reporter::Session;
-use crate::diagnostics::unknown::{Unknown, foreign_name, unknown_procedure};
-use crate::machine::database::{Definition, Predicate};
+use crate::diagnostics::diagnostic::{Code, Diagnostic, uncapitalised};
+use crate::diagnostics::reporter::Messages;
+use crate::diagnostics::slips::own_predicates;
+use crate::diagnostics::unknown::{Certainty, Unknown, unknown_procedure};
+use crate::machine::database::Predicate;
 use crate::source::{Place, find_source};
 use crate::syntax::indicator;
 use crate::term::{Cell, Functor, atoms};
@@ -15,25 +15,18 @@ use crate::world::Machine;
 pub fn unknown(
     machine: &mut Machine,
     missing: Functor,
-    site: Option<&Site>,
+    site: Option<&Caller>,
     place: Option<Place>,
 ) -> Diagnostic {
-    if let Some(mistake) = machine.state::<Session>().skipped(missing.name()) {
+    if let Some(mistake) = Messages::of(machine).skipped(missing.name()) {
         let at = mistake.file_and_line();
         let note = format!("its clause at {at} was left out, because of the mistake there");
         return unknown_procedure(missing).at(place, "").note(note);
     }
-    let is_visible = |functor: &Functor| {
-        matches!(machine.database.resolve(atoms::USER, *functor), Definition::Clauses(_))
-    };
+    let call = site.map(Caller::goal);
+    let module = call.map_or(atoms::USER, |call| call.module_within(call.module()));
+    let (found, cause) = Unknown::new(machine, module, missing, call).explain(place);
     let own = || own_predicates(machine);
-    let defined = &Vec::from_iter(own().map(|predicate| predicate.functor).filter(is_visible));
-    let (call, system) = (site.map(Site::goal), &system_predicates(machine));
-    let (mut found, has_cause) = Unknown { functor: missing, call, defined, system }.explain(place);
-    if let Some(module) = own().find(|own| own.functor == missing).map(|hidden| hidden.module) {
-        found =
-            found.note(format!("the module `{module}` has one, but does not export it to here"));
-    }
     let Some(site) = site else { return found };
     let (goal, name) = (site.goal(), missing.name().text());
     let namesake = own().find(|own| own.functor.name() == missing.name());
@@ -41,8 +34,7 @@ pub fn unknown(
         && goal.id == goal.root().id
         && goal.variables().next().is_none()
         && missing.arity() > 0
-        && found.title == unknown_procedure(missing).title
-        && foreign_name(name).is_none();
+        && cause != Certainty::Known;
     if namesake.is_some_and(|own| is_grammar(machine, own)) && !goal.root().is_grammar_rule() {
         found.help(format!("`{name}` is a grammar rule, which is run with `phrase(Rule, List)`"))
     } else if is_fact && namesake.is_none() {
@@ -50,7 +42,7 @@ pub fn unknown(
         let help =
             format!("to add it as a fact, write `{fix}`, or put it in a file and consult that");
         found.note("what you type at the prompt is run as a question, and is not stored").help(help)
-    } else if has_cause {
+    } else if cause != Certainty::None {
         found
     } else {
         found.help(how_to_define(machine, missing, site))
@@ -63,7 +55,7 @@ fn is_grammar(machine: &Machine, predicate: &Predicate) -> bool {
     clause.is_some_and(|clause| clause.root().is_grammar_rule())
 }
 
-fn how_to_define(machine: &Machine, missing: Functor, site: &Site) -> String {
+fn how_to_define(machine: &Machine, missing: Functor, site: &Caller) -> String {
     if site.is_typed() {
         let path = find_source(&*machine.host, &uncapitalised(missing.name().text()), ".".as_ref());
         let file = path.as_ref().and_then(|path| path.file_name()?.to_str()).unwrap_or("file.pl");
@@ -96,7 +88,11 @@ pub fn changes_static(
 ) -> Diagnostic {
     let name = indicator(functor);
     let title = format!("`{name}` cannot be changed, because it is not declared dynamic");
-    Diagnostic::error("not-dynamic", title)
+    let mut found = Diagnostic::error(Code::NotDynamic, title);
+    if let Some(first) = &first_clause {
+        found = found.edit(first.start(), format!(":- dynamic({name}).\n"));
+    }
+    found
         .at(first_clause, format!("add `:- dynamic {name}.` above this"))
         .at(change, "this goal changes it")
 }

@@ -1,7 +1,7 @@
 //! What the user's variables held when a goal raised an error.
 
-use super::sites::Site;
-use crate::diagnostics::names::system_predicates;
+use super::callers::Caller;
+use crate::diagnostics::slips::system_predicates;
 use crate::machine::Activation;
 use crate::source::Written;
 use crate::syntax::Shape;
@@ -37,7 +37,7 @@ pub fn matched(machine: &Machine, term: Written, instance: Cell) -> Option<Vec<(
 /// The known values of the variables in a site's goal, by their index in its tree.
 pub fn at(
     machine: &mut Machine,
-    site: &Site,
+    site: &Caller,
     newest: Option<&Activation>,
     failed: Option<Cell>,
 ) -> Vec<(usize, Cell)> {
@@ -72,7 +72,7 @@ pub fn at(
 /// The variables that lacked a value which the goal needs, with what they held if that is known.
 pub fn needed_variables<'a>(
     machine: &Machine,
-    site: &'a Site,
+    site: &'a Caller,
     values: &[(usize, Cell)],
 ) -> Vec<(Written<'a>, Option<Cell>)> {
     let goal = site.goal();

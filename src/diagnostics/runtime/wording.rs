@@ -1,9 +1,9 @@
 //! A plain sentence for each standard error term.
 
 use super::{Raised, read_functor, show};
-use crate::diagnostics::diagnostic::{Diagnostic, counted};
-use crate::diagnostics::names::slip;
-use crate::source::brief;
+use crate::diagnostics::diagnostic::{Code, Diagnostic, counted};
+use crate::diagnostics::slips::{own_predicates, slip};
+use crate::source::{Written, brief};
 use crate::syntax::{indicator, quoted_atom};
 use crate::term::Functor;
 use crate::term::arithmetic::{Binary, Unary};
@@ -38,11 +38,15 @@ fn expected(name: &str) -> String {
 }
 
 /// The message, which has no place yet, and a label for the goal.
-pub(super) fn sentence(machine: &mut Machine, raised: &Raised) -> (Diagnostic, String) {
+pub(super) fn sentence(
+    machine: &mut Machine,
+    raised: &Raised,
+    goal: Option<Written>,
+) -> (Diagnostic, String) {
     if raised.is("type_error", "evaluable")
         && let Some(functor) = read_functor(machine, raised.last())
     {
-        return not_a_function(functor);
+        return not_a_function(machine, functor, goal);
     }
     let value = show(machine, raised.last());
     let first = match (raised.word(0), raised.parts.first()) {
@@ -52,7 +56,7 @@ pub(super) fn sentence(machine: &mut Machine, raised: &Raised) -> (Diagnostic, S
     let title = title(raised, &first, &value).unwrap_or_else(|| {
         format!("the error `{}` was raised, and nothing caught it", show(machine, raised.formal))
     });
-    let is_absent = title.ends_with("does not exist");
+    let is_absent = is_missing_file(raised) && !value.starts_with("library(");
     let help = match (raised.kind, first.as_str()) {
         _ if is_absent => Some(
             "check its spelling and its folder; \
@@ -76,7 +80,7 @@ pub(super) fn sentence(machine: &mut Machine, raised: &Raised) -> (Diagnostic, S
         }
         _ => None,
     };
-    let mut diagnostic = Diagnostic::error("exception", title);
+    let mut diagnostic = Diagnostic::error(Code::Exception, title);
     diagnostic.helps.extend(help.map(String::from));
     if !is_absent && raised.kind != "instantiation_error" {
         diagnostic.notes.extend(raised.detail.clone());
@@ -85,10 +89,14 @@ pub(super) fn sentence(machine: &mut Machine, raised: &Raised) -> (Diagnostic, S
     (diagnostic, label.replace('_', " "))
 }
 
+fn is_missing_file(raised: &Raised) -> bool {
+    (raised.is("existence_error", "source_sink") || raised.is("existence_error", "file"))
+        && raised.detail.as_ref().is_none_or(|why| why.to_lowercase().contains("no such"))
+}
+
 /// `first` and `value` are the first and the last argument of the error, as they are shown.
 fn title(raised: &Raised, first: &str, value: &str) -> Option<String> {
     let (words, file) = (first.replace('_', " "), value.trim_matches('\''));
-    let is_absent = raised.detail.as_ref().is_none_or(|why| why.to_lowercase().contains("no such"));
     Some(match (raised.kind, first, raised.parts.len()) {
         ("instantiation_error", ..) => "a value is needed here, but a variable has none yet".into(),
         ("uninstantiation_error", _, 1) => {
@@ -100,7 +108,7 @@ fn title(raised: &Raised, first: &str, value: &str) -> Option<String> {
         ("existence_error", "source_sink", 2) if value.starts_with("library(") => {
             format!("there is no `{value}`")
         }
-        ("existence_error", "source_sink" | "file", 2) if is_absent => {
+        ("existence_error", "source_sink" | "file", 2) if is_missing_file(raised) => {
             format!("the file `{file}` does not exist")
         }
         ("existence_error", "source_sink" | "file", 2) => format!("`{file}` cannot be opened"),
@@ -176,24 +184,35 @@ fn title(raised: &Raised, first: &str, value: &str) -> Option<String> {
 }
 
 /// Something in arithmetic that has no value. Also returns a label for it.
-pub fn not_a_function(functor: Functor) -> (Diagnostic, String) {
+pub fn not_a_function(
+    machine: &Machine,
+    functor: Functor,
+    goal: Option<Written>,
+) -> (Diagnostic, String) {
     let name = functor.name().text();
-    let error = |title: String| Diagnostic::error("arithmetic", title);
+    let error = |title: String| Diagnostic::error(Code::Arithmetic, title);
     let shown = brief(&quoted_atom(functor.name()));
     if functor.arity() == 0 {
-        let help = match name {
-            "[]" => "arithmetic works on numbers, not on lists",
-            _ if name.parse::<f64>().is_ok() => {
-                "it is text: `atom_number/2` turns it into a number"
+        let written =
+            goal.and_then(|goal| goal.subterms().find(|term| term.functor() == Some(functor)));
+        let is_assigned =
+            |goal: &Written| goal.key() == ("is", 2) && goal.argument(1).functor() == Some(functor);
+        let found = error(format!("`{shown}` is not a number"));
+        let found = match (name, goal.filter(is_assigned)) {
+            ("[]", None) => found.help("arithmetic works on numbers, not on lists"),
+            _ if name.parse::<f64>().is_ok() => found.help("it is text: `atom_number/2` turns it into a number"),
+            (_, Some(goal)) if name.len() > 1 || shown != name => {
+                let fixed = format!("{} = {}", goal.argument(0).brief(), shown);
+                found.help(format!("`is` is only for arithmetic: write `{fixed}`")).edit(goal.name(), "=")
             }
-            _ => {
-                "a variable starts with a capital letter; \
-                to match or compare names, use `=` or `==`"
-            }
+            _ if written.is_some() && shown == name => found.help("a variable starts with a capital letter; to match or compare names, use `=` or `==`"),
+            _ => found.help("to match or compare names, use `=` or `==`"),
         };
-        let label = "arithmetic needs a number here".into();
-        return (error(format!("`{shown}` is not a number")).help(help), label);
+        return (found, "arithmetic needs a number here".into());
     }
+    let is_own = |arity| {
+        own_predicates(machine).any(|own| own.functor == Functor::new(functor.name(), arity))
+    };
     let known = if functor.arity() == 1 { Unary::NAMES } else { Binary::NAMES };
     let near = known
         .iter()
@@ -202,7 +221,11 @@ pub fn not_a_function(functor: Functor) -> (Diagnostic, String) {
     let help = match (name, near) {
         ("pow" | "power", _) => "a power is written `X ** Y`".into(),
         (",", _) => "a decimal fraction is written with a point, as in `1.5`".into(),
-        (_, Some(near)) => format!("did you mean `{near}`?"),
+        _ if is_own(functor.arity()) && !is_own(functor.arity() + 1) => format!(
+            "a predicate returns no value: call `{shown}` as a goal of its own, \
+            and compute with the argument that holds its result"
+        ),
+        (_, Some(near)) if !is_own(functor.arity() + 1) => format!("did you mean `{near}`?"),
         _ => format!(
             "a predicate returns no value: call `{shown}` as a goal of its own, \
             with {}, the last for its result",

@@ -108,8 +108,7 @@ translated(Term, Clause) :-
         '$report'(unmatched_conditional(Word, Source))
     ).
 '$reader_directive'(Directive, _, _) :-
-    functor(Directive, Name, _),
-    memberchk(Name, [module_transparent, public, mode, volatile, license]),
+    '$is_for_loader'(Directive),
     !.
 '$reader_directive'(Directive, _, _) :-
     functor(Directive, Name, _),
@@ -117,7 +116,7 @@ translated(Term, Clause) :-
     '$unsupported'(Name).
 
 branch(Condition, Module, Start) :-
-    (   '$catch_to_report'(Module:Condition, Ball, ( '$report'(load_error(Ball, Start)), fail ))
+    (   '$catch_to_report'(holds(Module:Condition, Start), Ball, ( '$report'(load_error(Ball, Start)), fail ))
     ->  '$loading'(Depth, _, _),
         asserta(open_if(Depth, Start)),
         '$when'(read, '$directives':check_closed(Depth, Start))
@@ -127,6 +126,9 @@ branch(Condition, Module, Start) :-
         ;   true
         )
     ).
+
+holds(Condition, Source) :-
+    ( '$is_rehearsal' -> '$rehearse_condition'(Condition, Source) ; call(Condition) ).
 
 check_closed(Depth, Start) :-
     ( retract(open_if(Depth, Start)) -> '$report'(unmatched_conditional(if, Start)) ; true ).

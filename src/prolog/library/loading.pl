@@ -35,7 +35,7 @@ consult(Module:Files) :- '$load'(Files, Module, always, all).
 
 %!  '$load'(+Files, +Module, +When, +Imports) is det.
 %
-%   Loads files `always`, if `changed` or if `not_loaded`, and imports from those that are modules.
+%   Loads files `always`, if `changed`, if `not_loaded`, or likewise but `aside`, and imports from those that are modules.
 '$load'(Files, Module, When, Imports) :-
     ( acyclic_term(Files) -> true ; throw(error(representation_error(acyclic_term), _)) ),
     load_each(Files, Module, When, Imports).
@@ -50,13 +50,14 @@ load_each(Files, Module, When, Imports) :-
     ;   Files = library(Name) -> '$use_library'(Name)
     ;   Files == user -> load(Module:typed)
     ;   '$find_source'(Files, Path),
-        ( '$unit'(Path, _, State), is_current(When, State) -> true ; load(Module:file(Path)) ),
+        ( '$unit'(Path, _, State), is_current(When, State) -> true ; load_file(Module:file(Path), When) ),
         import(Path, Module, Imports)
     ).
 
 % A file that asks for itself, directly or not, is not started again.
 is_current(_, loading).
 is_current(not_loaded, _).
+is_current(aside, _).
 is_current(changed, loaded).
 
 import(Key, Into, Imports) :-
@@ -71,8 +72,11 @@ import_all([Name/Arity|Exports], Module, Into) :-
     '$import'(Module:Name/Arity, Into, Name),
     import_all(Exports, Module, Into).
 
-load(What) :-
+load(What) :- load_file(What, always).
+
+load_file(What, When) :-
     '$begin_load'(What),
+    ( When == aside -> '$set_aside' ; true ),
     '$loading'(Depth, _, _),
     retractall(waiting(Depth, _, _)),
     call_cleanup(load_terms(Depth), '$end_load'),
@@ -91,7 +95,7 @@ load_terms(Depth) :-
 
 %!  '$when'(+Stage, +Goal) is semidet.
 %
-%   Puts off a goal until the current file has been `read`, or `loaded`. Fails if there is none.
+%   Puts off a goal of the system's until the current file has been `read`, or `loaded`. Fails if there is none.
 '$when'(Stage, Goal) :-
     '$loading'(Depth, _, Source),
     assertz(waiting(Depth, Stage, Goal-Source)).
@@ -102,14 +106,19 @@ run_waiting(Depth, Stage) :-
     run_jobs(Jobs).
 
 run_jobs([]).
-run_jobs([Goal-Source|Jobs]) :- guarded('$run_directive'(Goal, Source), Source), run_jobs(Jobs).
+run_jobs([Goal-Source|Jobs]) :- guarded(ignore(Goal), Source), run_jobs(Jobs).
 
 guarded(Goal, Source) :-
     \+ \+ '$catch_to_report'(Goal, Ball, '$report'(load_error(Ball, Source))).
 
 load_term(Term, Module, Source) :-
-    ( '$definition'(Module:term_expansion(_, _), _) -> '$expand'(Module, Term, New) ; New = Term ),
-    add(New, Module, Source).
+    (   \+ '$has_expansions'(Module) -> add(Term, Module, Source)
+    ;   '$is_rehearsal'
+    ->  '$report'(unseen_clauses(Source)),
+        catch(add(Term, Module, Source), _, true)
+    ;   '$expand'(Module, Term, New),
+        add(New, Module, Source)
+    ).
 
 add(Term, _, _) :- var(Term), !, throw(error(instantiation_error, _)).
 add([], _, _) :- !.
@@ -138,7 +147,10 @@ directive(Goal, Module, Source) :-
 %
 %   Runs Module:Goal once, with a warning if it fails.
 '$run_directive'(Module:Goal, Source) :-
-    ( call(Module:Goal) -> true ; '$report'(directive_failed(Goal, Source)) ).
+    (   '$is_rehearsal' -> '$rehearse'(Module:Goal, Source)
+    ;   call(Module:Goal) -> true
+    ;   '$report'(directive_failed(Goal, Source))
+    ).
 
 export(Exports, Module) :-
     (   Exports == [] -> true

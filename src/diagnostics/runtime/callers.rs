@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::values;
 use crate::diagnostics::calls::{self, Call};
-use crate::diagnostics::names::own_predicates;
+use crate::diagnostics::slips::own_predicates;
 use crate::machine::Activation;
 use crate::machine::database::{Clause, Definition};
 use crate::prolog::games::GAMES;
@@ -19,7 +19,7 @@ const MOST_RULES: usize = 200;
 
 /// A goal that was running.
 #[derive(Clone)]
-pub struct Site {
+pub struct Caller {
     pub clause: Rc<Parsed>,
     id: NodeId,
     /// What it calls.
@@ -28,16 +28,16 @@ pub struct Site {
     pub is_newest: bool,
 }
 
-impl Site {
+impl Caller {
     /// Another goal of the same clause, or this one.
-    pub fn moved_to(&self, goal: Call) -> Site {
+    pub fn moved_to(&self, goal: Call) -> Caller {
         let is_newest = self.is_newest && goal.term.id == self.id;
-        Site { is_newest, ..Site::new(&self.clause, goal) }
+        Caller { is_newest, ..Caller::new(&self.clause, goal) }
     }
 
-    fn new(clause: &Rc<Parsed>, goal: Call) -> Site {
+    fn new(clause: &Rc<Parsed>, goal: Call) -> Caller {
         let (id, functor) = (goal.term.id, Some(goal.functor));
-        Site { clause: clause.clone(), id, functor, is_newest: false }
+        Caller { clause: clause.clone(), id, functor, is_newest: false }
     }
 
     pub fn goal(&self) -> Written<'_> {
@@ -48,7 +48,7 @@ impl Site {
         self.clause.file.name.is_empty()
     }
 
-    pub fn is_same(&self, other: &Site) -> bool {
+    pub fn is_same(&self, other: &Caller) -> bool {
         Rc::ptr_eq(&self.clause.file, &other.clause.file)
             && self.goal().span() == other.goal().span()
     }
@@ -76,17 +76,17 @@ pub fn chain(
     origin: Option<Parsed>,
     culprit: Option<Functor>,
     failed: Option<Cell>,
-) -> Vec<Site> {
+) -> Vec<Caller> {
     let located = activations.iter().enumerate().filter_map(|(index, activation)| {
-        Some(Site { is_newest: index == 0, ..locate(machine, activation)? })
+        Some(Caller { is_newest: index == 0, ..locate(machine, activation)? })
     });
-    let mut known: Vec<Site> = located.collect();
+    let mut known: Vec<Caller> = located.collect();
     known.extend(origin.map(|clause| {
         let root = clause.root();
         let goal = root.directive().filter(|_| !clause.file.name.is_empty()).unwrap_or(root);
-        Site { id: goal.id, functor: goal.functor(), is_newest: false, clause: Rc::new(clause) }
+        Caller { id: goal.id, functor: goal.functor(), is_newest: false, clause: Rc::new(clause) }
     }));
-    let mut sites: Vec<Site> = Vec::new();
+    let mut sites: Vec<Caller> = Vec::new();
     for site in known {
         let found = match sites.last().and_then(|callee| callee.clause.root().predicate()) {
             Some(callee) => descend(machine, &site, &|goal| goal.functor == callee),
@@ -95,7 +95,7 @@ pub fn chain(
         sites.extend(found.unwrap_or_else(|| vec![site]));
     }
     // The games are the user's only as far as the goal that calls them.
-    let is_bundled = |site: &Site| {
+    let is_bundled = |site: &Caller| {
         site.clause.file.path.is_none()
             && GAMES.iter().any(|game| site.clause.file.name.ends_with(game.0))
     };
@@ -110,7 +110,7 @@ fn read_clause(machine: &Machine, clause: &Clause) -> Option<Rc<Parsed>> {
     is_unchanged.then(|| Rc::new(parsed))
 }
 
-fn locate(machine: &mut Machine, activation: &Activation) -> Option<Site> {
+fn locate(machine: &mut Machine, activation: &Activation) -> Option<Caller> {
     let clause = read_clause(machine, &activation.clause)?;
     let (root, path) = (clause.root(), activation.goal.as_deref().unwrap_or_default());
     let stored = machine.heap.load(&activation.clause.term);
@@ -124,16 +124,16 @@ fn locate(machine: &mut Machine, activation: &Activation) -> Option<Site> {
             calls::of_clause(machine, root).into_iter().find(|goal| Some(goal.functor) == functor);
         goal.map(|goal| goal.term).or(root.body()).unwrap_or(root).id
     };
-    Some(Site { clause, id, functor, is_newest: false })
+    Some(Caller { clause, id, functor, is_newest: false })
 }
 
 /// The goal that raised the error, and the last calls that led from `site` to it.
 fn innermost(
     machine: &mut Machine,
-    site: &Site,
+    site: &Caller,
     culprit: Option<Functor>,
     failed: Option<Cell>,
-) -> Option<Vec<Site>> {
+) -> Option<Vec<Caller>> {
     let is_culprit = |goal: &Call| {
         let uses_function = |sum: &Written| sum.subterms().any(|term| term.functor() == culprit);
         Some(goal.functor) == culprit
@@ -176,9 +176,9 @@ fn rules(machine: &Machine, functor: Functor) -> Option<Vec<Rc<Clause>>> {
 
 /// The way from a site to a goal that passes the test, innermost first, if there is just one.
 /// A clause is gone from the backtrace once it has made its last call, so those are followed.
-fn descend(machine: &Machine, site: &Site, test: &dyn Fn(Call) -> bool) -> Option<Vec<Site>> {
-    let mut found: Vec<Vec<Site>> = Vec::new();
-    let mut ways: Vec<Vec<Site>> = Vec::new();
+fn descend(machine: &Machine, site: &Caller, test: &dyn Fn(Call) -> bool) -> Option<Vec<Caller>> {
+    let mut found: Vec<Vec<Caller>> = Vec::new();
+    let mut ways: Vec<Vec<Caller>> = Vec::new();
     for goal in site.goals(machine) {
         let way = vec![site.moved_to(goal)];
         if test(goal) { found.push(way) } else { ways.push(way) }
@@ -206,7 +206,7 @@ fn last_calls(
     machine: &Machine,
     functor: Functor,
     test: &dyn Fn(Call) -> bool,
-) -> Vec<(Site, bool)> {
+) -> Vec<(Caller, bool)> {
     let mut sites = Vec::new();
     let rules = rules(machine, functor).unwrap_or_default();
     for clause in rules.iter().filter_map(|rule| read_clause(machine, rule)) {
@@ -214,7 +214,7 @@ fn last_calls(
         let last: Vec<&Call> = goals.iter().filter(|goal| goal.is_last).collect();
         let ends =
             goals.iter().filter(|goal| last.iter().any(|last| last.term.contains(goal.term)));
-        sites.extend(ends.map(|&goal| (Site::new(&clause, goal), test(goal))));
+        sites.extend(ends.map(|&goal| (Caller::new(&clause, goal), test(goal))));
     }
     sites
 }

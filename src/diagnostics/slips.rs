@@ -1,6 +1,6 @@
 //! What the user may have meant by a name that means nothing.
 
-use super::diagnostic::Diagnostic;
+use super::diagnostic::{Code, Diagnostic};
 use crate::compile::is_system_module;
 use crate::machine::database::Predicate;
 use crate::machine::library::{read_signature, signatures};
@@ -56,9 +56,11 @@ pub fn unsupported_operator(word: &str) -> Option<&'static str> {
     unsupported_feature(word).filter(|_| word.starts_with('#') || word == "ins")
 }
 
-pub fn unsupported(feature: &str) -> Diagnostic {
-    let diagnostic =
-        Diagnostic::error("unsupported", format!("Tarologic does not support {feature}"));
+pub fn unsupported(feature: &'static str) -> Diagnostic {
+    let diagnostic = Diagnostic::error(
+        Code::Unsupported(feature),
+        format!("Tarologic does not support {feature}"),
+    );
     match feature {
         "CLP(FD)" => diagnostic
             .help("generate numbers with `between/3`, and test them with `is`, `=:=` and `<`"),

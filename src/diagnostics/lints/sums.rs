@@ -2,7 +2,7 @@
 
 use super::unbound;
 use crate::diagnostics::calls::Call;
-use crate::diagnostics::diagnostic::Diagnostic;
+use crate::diagnostics::diagnostic::{Code, Diagnostic};
 use crate::source::Written;
 use crate::syntax::Shape;
 
@@ -35,7 +35,7 @@ pub fn reassignment(goal: Written) -> Option<Diagnostic> {
         && value.arguments().all(|operand| operand.text() != "0");
     is_update.then(|| {
         let (name, value) = (target.brief(), value.brief());
-        Diagnostic::warning("reassignment", format!("`{name}` cannot be given a new value"))
+        Diagnostic::warning(Code::Reassignment, format!("`{name}` cannot be given a new value"))
             .at(goal.place(), format!("this asks whether `{name}` equals `{value}`"))
             .help(format!(
                 "a variable keeps its first value, so use a new one: `{name}1 is {value}`"
@@ -57,7 +57,7 @@ fn backwards(goal: Written) -> Option<Diagnostic> {
         _ => return None,
     };
     let title = "this goal always fails, because `is` computes only its right side";
-    Some(Diagnostic::warning("arithmetic", title).at(target.place(), label))
+    Some(Diagnostic::warning(Code::Arithmetic, title).at(target.place(), label))
 }
 
 /// As in `len([_|T], N) :- len(T, M), N = M + 1.` Programs that build formulas stay quiet.
@@ -70,10 +70,12 @@ fn equals_for_is(goals: &[Call], goal: Written, numbered: u64) -> Option<Diagnos
         return None;
     }
     let (left, right) = (target.brief(), value.brief());
-    let warning = Diagnostic::warning("equals-for-is", "`=` does not compute arithmetic");
+    let warning = Diagnostic::warning(Code::EqualsForIs, "`=` does not compute arithmetic");
     if target.is_number() && !matches!(value.key().0, "-" | "/") {
         return Some(
-            warning.at(goal.place(), format!("to compare values, write `{left} =:= {right}`")),
+            warning
+                .at(goal.place(), format!("to compare values, write `{left} =:= {right}`"))
+                .edit(goal.name(), "=:="),
         );
     }
     let equation = Equation { head, goals, target, value };
@@ -81,7 +83,9 @@ fn equals_for_is(goals: &[Call], goal: Written, numbered: u64) -> Option<Diagnos
         && !equation.is_computed_with(target)
         && (equation.counts_in_recursion(numbered) || equation.is_result(goal));
     let label = format!("this makes `{left}` the term `{right}`, not its value");
-    is_mistake.then(|| warning.at(goal.place(), label).help(format!("write `{left} is {right}`")))
+    let fixed = format!("{} is {}", target.text(), value.text());
+    let warning = warning.at(goal.place(), label).edit(goal.place(), fixed);
+    is_mistake.then(|| warning.help(format!("write `{left} is {right}`")))
 }
 
 /// `Target = Value` in its clause, with the signs that a number is meant rather than a term.
@@ -181,7 +185,7 @@ fn uncomputed_argument(
     })?;
     let (text, name) = (step.brief(), step.argument(0).brief());
     let diagnostic =
-        Diagnostic::warning("equals-for-is", "arithmetic in an argument is not computed")
+        Diagnostic::warning(Code::EqualsForIs, "arithmetic in an argument is not computed")
             .at(step.place(), format!("this stays the term `{text}`, and never matches a number"))
             .help(format!("compute it with `{name}1 is {text}`, and write `{name}1` here"));
     Some(diagnostic)
