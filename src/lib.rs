@@ -5,10 +5,13 @@
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
+// Much of the crate is there for the command line alone.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod analysis;
 mod api;
 mod builtins;
+#[cfg(feature = "cli")]
 mod cli;
 mod compile;
 mod debug;
@@ -16,6 +19,7 @@ mod diagnostics;
 mod host;
 mod load;
 mod machine;
+#[cfg(feature = "cli")]
 mod mark;
 mod prolog;
 mod session;
@@ -23,11 +27,13 @@ mod source;
 mod streams;
 mod syntax;
 mod term;
+#[cfg(feature = "cli")]
 mod terminal;
 mod transcript;
 mod world;
 
 pub use api::{Answer, Answers, Error, Machine, Term, Value};
 /// The `tarologic` binary's entry point. It is no part of the interface.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;

@@ -1,6 +1,6 @@
 //! Options, exit statuses and piped input, through the real binary.
 
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
@@ -52,6 +52,9 @@ fn exit_statuses() {
         (&["broken.pl", "-g", "q(X), write(X)", "-t", "halt"], "3", 1),
         (&["broken.pl", "-g", "halt"], "", 1),
         (&["broken.pl", "-g", "halt(0)"], "", 0),
+        (&["-f", "good.pl", "-s", "broken.pl", "-g", "p(1), q(3)", "--on-error=status"], "", 1),
+        (&["-f", "none", "-s", "broken.pl", "-g", "write(a)", "--on-error=print"], "a", 0),
+        (&["broken.pl", "-g", "write(a)", "--on-error=halt"], "", 2),
         (&["halts.pl"], "a", 3),
         (&["script.pl", "--", "a", "-b"], "[a,'-b']", 0),
         (&["script.pl"], "", 1),
@@ -184,14 +187,48 @@ fn a_full_disk_is_an_error() {
     assert_eq!(result.status.code(), Some(1));
 }
 
+fn wait_for_line(child: &mut std::process::Child) -> String {
+    let mut line = String::new();
+    BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+    line
+}
+
 #[cfg(unix)]
 #[test]
-fn ctrl_c_ends_a_goal_that_waits_on_a_pipe() {
-    use std::io::{BufRead, BufReader};
+fn ctrl_c_ends_a_script_by_the_signal_wherever_it_is() {
+    use std::os::unix::process::ExitStatusExt;
 
-    let mut child = spawn("writeln(ready), read(_)", Stdio::piped());
-    let _open_input = child.stdin.take();
-    BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
-    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
-    assert_eq!(child.wait().unwrap().code(), Some(130));
+    let shared =
+        "assertz(d(0, true)), assertz((d(N, (G, G)) :- N > 0, M is N - 1, d(M, G))), d(40, Goal)";
+    for stuck in [
+        "read(_)",
+        "open('/dev/stdin', read, S), read(S, _)",
+        "repeat, writeln(unread), fail",
+        "repeat, format(user_error, 'unread~n', []), fail",
+        "repeat, fail",
+        &format!("{shared}, assertz((p :- Goal)), call(Goal)"),
+    ] {
+        let mut child = spawn(&format!("writeln(ready), {stuck}"), Stdio::piped());
+        let _open_input = child.stdin.take();
+        wait_for_line(&mut child);
+        // This gives a pipe time to fill. The result is the same either way.
+        std::thread::sleep(Duration::from_millis(100));
+        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+        assert_eq!(child.wait().unwrap().signal(), Some(2), "{stuck}");
+    }
+}
+
+#[test]
+fn piped_output_is_sent_while_the_program_runs_on() {
+    let mut child = spawn("writeln(hello), repeat, fail", Stdio::piped());
+    assert_eq!(wait_for_line(&mut child), "hello\n");
+    child.kill().unwrap();
+    child.wait().unwrap();
+}
+
+#[test]
+fn a_closed_standard_error_ends_the_run() {
+    let mut child = spawn("trace, repeat, fail", Stdio::null());
+    child.stderr.take().unwrap().read_exact(&mut [0]).unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(0));
 }

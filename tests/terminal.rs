@@ -12,9 +12,14 @@ use rexpect::session::{PtySession, spawn_command};
 const READY: &str = "\x1b[?2004h";
 
 fn start(home: &Path) -> Result<PtySession, Error> {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_tarologic"));
+    start_in_shell(home, "xterm", r#"exec "$0""#)
+}
+
+fn start_in_shell(home: &Path, terminal: &str, script: &str) -> Result<PtySession, Error> {
+    let mut command = Command::new("sh");
+    command.args(["-c", script, env!("CARGO_BIN_EXE_tarologic")]);
     command.current_dir(home).env("HOME", home).env_remove("XDG_DATA_HOME");
-    command.env("TERM", "xterm").env("NO_COLOR", "1");
+    command.env("TERM", terminal).env("NO_COLOR", "1");
     spawn_command(command, Some(30_000))
 }
 
@@ -76,4 +81,37 @@ fn history_that_cannot_be_saved_is_a_warning() -> Result<(), Error> {
     let session = &mut start(home.path())?;
     enter(session, "X is 6 * 7.\r", "warning: history is not saved")?;
     session.exp_string("X = 42.").map(drop)
+}
+
+#[test]
+fn keys_that_are_typed_ahead_go_where_they_were_meant() -> Result<(), Error> {
+    let home = tempfile::tempdir().unwrap();
+    for script in [r#"exec "$0""#, r#""$0" 2>&1 | tee log"#] {
+        let session = &mut start_in_shell(home.path(), "xterm", script)?;
+        enter(session, "member(X,[a,b]).\r;get_single_char(K).\rkY is 6 * 7.\r", "X = a ")?;
+        for answer in ["X = b.", "K = 107.", "Y = 42."] {
+            session.exp_string(answer)?;
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_program_recalls_its_own_input() -> Result<(), Error> {
+    let home = tempfile::tempdir().unwrap();
+    let session = &mut start(home.path())?;
+    enter(session, "read(X).\rfirst.\rread(Y).\r\x1b[A\r", "Y = first.")
+}
+
+#[test]
+fn ctrl_c_works_on_a_dumb_terminal() -> Result<(), Error> {
+    let home = tempfile::tempdir().unwrap();
+    let session = &mut start_in_shell(home.path(), "dumb", r#"exec "$0""#)?;
+    session.exp_string("?- ")?;
+    press(session, "read(X).\n", "|: ")?;
+    press(session, "\x03", "% Interrupted.")?;
+    session.exp_string("?- ")?;
+    press(session, "foo(\n", "|    ")?;
+    press(session, "\x03", "?- ")?;
+    press(session, "X is 6 * 7.\n", "X = 42.")
 }

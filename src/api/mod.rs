@@ -14,10 +14,13 @@ pub use error::Error;
 pub use term::{Term, Value};
 
 use crate::diagnostics;
-use crate::machine::{Query, Unfinished};
-use crate::session::new_machine;
+#[cfg(target_family = "wasm")]
+use crate::host::Bare as DefaultHost;
+#[cfg(not(target_family = "wasm"))]
+use crate::host::System as DefaultHost;
+use crate::session::{Outcome, Session, consult_text, new_machine};
 use crate::syntax::{Ending, read_term};
-use crate::term::{Cell, Dialect, Stop};
+use crate::term::{Attributes, Dialect, Stop};
 use crate::world;
 use capture::Capture;
 
@@ -54,7 +57,7 @@ impl Machine {
     /// Makes a machine that has the built-ins and the library, and not the games.
     pub fn new() -> Machine {
         let capture = Rc::new(RefCell::new(Capture::default()));
-        let engine = new_machine(Rc::new(crate::host::System), capture.clone(), Dialect::Swi);
+        let engine = new_machine(Rc::new(DefaultHost), capture.clone(), Dialect::Swi);
         capture.borrow_mut().limit = engine.limits.memory;
         Machine { engine, capture, time_limit: None, texts_consulted: 0 }
     }
@@ -72,14 +75,12 @@ impl Machine {
     /// ```
     pub fn consult(&mut self, text: &str) -> Result<(), Error> {
         self.texts_consulted += 1;
-        let name = Cell::named(&format!("text {}", self.texts_consulted));
-        let text = self.engine.heap.string(text);
-        let goal = self.engine.heap.term("$consult_text", &[name, text]);
-        let goal = self.engine.in_system(goal);
+        let name = format!("text {}", self.texts_consulted);
         let errors_before = diagnostics::load_errors(&mut self.engine);
         let messages_before = self.capture.borrow().messages.len();
         self.start_clock();
-        self.engine.once(goal).map_err(|unfinished| self.error_for(unfinished, None))?;
+        let outcome = consult_text(&mut self.engine, &name, text);
+        self.error_for(outcome, None).map_or(Ok(()), Err)?;
         if diagnostics::load_errors(&mut self.engine) == errors_before {
             return Ok(());
         }
@@ -93,11 +94,8 @@ impl Machine {
     /// [`Error::Syntax`] if the text is not one term.
     pub fn query(&mut self, text: &str) -> Result<Answers<'_>, Error> {
         let tree = read_whole(&mut self.engine, text)?;
-        let (goal, variables) = tree.build_named(&mut self.engine.heap);
-        let names = variables.iter().map(|(name, _)| name.text()).collect();
-        let values = self.engine.heap.list(variables.iter().map(|variable| variable.1));
-        let query = Some(self.engine.start(goal, values));
-        Ok(Answers { machine: self, query, names, text: text.into() })
+        let session = Session::ask_parsed(&mut self.engine, &tree);
+        Ok(Answers { machine: self, session, text: text.into() })
     }
 
     /// Takes what programs have written to standard output since the last call.
@@ -144,20 +142,19 @@ impl Machine {
         self.engine.set_time_limit(self.time_limit);
     }
 
-    fn error_for(&mut self, unfinished: Unfinished, query: Option<&str>) -> Error {
-        self.engine.world.streams.return_to_console();
-        match unfinished {
-            Unfinished::Stopped(Stop::Halt(status)) => Error::Halt(status),
-            Unfinished::Stopped(Stop::TimeLimit) => Error::TimeLimit,
-            Unfinished::Stopped(_) => Error::Abort,
-            Unfinished::Exception(ball) => {
-                let message = diagnostics::uncaught(&mut self.engine, &ball, query);
-                Error::Exception {
-                    ball: Term::from_record(&ball, &self.engine.world.syntax),
-                    message,
-                }
-            }
-        }
+    fn error_for(&mut self, outcome: Outcome, query: Option<&str>) -> Option<Error> {
+        let message = outcome.message(&mut self.engine, query).unwrap_or_default();
+        Some(match outcome {
+            Outcome::Answered | Outcome::Failed => return None,
+            Outcome::Unreadable(_) => Error::Syntax(message),
+            Outcome::Stopped(Stop::Halt(status)) => Error::Halt(status),
+            Outcome::Stopped(Stop::TimeLimit) => Error::TimeLimit,
+            Outcome::Stopped(_) => Error::Abort,
+            Outcome::Exception(ball) => Error::Exception {
+                ball: Term::from_record(&ball, &self.engine.world.syntax),
+                message,
+            },
+        })
     }
 }
 
@@ -178,8 +175,7 @@ fn read_whole(engine: &mut world::Machine, text: &str) -> Result<crate::syntax::
 /// abandons the rest.
 pub struct Answers<'a> {
     machine: &'a mut Machine,
-    query: Option<Query>,
-    names: Vec<&'static str>,
+    session: Session,
     text: String,
 }
 
@@ -187,35 +183,37 @@ impl Iterator for Answers<'_> {
     type Item = Result<Answer, Error>;
 
     fn next(&mut self) -> Option<Result<Answer, Error>> {
-        let query = self.query.as_mut()?;
         self.machine.start_clock();
         let engine = &mut self.machine.engine;
-        match engine.next_answer(query) {
-            Ok(false) => None,
-            Ok(true) => {
-                let values = engine.heap.record(engine.kept(query), crate::term::Attributes::Drop);
-                let values = Term::from_record(&values, &engine.world.syntax).as_list()?;
-                Some(Ok(Answer { bindings: self.names.iter().copied().zip(values).collect() }))
-            }
-            Err(unfinished) => Some(Err(self.machine.error_for(unfinished, Some(&self.text)))),
-        }
+        let found = match self.session.next_answer(engine) {
+            Ok(found) => found,
+            Err(outcome) => return self.machine.error_for(outcome, Some(&self.text)).map(Err),
+        };
+        // They are stored together, so that a variable has one name in all of them.
+        let values = found.bindings.iter().map(|binding| binding.1);
+        let all = engine.heap.list(values.chain(found.residual_goals));
+        let all = engine.heap.record(all, Attributes::Drop);
+        let mut terms = Term::from_record(&all, &engine.world.syntax).as_list()?.into_iter();
+        let names = found.bindings.iter().map(|binding| binding.0.to_string());
+        let bindings = names.zip(terms.by_ref()).collect();
+        Some(Ok(Answer { bindings, residual_goals: terms.collect() }))
     }
 }
 
 impl Drop for Answers<'_> {
     fn drop(&mut self) {
-        if let Some(query) = self.query.take() {
-            self.machine.start_clock();
-            self.machine.engine.finish(query);
-            self.machine.engine.world.streams.reset();
-        }
+        self.machine.start_clock();
+        self.session.decline();
+        _ = self.session.next_answer(&mut self.machine.engine);
+        self.machine.engine.world.streams.reset();
     }
 }
 
 /// One answer: a value for each named variable of the query.
 #[derive(Clone, Debug)]
 pub struct Answer {
-    bindings: Vec<(&'static str, Term)>,
+    bindings: Vec<(String, Term)>,
+    residual_goals: Vec<Term>,
 }
 
 impl Answer {
@@ -226,6 +224,19 @@ impl Answer {
 
     /// Each variable's name and value, in the order of the query.
     pub fn bindings(&self) -> impl Iterator<Item = (&str, &Term)> {
-        self.bindings.iter().map(|(name, value)| (*name, value))
+        self.bindings.iter().map(|(name, value)| (name.as_str(), value))
+    }
+
+    /// The constraints that still hold on the answer's variables.
+    ///
+    /// ```
+    /// let mut machine = tarologic::Machine::new();
+    /// let answer = machine.query("dif(X, a)")?.next().unwrap()?;
+    /// let x = answer.get("X").unwrap();
+    /// assert_eq!(answer.residual_goals()[0].to_string(), format!("dif({x},a)"));
+    /// # Ok::<(), tarologic::Error>(())
+    /// ```
+    pub fn residual_goals(&self) -> &[Term] {
+        &self.residual_goals
     }
 }

@@ -38,16 +38,8 @@ impl Choices {
 
 /// Reads a number of bytes, such as `512m` or `2G`.
 pub fn parse_size(text: &str) -> Result<usize, String> {
-    let digits = text.trim_end_matches(char::is_alphabetic);
-    let shift = match text[digits.len()..].to_lowercase().as_str() {
-        "" | "b" => Some(0),
-        "k" | "kb" | "kib" => Some(10),
-        "m" | "mb" | "mib" => Some(20),
-        "g" | "gb" | "gib" => Some(30),
-        _ => None,
-    };
-    let size = shift.zip(digits.parse::<usize>().ok());
-    match size.and_then(|(shift, count)| count.checked_mul(1 << shift)) {
+    let size = parse_size::Config::new().with_binary().parse_size(text).ok();
+    match size.and_then(|bytes| usize::try_from(bytes).ok()) {
         None => Err("expected a size such as 512m or 2g".into()),
         Some(bytes) if bytes < 1 << 20 => Err("the least is 1m".into()),
         Some(bytes) => Ok(bytes),

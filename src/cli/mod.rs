@@ -62,12 +62,14 @@ enum Command {
 
 /// Runs the `tarologic` command, and ends the process.
 pub fn main() -> ExitCode {
-    std::process::exit(CommandLine::try_parse().map_or_else(|usage| print_usage(&usage), run))
+    std::process::exit(
+        CommandLine::try_parse_from(wild::args_os()).map_or_else(|usage| print_usage(&usage), run),
+    )
 }
 
 fn run(CommandLine { command, session }: CommandLine) -> i32 {
     match command {
-        None => session::run(&session),
+        None => session::run(session),
         Some(Command::Replay(arguments)) => replay::run(arguments),
         Some(Command::Check(arguments)) => check::run(arguments),
         Some(Command::Mark(arguments)) => mark::run(arguments),
@@ -103,7 +105,7 @@ fn complain(message: &str) -> i32 {
 fn console_failed(error: &io::Error) -> i32 {
     match error.kind() {
         io::ErrorKind::BrokenPipe => SUCCESS,
-        io::ErrorKind::Interrupted => INTERRUPTED,
+        io::ErrorKind::Interrupted | crate::host::CANCELLED => INTERRUPTED,
         _ => {
             _ = writeln!(io::stderr(), "error: cannot use standard input or output: {error}");
             FAILURE
@@ -112,6 +114,6 @@ fn console_failed(error: &io::Error) -> i32 {
 }
 
 /// Whether a stream should be coloured.
-fn wants_colour(stream: &impl io::IsTerminal) -> bool {
-    stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+fn wants_colour(stream: &impl anstream::stream::RawStream) -> bool {
+    anstream::AutoStream::choice(stream) != anstream::ColorChoice::Never
 }

@@ -5,16 +5,17 @@ use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::path::PathBuf;
 use std::rc::Rc;
-use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, LazyLock};
+use std::sync::atomic::Ordering;
 
-use clap::ValueHint;
+use clap::{ValueEnum, ValueHint};
+use signal_hook::consts::SIGINT;
 
 use super::choices::Choices;
 use super::{
     FAILURE, INTERRUPTED, SUCCESS, WRONG_USAGE, cannot, complain, console_failed, wants_colour,
 };
 use crate::diagnostics;
+use crate::host::{CANCELLED, Host, System};
 use crate::session::{self, Frontend, Games, Outcome, Settings};
 use crate::term::Stop;
 use crate::terminal::{Pipe, Terminal};
@@ -23,18 +24,20 @@ use crate::world::Machine;
 
 const HELP_LINE: &str = "Type help. for help, and halt. or Ctrl-D to leave.";
 
-/// Set by Ctrl-C, which then no longer ends the process.
-static CTRL_C: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
-    let flag = Arc::default();
-    _ = signal_hook::flag::register(signal_hook::consts::SIGINT, Arc::clone(&flag));
-    flag
-});
-
 #[derive(clap::Args)]
 pub struct Options {
     /// Programs to load. With none, the two games are loaded
     #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
     files: Vec<String>,
+    /// Load FILE first, as SWI-Prolog's option does. `none` loads nothing
+    #[arg(short = 'f', value_name = "FILE", value_hint = ValueHint::FilePath)]
+    first_file: Option<String>,
+    /// Load FILE next, as SWI-Prolog's option does. May be given several times
+    #[arg(short = 's', short_alias = 'l', value_name = "FILE", value_hint = ValueHint::FilePath)]
+    scripts: Vec<String>,
+    /// What an error while loading does, besides being printed
+    #[arg(long, value_enum, default_value_t = OnError::Status, value_name = "ACTION")]
+    on_error: OnError,
     /// Run GOAL after loading. May be given several times
     #[arg(short, long = "goal", value_name = "GOAL")]
     goals: Vec<String>,
@@ -54,12 +57,28 @@ pub struct Options {
     record: Option<PathBuf>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum OnError {
+    /// Nothing more
+    Print,
+    /// The exit status becomes 1
+    Status,
+    /// The program ends with status 2, once that file is loaded
+    Halt,
+}
+
 /// Returns the exit status.
-pub fn run(options: &Options) -> i32 {
+pub fn run(mut options: Options) -> i32 {
+    let first_file = options.first_file.take().filter(|name| name != "none");
+    options.files.splice(..0, first_file.into_iter().chain(options.scripts.drain(..)));
+    let options = &options;
+    // Ctrl-C asks the query to stop. If the last one has not been noticed, it ends the process.
+    _ = signal_hook::flag::register_conditional_default(SIGINT, System.interrupt());
+    _ = signal_hook::flag::register(SIGINT, System.interrupt());
     if io::stdin().is_terminal() {
         run_on(Terminal::new(wants_colour(&io::stdout())), options)
     } else {
-        run_on(Pipe::new(CTRL_C.clone()), options)
+        run_on(Pipe::default(), options)
     }
 }
 
@@ -75,8 +94,7 @@ fn run_on(frontend: impl Frontend + 'static, options: &Options) -> i32 {
 
 fn run_with(frontend: impl Frontend + 'static, settings: Settings, options: &Options) -> i32 {
     let frontend = Rc::new(RefCell::new(frontend));
-    let mut machine = settings.machine(Rc::new(crate::host::System), frontend.clone());
-    machine.limits.interrupt = CTRL_C.clone();
+    let mut machine = settings.machine(Rc::new(System), frontend.clone());
     if wants_colour(&io::stderr()) {
         diagnostics::use_colour(&mut machine);
     }
@@ -86,7 +104,7 @@ fn run_with(frontend: impl Frontend + 'static, settings: Settings, options: &Opt
     let ended = match started {
         Break(Exit::Status(status)) => Ok(status),
         Break(Exit::Interrupted) if options.toplevel.is_some() || !io::stdin().is_terminal() => {
-            Ok(INTERRUPTED)
+            Err(CANCELLED.into())
         }
         Break(Exit::Interrupted) => {
             frontend.borrow_mut().write_error("\n");
@@ -94,7 +112,15 @@ fn run_with(frontend: impl Frontend + 'static, settings: Settings, options: &Opt
         }
         Continue(()) => prompt(&mut machine, &*frontend, options),
     };
-    let is_excused = machine.world.has_chosen_status;
+    if ended.as_ref().is_err_and(|error| error.kind() == CANCELLED) {
+        // With the flag set, output is saved only where that needs no waiting.
+        machine.limits.interrupt.store(true, Ordering::Relaxed);
+        machine.world.streams.finish();
+        // A shell stops its loop only if the program died by the signal.
+        _ = signal_hook::low_level::emulate_default_handler(SIGINT);
+        return INTERRUPTED;
+    }
+    let is_excused = machine.world.has_chosen_status || options.on_error == OnError::Print;
     let is_saved = machine.world.streams.finish();
     // The system frees a large database faster than we can.
     std::mem::forget(machine);
@@ -152,6 +178,9 @@ fn start(
     for file in &options.files {
         let outcome = session::consult(machine, file);
         settle(machine, &outcome, None)?;
+        if options.on_error == OnError::Halt && diagnostics::load_errors(machine) > 0 {
+            return Break(Exit::Status(WRONG_USAGE));
+        }
     }
     for goal in &options.goals {
         run_goal(machine, frontend, goal)?;

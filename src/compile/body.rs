@@ -1,6 +1,8 @@
 //! Checks that a term can be run as a body.
 
-use crate::term::{Cell, Error, Fallible, Functor, Heap, Tag, atoms};
+use rustc_hash::FxHashMap;
+
+use crate::term::{Cell, Error, Fallible, Functor, Heap, Revisits, Tag, atoms};
 
 /// Whether goals with this functor are made of other goals, and let a cut through.
 #[inline]
@@ -22,13 +24,9 @@ pub fn prepare_body(heap: &mut Heap, body: Cell) -> Fallible<Cell> {
     let mut has_variable = false;
     let mut pending = Vec::new();
     let mut next = Some(body);
-    let mut steps = 0;
+    let mut revisits = Revisits::new(heap);
     while let Some(goal) = next {
-        if is_control_term(heap, goal) {
-            steps += 1;
-            if steps > heap.top() && heap.is_cyclic(body) {
-                return Err(Error::Representation("acyclic_term"));
-            }
+        if is_control_term(heap, goal) && !revisits.is_repeat(goal, goal, 2) {
             pending.push(heap.argument(goal, 1));
             next = Some(heap.argument(goal, 0));
             continue;
@@ -39,22 +37,27 @@ pub fn prepare_body(heap: &mut Heap, body: Cell) -> Fallible<Cell> {
         }
         next = pending.pop();
     }
+    if revisits.is_wasteful() && heap.is_cyclic(body) {
+        return Err(Error::Representation("acyclic_term"));
+    }
     Ok(if has_variable { wrap_variables(heap, body) } else { body })
 }
 
 fn wrap_variables(heap: &mut Heap, body: Cell) -> Cell {
     let root = heap.top();
     heap.cells.push(body);
-    let mut slots = vec![root];
+    let (mut slots, mut copies) = (vec![root], FxHashMap::default());
     while let Some(slot) = slots.pop() {
         let goal = heap.at(slot);
         if goal.is_variable() {
             heap.cells[slot] = heap.compound(atoms::CALL, &[goal]);
         } else if is_control_term(heap, goal) {
-            let parts = [heap.argument(goal, 0), heap.argument(goal, 1)];
-            let copy = heap.compound(heap.header(goal).name(), &parts);
-            heap.cells[slot] = copy;
-            slots.extend(heap.slots(copy));
+            heap.cells[slot] = *copies.entry(goal).or_insert_with(|| {
+                let parts = [heap.argument(goal, 0), heap.argument(goal, 1)];
+                let copy = heap.compound(heap.header(goal).name(), &parts);
+                slots.extend(heap.slots(copy));
+                copy
+            });
         }
     }
     heap.at(root)

@@ -178,6 +178,8 @@ pub enum Service {
     Solved,
     /// The query has no more answers.
     Exhausted,
+    /// Go on with the exception that a clean-up held up.
+    Rethrow,
     /// The query ended in an exception.
     Uncaught,
 }

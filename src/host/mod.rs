@@ -2,19 +2,29 @@
 //! randomness and the environment.
 
 #[cfg(not(target_family = "wasm"))]
+mod cancellable;
+#[cfg(not(target_family = "wasm"))]
 mod sandbox;
 #[cfg(not(target_family = "wasm"))]
 mod system;
 
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+#[cfg(feature = "cli")]
+pub use cancellable::Cancellable;
 use jiff::tz::TimeZone;
 #[cfg(not(target_family = "wasm"))]
 pub use sandbox::Sandbox;
 #[cfg(not(target_family = "wasm"))]
 pub use system::System;
+
+/// The error of a read or write that was waiting when the [`Host::interrupt`] flag was set. It is not
+/// `Interrupted`, because the standard library answers that by trying again.
+pub const CANCELLED: io::ErrorKind = io::ErrorKind::ConnectionAborted;
 
 /// The defaults describe a host that has nothing: its clock stands still and it has no files.
 pub trait Host {
@@ -45,6 +55,11 @@ pub trait Host {
     /// A seed for random choices, different each time if the host can manage that.
     fn entropy(&self) -> u64 {
         0
+    }
+
+    /// A flag that is set from outside to stop the running query, as Ctrl-C does.
+    fn interrupt(&self) -> Arc<AtomicBool> {
+        Arc::default()
     }
 
     /// The value of an environment variable.
@@ -84,6 +99,12 @@ pub trait Host {
         Err(no_files())
     }
 }
+
+/// The host that has nothing.
+#[cfg_attr(not(any(test, target_family = "wasm")), allow(dead_code))]
+pub struct Bare;
+
+impl Host for Bare {}
 
 fn no_files() -> io::Error {
     io::Error::new(io::ErrorKind::NotFound, "There are no files here")

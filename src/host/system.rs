@@ -3,16 +3,19 @@
 use std::fs::{self, OpenOptions};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use cpu_time::ProcessTime;
 use faccess::PathExt;
 use jiff::tz::TimeZone;
 
+use super::cancellable::Cancellable;
 use super::{Change, Entry, File, Folder, Host, Mode};
 
 static STARTED: LazyLock<Instant> = LazyLock::new(Instant::now);
+pub(super) static INTERRUPT: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 pub struct System;
 
@@ -42,6 +45,10 @@ impl Host for System {
         rand::random()
     }
 
+    fn interrupt(&self) -> Arc<AtomicBool> {
+        INTERRUPT.clone()
+    }
+
     fn variable(&self, name: &str) -> Option<String> {
         Some(std::env::var_os(name)?.to_string_lossy().into())
     }
@@ -63,9 +70,12 @@ impl Host for System {
             Mode::Update => how.write(true).create(true),
         };
         let file = how.open(path)?;
-        match file.metadata()?.is_dir() {
-            true => Err(io::Error::new(io::ErrorKind::IsADirectory, "Is a directory")),
-            false => Ok(Box::new(file)),
+        match file.metadata()?.file_type() {
+            kind if kind.is_file() => Ok(Box::new(file)),
+            kind if kind.is_dir() => {
+                Err(io::Error::new(io::ErrorKind::IsADirectory, "Is a directory"))
+            }
+            _ => Ok(Box::new(Cancellable(file))),
         }
     }
 

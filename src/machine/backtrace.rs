@@ -12,11 +12,16 @@ use crate::term::{Attributes, Cell, Record};
 const MAX_ACTIVATIONS: usize = 64;
 /// How many frames are searched for them.
 const MAX_FRAMES: usize = 1_000_000;
+/// How many subterms of each argument of an interrupted call are kept.
+const SHOWN_SUBTERMS: usize = 60;
 
 pub struct Backtrace {
     /// The built-in that raised the error, with its arguments as they were. Arithmetic
     /// that was compiled inline has none: see [`Activation::values`].
     pub goal: Option<Record>,
+    /// The call that was about to be made when a limit or an interrupt ended the query, with
+    /// `...` in place of what lies deep in its arguments.
+    pub call: Option<Record>,
     /// Innermost first, without the library's. A clause that has made its last call is gone.
     pub activations: Vec<Activation>,
 }
@@ -33,22 +38,51 @@ pub struct Activation {
 
 impl<W> Machine<W> {
     pub(super) fn capture_backtrace(&mut self, with_values: bool) -> Backtrace {
-        let is_inline = self.running_builtin().is_some() && self.code.block_at(self.pc).is_some();
-        let current = if is_inline { self.pc } else { self.call_site };
+        let is_inline =
+            self.running_builtin().is_some() && self.code.block_at(self.position.pc).is_some();
+        let current = if is_inline { self.position.pc } else { self.position.call_site };
         let mut activations = Vec::from_iter(self.activation(current, is_inline && with_values));
-        let mut frame = self.frame;
+        let mut frame = self.stacks.frame;
         for depth in 0..MAX_FRAMES {
             if frame == 0 || activations.len() == MAX_ACTIVATIONS {
                 break;
             }
-            let (previous, resume) = read_header(self.stack[frame - 1]);
+            let (previous, resume) = read_header(self.stacks.cells[frame - 1]);
             // The newest frame may be the one that the current call pushed.
             if depth > 0 || resume != current + 1 {
                 activations.extend(self.activation(resume, false));
             }
             frame = previous;
         }
-        Backtrace { goal: self.builtin_goal().filter(|_| with_values), activations }
+        Backtrace {
+            goal: self.builtin_goal().filter(|_| with_values),
+            call: self.pending_call(),
+            activations,
+        }
+    }
+
+    fn pending_call(&mut self) -> Option<Record> {
+        let Instruction::Execute { arity, predicate, .. } =
+            self.code.instructions[self.position.pc as usize]
+        else {
+            return None;
+        };
+        let name = self.database.predicate(predicate).functor.name();
+        let arguments: Vec<Cell> =
+            (0..arity).map(|at| self.shortened(self.term(at), &mut { SHOWN_SUBTERMS })).collect();
+        let goal = self.heap.term(name.text(), &arguments);
+        Some(self.heap.record(goal, Attributes::Drop))
+    }
+
+    fn shortened(&mut self, term: Cell, room: &mut usize) -> Cell {
+        let Some(functor) = self.heap.functor(term).filter(|_| term.is_compound()) else {
+            return term;
+        };
+        let Some(left) = room.checked_sub(functor.arity()) else { return Cell::named("...") };
+        *room = left;
+        let arguments: Vec<Cell> =
+            self.heap.slots(term).map(|slot| self.shortened(self.heap.at(slot), room)).collect();
+        self.heap.compound(functor.name(), &arguments)
     }
 
     fn activation(&mut self, address: Address, with_values: bool) -> Option<Activation> {
@@ -70,7 +104,7 @@ impl<W> Machine<W> {
 
     fn builtin_goal(&mut self) -> Option<Record> {
         let Instruction::Builtin { count, arguments, .. } =
-            self.code.instructions[self.pc as usize]
+            self.code.instructions[self.position.pc as usize]
         else {
             return None;
         };

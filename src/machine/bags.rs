@@ -29,13 +29,18 @@ impl<W> Machine<W> {
     pub fn open_bag(&mut self) -> usize {
         let mut cells = Vec::with_capacity(FIRST_CAPACITY);
         cells.push(Cell::NIL);
-        let outer_bytes = self.bags.last().map_or(0, Bag::total_bytes);
-        self.bags.push(Bag { cells, open_tail: 0, outer_bytes, choices: self.choices.len() });
-        self.bags.len() - 1
+        let outer_bytes = self.stacks.bags.last().map_or(0, Bag::total_bytes);
+        self.stacks.bags.push(Bag {
+            cells,
+            open_tail: 0,
+            outer_bytes,
+            choices: self.stacks.choices.len(),
+        });
+        self.stacks.bags.len() - 1
     }
 
     pub fn add_to_bag(&mut self, bag: usize, solution: Cell) {
-        let Some(Bag { cells, open_tail, .. }) = self.bags.get_mut(bag) else { return };
+        let Some(Bag { cells, open_tail, .. }) = self.stacks.bags.get_mut(bag) else { return };
         let start = cells.len();
         cells[*open_tail] = Cell::pointer(Tag::List, start);
         *open_tail = start + 1;
@@ -46,7 +51,9 @@ impl<W> Machine<W> {
 
     /// Ends a bag, and returns its solutions as a list that ends in `tail`.
     pub fn close_bag(&mut self, bag: usize, tail: Cell) -> Cell {
-        let Some(bag) = self.bags.drain(bag.min(self.bags.len())..).next() else { return tail };
+        let Some(bag) = self.stacks.bags.drain(bag.min(self.stacks.bags.len())..).next() else {
+            return tail;
+        };
         let base = self.heap.top();
         self.heap.load_cells(&bag.cells);
         self.heap.cells[base + bag.open_tail] = tail;

@@ -13,13 +13,9 @@ pub struct Builtin<W: 'static> {
     /// The name and modes, such as `atom_length(+Atom, ?Length)`, never in operator form.
     pub signature: &'static str,
     pub help: &'static str,
-    pub(super) action: Action<W>,
-}
-
-pub(super) enum Action<W: 'static> {
-    Function(Function<W>),
-    /// Makes the instruction from the calling module and the arity.
-    Instruction(fn(Atom, usize) -> Instruction),
+    pub(super) function: Function<W>,
+    /// For one that is an instruction instead, makes that from the calling module and the arity.
+    pub(super) instruction: Option<fn(Atom, usize) -> Instruction>,
 }
 
 /// A built-in that succeeds at most once. The collector never runs while it does.
@@ -28,7 +24,7 @@ pub const fn det<W>(
     help: &'static str,
     function: Function<W>,
 ) -> Builtin<W> {
-    Builtin { signature, help, action: Action::Function(function) }
+    Builtin { signature, help, function, instruction: None }
 }
 
 /// A built-in that is one instruction of the machine.
@@ -37,18 +33,11 @@ pub const fn instruction<W>(
     help: &'static str,
     make: fn(Atom, usize) -> Instruction,
 ) -> Builtin<W> {
-    Builtin { signature, help, action: Action::Instruction(make) }
+    Builtin { signature, help, function: |_, _| Ok(false), instruction: Some(make) }
 }
 
 impl<W> Builtin<W> {
     pub fn functor(&self) -> Functor {
         super::library::read_signature(self.signature).0
-    }
-
-    pub(super) fn function(&self) -> Function<W> {
-        match self.action {
-            Action::Function(function) => function,
-            Action::Instruction(_) => |_, _| Ok(false),
-        }
     }
 }

@@ -21,7 +21,7 @@ impl<W> Machine<W> {
             *argument = self.term(register);
         }
         self.context_module = module;
-        let result = self.functions[usize::from(index)](self, &arguments);
+        let result = (self.builtins[usize::from(index)].function)(self, &arguments);
         // One built-in can take as long, and as much room, as thousands of calls.
         if self.limits.is_due(self.heap.top()) || self.database.links_are_stale {
             self.check_limits_soon();
@@ -77,7 +77,7 @@ impl<W> Machine<W> {
 
     /// Sets up `'$interpret'/3` for a prepared body, whose cuts reach back to the current call.
     pub(super) fn interpret(&mut self, body: Cell, module: Atom) -> crate::compile::Address {
-        let arguments = [body, Cell::atom(module), Cell::count(self.entry_mark)];
+        let arguments = [body, Cell::atom(module), Cell::count(self.position.entry_mark)];
         self.registers[..3].copy_from_slice(&arguments);
         code::INTERPRET
     }

@@ -27,6 +27,7 @@ pub const CALL: Address = 12;
 pub const INTERPRET: Address = 13;
 pub const WAKE: Address = 14;
 pub const TRACE: Address = 15;
+pub const RETHROW: Address = 16;
 
 /// The code of one clause.
 pub struct Block {
@@ -46,7 +47,7 @@ pub struct Code {
     stubs: FxHashMap<Vec<Instruction>, Address>,
     /// Instructions installed for clauses since the last reclaiming.
     pub installed: usize,
-    fixed_sites: [Site; 3],
+    fixed_sites: [Site; 2],
 }
 
 impl Code {
@@ -77,12 +78,13 @@ impl Code {
                 execute(atoms::SYSTEM, "$interpret", 3),
                 execute(atoms::SYSTEM, "$wake", 1),
                 execute(atoms::SYSTEM, "$trace", 1),
+                Instruction::Leave(Service::Rethrow),
             ],
             blocks: BTreeMap::new(),
             free: FxHashMap::default(),
             stubs: FxHashMap::default(),
             installed: 0,
-            fixed_sites: [site(PROCEED, &[]), site(UNCAUGHT, &[]), site(CALL, &[(0, 0)])],
+            fixed_sites: [site(PROCEED, &[]), site(CALL, &[(0, 0)])],
         }
     }
 

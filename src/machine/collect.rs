@@ -101,8 +101,9 @@ impl Relocation {
 impl<W> Machine<W> {
     /// Collects at a call, when only its `arity` arguments are in the registers.
     pub(super) fn collect_garbage(&mut self, arity: usize) {
-        let lasting_top = std::mem::take(&mut self.lasting_top);
-        self.choices
+        let lasting_top = std::mem::take(&mut self.stacks.lasting_top);
+        self.stacks
+            .choices
             .iter_mut()
             .for_each(|choice| choice.heap_top = choice.heap_top.max(lasting_top));
         // A cut leaves entries for cells that backtracking will discard anyway.
@@ -129,16 +130,16 @@ impl<W> Machine<W> {
             entry.address = relocation.address(entry.address);
             entry.old = relocation.cell(entry.old);
         }
-        for choice in &mut self.choices {
+        for choice in &mut self.stacks.choices {
             choice.heap_top = relocation.address(choice.heap_top);
         }
-        self.keep_choices(self.choices.len());
+        self.keep_choices(self.stacks.choices.len());
     }
 
     fn each_root(&mut self, arity: usize, mut visit: impl FnMut(&Heap, &mut Cell)) {
         let stack_top = self.stack_top();
         let mut woken = std::mem::take(&mut self.heap.woken);
-        (self.stack[..stack_top].iter_mut())
+        (self.stacks.cells[..stack_top].iter_mut())
             .chain(&mut self.registers[..arity])
             .chain(self.globals.values_mut())
             .chain(woken.iter_mut().flat_map(|(attributes, value)| [attributes, value]))
@@ -151,9 +152,10 @@ impl<W> Machine<W> {
     fn filter_trail(&mut self, keep: impl Fn(usize, usize) -> bool) {
         let trail = &mut self.heap.trail;
         let mut kept = 0;
-        for index in 0..self.choices.len() {
-            let end = self.choices.get(index + 1).map_or(trail.len(), |newer| newer.trail_top);
-            let choice = &mut self.choices[index];
+        for index in 0..self.stacks.choices.len() {
+            let end =
+                self.stacks.choices.get(index + 1).map_or(trail.len(), |newer| newer.trail_top);
+            let choice = &mut self.stacks.choices[index];
             for entry in std::mem::replace(&mut choice.trail_top, kept)..end {
                 if keep(trail[entry].address, choice.heap_top) {
                     trail[kept] = trail[entry];

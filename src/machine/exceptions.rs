@@ -4,8 +4,8 @@
 //! is bound while its goal has exited. Backtracking into the goal unbinds it again.
 
 use super::{Machine, Unfinished, code};
-use crate::compile::{Address, Instruction, Purpose};
-use crate::term::{Attributes, Cell, Error, Functor, Record, Stop, atoms};
+use crate::compile::{Address, FAIL, Instruction, Purpose};
+use crate::term::{Attributes, Cell, Error, Functor, Stop, atoms};
 
 impl<W> Machine<W> {
     /// With `reports`, an error that this catch takes leaves a backtrace, as an uncaught one does.
@@ -15,7 +15,7 @@ impl<W> Machine<W> {
     }
 
     pub fn exit_catch(&mut self, exited: Cell) {
-        let newest = self.choices.len() - 1;
+        let newest = self.stacks.choices.len() - 1;
         if self.is_catch(newest) && self.saved(newest) == [exited] {
             self.keep_choices(newest);
         } else {
@@ -24,71 +24,91 @@ impl<W> Machine<W> {
     }
 
     fn is_catch(&self, index: usize) -> bool {
-        matches!(self.choices[index].alternative, code::CATCH | code::REPORTING_CATCH)
+        matches!(self.stacks.choices[index].alternative, code::CATCH | code::REPORTING_CATCH)
     }
 
-    /// The newest catch below `limit` whose goal is still running, or else the query's own choice point.
-    fn handler_below(&self, limit: usize) -> usize {
-        let is_handler = |&index: &usize| match self.is_catch(index) {
+    /// Whether a choice point is a catch whose goal is still running, or the query's own.
+    fn is_handler(&self, index: usize) -> bool {
+        match self.is_catch(index) {
             true => self.saved::<1>(index)[0].is_variable(),
-            false => self.choices[index].alternative == code::EXHAUSTED,
-        };
-        (0..limit).rev().find(is_handler).unwrap_or(0)
+            false => self.stacks.choices[index].alternative == code::EXHAUSTED,
+        }
+    }
+
+    fn handler_below(&self, limit: usize) -> usize {
+        (0..limit).rfind(|&index| self.is_handler(index)).unwrap_or(0)
     }
 
     /// Unwinds to whatever handles the error, and returns where to go on.
     pub(super) fn throw(&mut self, error: Error) -> Address {
-        self.heap.woken.clear();
         let is_overflow = matches!(error, Error::Resource(_));
-        let thrown = self.ball_for(error).map(|ball| {
-            if !self.user_will_catch(ball) {
-                self.backtrace = Some(self.capture_backtrace(!is_overflow));
+        let thrown = match self.ball_for(error) {
+            Ok(ball) => {
+                if !self.user_will_catch(ball) {
+                    self.backtrace = Some(self.capture_backtrace(!is_overflow));
+                }
+                Unfinished::Exception(self.heap.record(ball, Attributes::Keep))
             }
-            self.heap.record(ball, Attributes::Keep)
-        });
-        let mut cleanups: Vec<Record> = Vec::new();
-        let mut handler = self.choices.len();
+            Err(stop) => {
+                self.backtrace = Some(self.capture_backtrace(false));
+                Unfinished::Stopped(stop)
+            }
+        };
+        self.limits.has_overflowed |= is_overflow;
+        self.unwind(thrown)
+    }
+
+    /// Goes on unwinding after a clean-up. Its frame tells which exception was waiting.
+    pub(super) fn rethrow(&mut self) -> Address {
+        let index = self.stacks.cells[self.stacks.frame - 2].address();
+        let thrown = self.stacks.unwinding.drain(index..).next();
+        thrown.map_or(FAIL, |thrown| self.unwind(thrown))
+    }
+
+    /// Backtracks to each clean-up and each running catch in turn, newest first.
+    fn unwind(&mut self, thrown: Unfinished) -> Address {
+        let mut index = self.stacks.choices.len();
         let next = loop {
-            handler = self.handler_below(handler);
-            for goal in self.take_cleanups(handler) {
-                cleanups.push(self.heap.record(goal, Attributes::Keep));
-            }
-            self.keep_choices(handler + 1);
+            self.heap.woken.clear();
+            let is_cleanup = |index| index + 1 == self.stacks.cleanup_level;
+            index = (0..index).rfind(|&at| is_cleanup(at) || self.is_handler(at)).unwrap_or(0);
+            let is_cleanup = is_cleanup(index);
+            self.keep_choices(index + 1);
             self.backtrack();
-            if !self.is_catch(handler) {
-                self.unfinished =
-                    Some(thrown.map_or_else(Unfinished::Stopped, Unfinished::Exception));
+            while self.stacks.bags.pop_if(|bag| bag.choices > index).is_some() {}
+            if is_cleanup {
+                // The exception that is being thrown outranks any that the clean-up raises.
+                let parts = [self.pop_cleanup(), self.heap.new_variable(), Cell::atom(atoms::TRUE)];
+                let guarded = self.heap.term("catch", &parts);
+                self.registers[0] = self.in_system(guarded);
+                self.push_terms(&[Cell::count(self.stacks.unwinding.len())], code::RETHROW);
+                self.stacks.unwinding.push(thrown);
+                return code::CALL;
+            }
+            if !self.is_catch(index) {
+                self.stacks.unwinding.push(thrown);
                 break code::UNCAUGHT;
             }
-            let [catcher, recovery, _] = self.saved(handler);
-            if let Ok(ball) = &thrown
+            let [catcher, recovery, _] = self.saved(index);
+            if let Unfinished::Exception(ball) = &thrown
                 && let ball = self.heap.load(ball)
                 && self.heap.unify(catcher, ball)
             {
-                self.keep_choices(handler);
+                self.keep_choices(index);
                 self.registers[0] = recovery;
                 break code::CALL;
             }
-            self.heap.woken.clear();
         };
-        while self.bags.pop_if(|bag| bag.choices > handler).is_some() {}
-        if is_overflow {
+        if std::mem::take(&mut self.limits.has_overflowed) {
             self.release_memory();
-        }
-        for cleanup in &cleanups {
-            // The error being thrown outranks any that a clean-up raises.
-            let parts =
-                [self.heap.load(cleanup), self.heap.new_variable(), Cell::atom(atoms::TRUE)];
-            let goal = self.heap.term("catch", &parts);
-            self.schedule(goal);
         }
         next
     }
 
     /// Judged before unwinding, when a catcher may be more bound than it will be.
     fn user_will_catch(&mut self, ball: Cell) -> bool {
-        let mut handler = self.handler_below(self.choices.len());
-        while self.choices[handler].alternative == code::CATCH {
+        let mut handler = self.handler_below(self.stacks.choices.len());
+        while self.stacks.choices[handler].alternative == code::CATCH {
             let [catcher, _, _] = self.saved(handler);
             if self.heap.tentatively(|heap| heap.unify(catcher, ball)) {
                 return true;
@@ -104,6 +124,7 @@ impl<W> Machine<W> {
             if let Error::Because(_, cause) = error { Some(Cell::atom(cause)) } else { None };
         let formal = match error {
             Error::Stop(stop) => return Err(stop),
+            Error::Wait(_) => return Err(Stop::Abort),
             Error::Ball(ball) => return Ok(ball),
             Error::Formal(formal) | Error::Because(formal, _) => formal,
             Error::Instantiation => name("instantiation_error"),
@@ -145,7 +166,7 @@ impl<W> Machine<W> {
             !functor.name().text().starts_with('$') && self.database.export(*functor).is_some()
         };
         let enclosing = || {
-            let clause = &self.code.block_at(self.pc)?.1.clause;
+            let clause = &self.code.block_at(self.position.pc)?.1.clause;
             Some(self.database.predicate(clause.predicate).functor).filter(is_public)
         };
         Some(self.running_builtin()?).filter(is_public).or_else(enclosing)
@@ -154,7 +175,7 @@ impl<W> Machine<W> {
     /// The built-in that the instruction at `pc` stands for.
     pub(super) fn running_builtin(&self) -> Option<Functor> {
         use Instruction::*;
-        Some(match self.code.instructions[self.pc as usize] {
+        Some(match self.code.instructions[self.position.pc as usize] {
             Builtin { index, .. } => self.builtins[usize::from(index)].functor(),
             Compare { test, .. } | CompareConstant { test, .. } => Functor::named(test.name(), 2),
             Evaluate { .. } | Add { .. } | Subtract { .. } | AddConstant { .. } => {

@@ -1,5 +1,6 @@
 //! The one check, made every few thousand calls, that serves Ctrl-C, the limits and the collectors.
 
+use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -23,7 +24,7 @@ pub struct Limits {
     deadline: Option<Duration>,
     /// When, by the host's calendar clock, to throw `time_limit_exceeded`, which a program can catch.
     pub alarm: Option<Duration>,
-    /// Set from anywhere, a signal handler included, to stop the query with [`Stop::Interrupt`].
+    /// Set from anywhere to stop the query with [`Stop::Interrupt`].
     pub interrupt: Arc<AtomicBool>,
     /// Collect after this many calls, however little garbage there is. It tests the collector.
     pub forced_collection: Option<u32>,
@@ -32,24 +33,47 @@ pub struct Limits {
     /// Bytes put outside the heap since the last check.
     pub(super) stored: usize,
     calls: u64,
+    /// Calls left until the limits are next checked.
+    pub(super) fuel: u32,
+    /// The exception that is being unwound is a lack of memory.
+    pub(super) has_overflowed: bool,
+    host: Rc<dyn Host>,
     /// The memory of clauses and atoms when it last ran out.
     pub(super) lasting_at_overflow: usize,
 }
 
 impl Limits {
-    pub(super) fn new(host: &dyn Host) -> Limits {
+    pub(super) fn new(host: Rc<dyn Host>) -> Limits {
         let forced = host.variable("TAROLOGIC_COLLECT_EVERY").filter(|_| cfg!(debug_assertions));
         Limits {
             memory: 1 << 30,
             deadline: None,
             alarm: None,
-            interrupt: Arc::default(),
+            interrupt: host.interrupt(),
             forced_collection: forced.and_then(|calls| calls.parse().ok()),
             collect_at: MIN_GROWTH_CELLS,
             stored: 0,
             calls: 1,
+            fuel: 1,
+            has_overflowed: false,
             lasting_at_overflow: 0,
+            host,
         }
+    }
+
+    /// Raises Ctrl-C, or a time limit that has passed.
+    pub fn check_clock(&mut self) -> Fallible<()> {
+        if self.interrupt.swap(false, Ordering::Relaxed) {
+            return Err(Error::Stop(Stop::Interrupt));
+        }
+        if self.deadline.is_some_and(|deadline| self.host.stopwatch() > deadline) {
+            self.deadline = Some(self.host.stopwatch() + GRACE);
+            return Err(Error::Stop(Stop::TimeLimit));
+        }
+        if self.alarm.take_if(|alarm| self.host.now() > *alarm).is_some() {
+            return Err(Error::Ball(Cell::named("time_limit_exceeded")));
+        }
+        Ok(())
     }
 
     #[inline(always)]
@@ -61,7 +85,7 @@ impl Limits {
 impl<W> Machine<W> {
     /// How many calls have been made, not counting built-ins that run inline.
     pub fn inferences(&self) -> u64 {
-        self.limits.calls - u64::from(self.fuel)
+        self.limits.calls - u64::from(self.limits.fuel)
     }
 
     /// Makes the next call check the limits.
@@ -71,7 +95,7 @@ impl<W> Machine<W> {
 
     fn refuel(&mut self, fuel: u32) {
         self.limits.calls = self.inferences() + u64::from(fuel);
-        self.fuel = fuel;
+        self.limits.fuel = fuel;
     }
 
     /// Runs at a call, when only its `arity` arguments are in the registers.
@@ -89,19 +113,8 @@ impl<W> Machine<W> {
         self.check_memory(arity)
     }
 
-    /// Raises Ctrl-C, or a time limit that has passed.
     pub fn check_clock(&mut self) -> Fallible<()> {
-        if self.limits.interrupt.swap(false, Ordering::Relaxed) {
-            return Err(Error::Stop(Stop::Interrupt));
-        }
-        if self.limits.deadline.is_some_and(|deadline| self.host.stopwatch() > deadline) {
-            self.set_time_limit(Some(GRACE));
-            return Err(Error::Stop(Stop::TimeLimit));
-        }
-        if self.limits.alarm.take_if(|alarm| self.host.now() > *alarm).is_some() {
-            return Err(Error::Ball(Cell::named("time_limit_exceeded")));
-        }
-        Ok(())
+        self.limits.check_clock()
     }
 
     /// Stops whatever is running once this much more time has passed.
@@ -112,10 +125,10 @@ impl<W> Machine<W> {
     fn reclaim_code(&mut self) {
         // Any integer on the stack might be a frame's header. Mistaking one only keeps some code.
         let integers =
-            self.stack[..self.stack_top()].iter().filter(|cell| cell.as_small().is_some());
+            self.stacks.cells[..self.stack_top()].iter().filter(|cell| cell.as_small().is_some());
         let in_use = (integers.map(|&header| read_header(header).1))
-            .chain(self.choices.iter().map(|choice| choice.alternative))
-            .chain([self.pc]);
+            .chain(self.stacks.choices.iter().map(|choice| choice.alternative))
+            .chain([self.position.pc]);
         self.code.reclaim(in_use);
     }
 }

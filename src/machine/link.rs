@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use super::builtin::Action;
 use super::database::{Clause, Definition, Predicate};
 use super::{Machine, code};
 use crate::compile::{Address, Candidate, FAIL, Instruction, LINK, PredicateId};
@@ -27,7 +26,7 @@ fn needs_search(predicate: &Predicate) -> bool {
 impl<W> Machine<W> {
     /// Links the call that was just made, so that next time it jumps straight to its code.
     pub(super) fn link_call_site(&mut self) -> Fallible<Address> {
-        let site = self.call_site as usize;
+        let site = self.position.call_site as usize;
         let Instruction::Execute { arity, predicate, .. } = self.code.instructions[site] else {
             unreachable!("only a call jumps to LINK")
         };
@@ -56,9 +55,9 @@ impl<W> Machine<W> {
             }
             Definition::Builtin(index) => {
                 let count = functor.arity();
-                let first = match self.builtins[usize::from(index)].action {
-                    Action::Instruction(make) => make(module, count),
-                    Action::Function(_) => {
+                let first = match self.builtins[usize::from(index)].instruction {
+                    Some(make) => make(module, count),
+                    None => {
                         let arguments = std::array::from_fn(|register| register as u8);
                         Instruction::Builtin { count: count as u8, index, module, arguments }
                     }

@@ -47,9 +47,9 @@ impl<W> Machine<W> {
     fn working_memory(&self) -> usize {
         self.collectable_memory()
             + self.stack_top() * size_of::<Cell>()
-            + size_of_val(self.choices.as_slice())
-            + size_of_val(self.searches.as_slice())
-            + self.bags.last().map_or(0, |bag| bag.total_bytes())
+            + size_of_val(self.stacks.choices.as_slice())
+            + size_of_val(self.stacks.searches.as_slice())
+            + self.stacks.bags.last().map_or(0, |bag| bag.total_bytes())
     }
 
     fn collectable_memory(&self) -> usize {
@@ -106,9 +106,9 @@ impl<W> Machine<W> {
     fn grow_areas(&mut self) -> Fallible<()> {
         grow_gently(&mut self.heap.cells)?;
         grow_gently(&mut self.heap.trail)?;
-        grow_gently(&mut self.stack)?;
-        grow_gently(&mut self.choices)?;
-        self.bags.last_mut().map_or(Ok(()), |bag| grow_gently(&mut bag.cells))
+        grow_gently(&mut self.stacks.cells)?;
+        grow_gently(&mut self.stacks.choices)?;
+        self.stacks.bags.last_mut().map_or(Ok(()), |bag| grow_gently(&mut bag.cells))
     }
 
     /// The work of a collection grows with what is live, so the pause between them does too.
@@ -121,13 +121,13 @@ impl<W> Machine<W> {
     pub(super) fn release_memory(&mut self) {
         self.limits.lasting_at_overflow = self.lasting_memory();
         self.drop_finished_searches();
-        self.stack.truncate(self.stack_top());
-        self.stack.shrink_to_fit();
+        self.stacks.cells.truncate(self.stack_top());
+        self.stacks.cells.shrink_to_fit();
         self.make_room(self.stack_top());
         self.heap.cells.shrink_to_fit();
         self.heap.trail.shrink_to_fit();
-        self.choices.shrink_to_fit();
-        self.searches.shrink_to_fit();
+        self.stacks.choices.shrink_to_fit();
+        self.stacks.searches.shrink_to_fit();
         self.plan_next_collection();
     }
 }

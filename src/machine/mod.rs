@@ -31,63 +31,51 @@ use rustc_hash::FxHashMap;
 pub use backtrace::{Activation, Backtrace};
 pub use builtin::{Arguments, Builtin, det, instruction};
 pub use limits::Limits;
-pub use query::{Query, Unfinished};
+pub use query::{Progress, Query, Unfinished};
 
 use crate::compile::Address;
 use crate::host::Host;
 use crate::term::{Atom, Cell, Dialect, Heap, atoms};
 use database::Database;
-use stacks::Choice;
+use stacks::Stacks;
 
-// Fixed layout, with the registers first, so that the run loop reaches them without an offset.
+// The layout is fixed, with the registers first, so that the run loop reaches them without an offset.
 #[repr(C)]
 pub struct Machine<W: 'static> {
+    /// The arguments of the current call, and the variables of the running clause.
     registers: [Cell; 256],
     pub heap: Heap,
-    pub database: Database,
+    stacks: Stacks,
+    position: Position,
     pub limits: Limits,
+    pub database: Database,
+    code: code::Code,
+    pub builtins: Vec<&'static Builtin<W>>,
+    interception: intercept::Interception,
     /// The module of the clause that called the running built-in.
     pub context_module: Atom,
-    /// Where the last error that no `catch/3` of the user's caught was raised.
+    /// Where the last error that no `catch/3` of the user's caught was raised, or where the last
+    /// query was stopped.
     pub backtrace: Option<Backtrace>,
-    pub random: Xoshiro256PlusPlus,
     /// For each global variable, a reference to the heap cell that holds its value.
     pub globals: FxHashMap<Atom, Cell>,
+    pub random: Xoshiro256PlusPlus,
+    pub host: Rc<dyn Host>,
+    /// What the built-ins work on besides terms and clauses. The machine never looks inside.
+    pub world: W,
+}
 
-    /// Frames, and the arguments that choice points have saved. Every cell is a valid term.
-    stack: Vec<Cell>,
-    /// Just past the newest frame.
-    frame: usize,
-    /// The stack below this belongs to choice points.
-    protected: usize,
-    choices: Vec<Choice>,
-    /// Backtracking keeps the heap below this. A choice point learns so when it becomes the newest.
-    lasting_top: usize,
-    /// How many choice points there were when the current predicate was called.
-    entry_mark: usize,
-    /// One more than the index of the newest clean-up's choice point, or 0.
-    cleanup_level: usize,
-    /// The next argument of the structure being read, or 0 if it is being built.
-    next_argument: usize,
+/// How far the machine has come in the code.
+#[derive(Default)]
+struct Position {
     /// Where to go on, while the run loop is not running.
     pc: Address,
     /// The last `Execute` instruction.
     call_site: Address,
-    /// Calls left until the limits are next checked.
-    fuel: u32,
-    /// Whether any attributed variable may exist.
-    has_attributes: bool,
-    interception: intercept::Interception,
-
-    code: code::Code,
-    functions: Vec<builtin::Function<W>>,
-    pub builtins: Vec<&'static Builtin<W>>,
-    searches: Vec<search::Search>,
-    bags: Vec<bags::Bag>,
-    unfinished: Option<Unfinished>,
-    pub host: Rc<dyn Host>,
-    /// What the built-ins work on besides terms and clauses. The machine never looks inside.
-    pub world: W,
+    /// How many choice points there were when the current predicate was called.
+    entry_mark: usize,
+    /// The next argument of the structure being read, or 0 if it is being built.
+    next_argument: usize,
 }
 
 impl<W> Machine<W> {
@@ -99,35 +87,21 @@ impl<W> Machine<W> {
     ) -> Machine<W> {
         let mut database = Database::new(&builtins);
         Machine {
+            registers: [Cell::NIL; 256],
             heap: Heap::new(dialect),
-            limits: Limits::new(&*host),
+            stacks: Stacks::default(),
+            position: Position::default(),
+            limits: Limits::new(host.clone()),
+            code: code::Code::new(&mut database),
+            database,
+            builtins,
+            interception: intercept::Interception::Off,
             context_module: atoms::USER,
             backtrace: None,
-            random: Xoshiro256PlusPlus::seed_from_u64(host.entropy()),
             globals: FxHashMap::default(),
-            registers: [Cell::NIL; 256],
-            stack: Vec::new(),
-            frame: 0,
-            protected: 0,
-            choices: Vec::new(),
-            lasting_top: 0,
-            entry_mark: 0,
-            cleanup_level: 0,
-            next_argument: 0,
-            pc: 0,
-            call_site: 0,
-            fuel: 1,
-            has_attributes: false,
-            interception: intercept::Interception::Off,
-            code: code::Code::new(&mut database),
-            functions: builtins.iter().map(|builtin| builtin.function()).collect(),
-            searches: Vec::new(),
-            bags: Vec::new(),
-            unfinished: None,
-            builtins,
+            random: Xoshiro256PlusPlus::seed_from_u64(host.entropy()),
             host,
             world,
-            database,
         }
     }
 

@@ -29,13 +29,13 @@ impl From<Error> for Exit {
 }
 
 impl<W> Machine<W> {
-    /// Runs from `self.pc`. Only the `WATCHFUL` copy of the loop looks for woken goals,
+    /// Runs from `self.position.pc`. Only the `WATCHFUL` copy of the loop looks for woken goals,
     /// so programs without coroutines do not pay for them.
     #[inline(never)]
     pub(super) fn run<const WATCHFUL: bool>(&mut self, code: &[Instruction]) -> Exit {
         use Instruction::*;
         // An iterator is one pointer to step, where an index needs arithmetic and a bounds check.
-        let mut rest = code[self.pc as usize..].iter();
+        let mut rest = code[self.position.pc as usize..].iter();
 
         macro_rules! next_address {
             () => {
@@ -47,7 +47,7 @@ impl<W> Machine<W> {
                 leave!($exit, next_address!() - 1)
             };
             ($exit:expr, $address:expr) => {{
-                self.pc = $address;
+                self.position.pc = $address;
                 return $exit;
             }};
         }
@@ -85,9 +85,10 @@ impl<W> Machine<W> {
         macro_rules! cut {
             ($mark:expr) => {{
                 let mark = $mark;
-                if mark < self.cleanup_level {
-                    self.cut(mark);
-                    leave!(Exit::Wake, next_address!())
+                if mark < self.stacks.cleanup_level {
+                    // The cut is made again once the clean-up has run.
+                    self.cut_to_cleanup();
+                    leave!(Exit::Wake)
                 }
                 self.keep_choices(mark);
             }};
@@ -187,10 +188,10 @@ impl<W> Machine<W> {
                 PushFrame { count, ref saved, resume } => self.push_frame(count, saved, resume),
                 PopFrame { count, ref saved } => self.pop_frame(count, saved),
                 Execute { arity, target, on_list, .. } => {
-                    self.call_site = next_address!() - 1;
-                    self.entry_mark = self.choices.len();
-                    self.fuel -= 1;
-                    if self.fuel == 0 {
+                    self.position.call_site = next_address!() - 1;
+                    self.position.entry_mark = self.stacks.choices.len();
+                    self.limits.fuel -= 1;
+                    if self.limits.fuel == 0 {
                         leave!(Exit::CheckLimits(arity))
                     }
                     if self.get(0).tag() == Tag::List {
@@ -209,12 +210,12 @@ impl<W> Machine<W> {
                 Fail => require!(false),
 
                 Branch { frames, alternative } => self.branch(frames, alternative),
-                Mark { to } => self.set(to, Cell::count(self.choices.len())),
-                MarkEntry { to } => self.set(to, Cell::count(self.entry_mark)),
+                Mark { to } => self.set(to, Cell::count(self.stacks.choices.len())),
+                MarkEntry { to } => self.set(to, Cell::count(self.position.entry_mark)),
                 Cut { mark } => cut!(self.term(mark).address()),
                 // Only a woken goal can have left a clean-up since the call.
-                NeckCut if WATCHFUL => cut!(self.entry_mark),
-                NeckCut => self.keep_choices(self.entry_mark),
+                NeckCut if WATCHFUL => cut!(self.position.entry_mark),
+                NeckCut => self.keep_choices(self.position.entry_mark),
 
                 Switch { from, mask, unbound, list } => {
                     jump!(self.switch(from, unbound, list, mask, rest.as_slice()))
@@ -226,12 +227,12 @@ impl<W> Machine<W> {
                 }
                 Retry { arity, target } => {
                     self.restore_arguments(arity);
-                    self.choices[self.entry_mark].alternative = next_address!();
+                    self.stacks.choices[self.position.entry_mark].alternative = next_address!();
                     jump!(target)
                 }
                 Trust { arity, target } => {
                     self.restore_arguments(arity);
-                    self.keep_choices(self.entry_mark);
+                    self.keep_choices(self.position.entry_mark);
                     jump!(target)
                 }
                 Search { predicate } => jump!(attempt!(self.search_to_call(predicate))),
@@ -255,9 +256,9 @@ impl<W> Machine<W> {
 
     #[inline(always)]
     fn branch(&mut self, frames: u8, alternative: Address) {
-        self.push_choice_at(self.frame, alternative);
+        self.push_choice_at(self.stacks.frame, alternative);
         for _ in 0..frames {
-            self.frame = self.newest_header().0;
+            self.stacks.frame = self.newest_header().0;
         }
     }
 

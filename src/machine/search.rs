@@ -83,7 +83,12 @@ impl<W> Machine<W> {
     /// clauses can only be trimmed in place when no search holds it.
     #[inline]
     pub fn drop_finished_searches(&mut self) {
-        while self.searches.pop_if(|search| search.choice >= self.choices.len()).is_some() {}
+        while self
+            .stacks
+            .searches
+            .pop_if(|search| search.choice >= self.stacks.choices.len())
+            .is_some()
+        {}
     }
 
     #[inline(always)]
@@ -91,7 +96,12 @@ impl<W> Machine<W> {
         let Some(clause) = cursor.take_next() else { return Ok(FAIL) };
         self.drop_finished_searches();
         if cursor.has_more() {
-            self.searches.push(Search { choice: self.choices.len(), cursor, purpose, saved });
+            self.stacks.searches.push(Search {
+                choice: self.stacks.choices.len(),
+                cursor,
+                purpose,
+                saved,
+            });
             self.push_choice(saved, code::NEXT_CLAUSE);
         }
         self.use_clause(clause, purpose)
@@ -100,13 +110,13 @@ impl<W> Machine<W> {
     #[inline(never)]
     pub(super) fn next_clause(&mut self) -> Next {
         self.drop_finished_searches();
-        let search = self.searches.last_mut().expect("a search outlives its choice point");
+        let search = self.stacks.searches.last_mut().expect("a search outlives its choice point");
         let clause = search.cursor.take_next().expect("a search with a choice point has a clause");
         let (has_more, purpose, saved) = (search.cursor.has_more(), search.purpose, search.saved);
         self.restore_arguments(saved);
         if !has_more {
-            self.searches.pop();
-            self.keep_choices(self.entry_mark);
+            self.stacks.searches.pop();
+            self.keep_choices(self.position.entry_mark);
         }
         self.use_clause(clause, purpose)
     }

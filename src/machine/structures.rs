@@ -146,7 +146,7 @@ impl<W> Machine<W> {
             block[index] = *register;
         }
         self.heap.cells.truncate(top + 1 + count);
-        self.next_argument = 0;
+        self.position.next_argument = 0;
         top
     }
 
@@ -174,7 +174,7 @@ impl<W> Machine<W> {
 
     #[inline(always)]
     fn read_arguments(&mut self, first: usize, fresh: u8, arguments: &[Register]) -> bool {
-        self.next_argument = first + arguments.len();
+        self.position.next_argument = first + arguments.len();
         for (index, &register) in arguments.iter().enumerate() {
             if !self.read(register, fresh >> index & 1 != 0, self.heap.cells[first + index]) {
                 return false;
@@ -185,8 +185,8 @@ impl<W> Machine<W> {
 
     #[inline(never)]
     pub(super) fn more_arguments(&mut self, fresh: u8, arguments: &[Register]) -> bool {
-        if self.next_argument != 0 {
-            return self.read_arguments(self.next_argument, fresh, arguments);
+        if self.position.next_argument != 0 {
+            return self.read_arguments(self.position.next_argument, fresh, arguments);
         }
         for (index, &register) in arguments.iter().enumerate() {
             let cell = self.written(register, fresh >> index & 1 != 0, self.heap.top());

@@ -8,15 +8,12 @@ use crate::term::{Cell, atoms};
 impl<W> Machine<W> {
     #[inline(always)]
     pub(super) fn must_watch(&self) -> bool {
-        self.has_attributes || !self.heap.woken.is_empty()
+        self.heap.has_attributes || !self.heap.woken.is_empty()
     }
 
     /// Replaces a variable's attributes: `att(Module, Value, More)`, or `[]` for none.
     pub fn put_attributes(&mut self, variable: Cell, attributes: Cell) {
-        if !self.must_watch() {
-            self.heap.woken.clear();
-        }
-        self.has_attributes = true;
+        self.heap.has_attributes = true;
         self.heap.set_attributes(variable, attributes);
     }
 
@@ -35,10 +32,13 @@ impl<W> Machine<W> {
 
     /// Suspends the clause at `pc`, if goals are waiting and can run there.
     pub(super) fn wake(&mut self) -> Address {
-        let site = self.code.site_at(self.pc).filter(|_| !self.heap.woken.is_empty());
-        let Some((site, true)) = site else { return self.pc };
+        let site = self.code.site_at(self.position.pc).filter(|_| !self.heap.woken.is_empty());
+        let Some((site, true)) = site else { return self.position.pc };
         let mut saved: Vec<Cell> = site.variables.iter().map(|live| self.get(live.1)).collect();
-        saved.extend([Cell::count(self.entry_mark), Cell::count(self.pc as usize)]);
+        saved.extend([
+            Cell::count(self.position.entry_mark),
+            Cell::count(self.position.pc as usize),
+        ]);
         self.push_terms(&saved, code::RESUME);
         let woken: Vec<Cell> = (std::mem::take(&mut self.heap.woken).into_iter())
             .map(|(attributes, value)| self.heap.compound(atoms::MINUS, &[attributes, value]))
@@ -47,54 +47,53 @@ impl<W> Machine<W> {
         code::WAKE
     }
 
-    pub(super) fn resume(&mut self) -> Address {
-        let header = self.frame - 1;
-        let pc = self.stack[header - 1].address() as Address;
-        self.entry_mark = self.stack[header - 2].address();
+    pub(super) fn resume_clause(&mut self) -> Address {
+        let header = self.stacks.frame - 1;
+        let pc = self.stacks.cells[header - 1].address() as Address;
+        self.position.entry_mark = self.stacks.cells[header - 2].address();
         let (site, _) = self.code.site_at(pc).expect("a clause is suspended at a site");
-        let values = &self.stack[header - 2 - site.variables.len()..];
+        let values = &self.stacks.cells[header - 2 - site.variables.len()..];
         for (&(_, register), &value) in site.variables.iter().zip(values) {
             self.registers[usize::from(register)] = value;
         }
-        self.frame = read_header(self.stack[header]).0;
+        self.stacks.frame = read_header(self.stacks.cells[header]).0;
         pc
     }
 
     /// Makes a choice point that runs `goal` when it is cut or backtracked into.
     pub fn push_cleanup(&mut self, goal: Cell) {
-        self.push_choice_with(&[goal, Cell::count(self.cleanup_level)], code::CLEAN_UP);
-        self.cleanup_level = self.choices.len();
+        self.push_choice_with(&[goal, Cell::count(self.stacks.cleanup_level)], code::CLEAN_UP);
+        self.stacks.cleanup_level = self.stacks.choices.len();
     }
 
-    /// Takes the clean-ups above `mark` off duty, and returns their goals, newest first.
-    pub(super) fn take_cleanups(&mut self, mark: usize) -> Vec<Cell> {
-        let mut goals = Vec::new();
-        while self.cleanup_level > mark {
-            let [goal, outer_level] = self.saved(self.cleanup_level - 1);
-            self.cleanup_level = outer_level.address();
-            goals.push(goal);
-        }
-        goals
+    /// Removes the newest clean-up with all newer choice points, and returns its goal.
+    pub(super) fn pop_cleanup(&mut self) -> Cell {
+        let index = self.stacks.cleanup_level - 1;
+        let [goal, outer_level] = self.saved(index);
+        self.stacks.cleanup_level = outer_level.address();
+        self.keep_choices(index);
+        goal
     }
 
-    /// Keeps the oldest `mark` choice points, and schedules the clean-ups among the others.
-    pub(super) fn cut(&mut self, mark: usize) {
-        self.take_cleanups(mark).into_iter().for_each(|goal| self.schedule(goal));
-        self.keep_choices(mark);
+    /// Cuts as far as the newest clean-up, and has that run. Older ones stay on duty, so that they
+    /// still run if this one throws.
+    pub(super) fn cut_to_cleanup(&mut self) {
+        let goal = self.pop_cleanup();
+        self.schedule(goal);
     }
 
     /// Backtracking has reached a clean-up: runs it, and goes on failing.
     pub(super) fn clean_up_after_failure(&mut self) -> Address {
-        self.cut(self.choices.len() - 1);
+        self.cut_to_cleanup();
         self.push_terms(&[], crate::compile::FAIL);
         code::PROCEED
     }
 
     /// Gives up the choice point at `mark` but keeps the newer ones, for `*->`.
     pub fn soft_cut(&mut self, mark: usize) {
-        if mark + 1 == self.choices.len() {
+        if mark + 1 == self.stacks.choices.len() {
             self.keep_choices(mark);
-        } else if let Some(choice) = self.choices.get_mut(mark) {
+        } else if let Some(choice) = self.stacks.choices.get_mut(mark) {
             choice.alternative = code::DISCARDED;
         }
     }

@@ -5,9 +5,10 @@ use std::io;
 use std::sync::atomic::Ordering;
 
 use super::input::{next_query, skip_rest_of_line};
-use super::query::without_prompt;
+use super::running::without_prompt;
 use super::{Answer, Frontend, Outcome, run_query};
 use crate::diagnostics;
+use crate::host::CANCELLED;
 use crate::syntax::is_symbol;
 use crate::term::Stop;
 use crate::world::Machine;
@@ -19,20 +20,27 @@ pub fn converse(
     frontend: &RefCell<dyn Frontend>,
     gives_notes: bool,
 ) -> io::Result<i32> {
+    let mut was_interrupted = false;
     loop {
         machine.world.streams.reset();
         let prompt = format!("{}?- ", crate::debug::prompt_label(machine));
         let query = match next_query(machine, frontend, &prompt) {
             Ok(Some(query)) => query,
+            // A script of queries whose last one was stopped has been cut short.
+            Ok(None) if was_interrupted && frontend.borrow().is_piped() => {
+                return Err(CANCELLED.into());
+            }
             Ok(None) => return Ok(0),
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {
                 machine.world.streams.typed.clear();
+                machine.limits.interrupt.store(false, Ordering::Relaxed);
                 continue;
             }
             Err(error) => return Err(error),
         };
         let query = without_prompt(&query);
         let (outcome, answers) = show_answers(machine, frontend, query)?;
+        was_interrupted = matches!(outcome, Outcome::Stopped(Stop::Interrupt));
         let message = match outcome {
             Outcome::Stopped(Stop::Halt(status)) => return Ok(status),
             // The line break follows the `^C` that a terminal shows.

@@ -4,73 +4,12 @@ use std::cell::RefCell;
 use std::io;
 
 use super::Frontend;
-use super::query::{is_prompt_term, without_prompt};
-use crate::streams::Pending;
-use crate::syntax::{Lexer, Problem, TokenKind};
-use crate::term::Dialect;
+use super::running::{is_prompt_term, without_prompt};
+use crate::streams::{Extent, Pending, Scanner};
 use crate::world::Machine;
 
 /// Endless input with no full stop must not fill the memory.
 pub const MAX_QUERY_BYTES: usize = 256 << 20;
-
-/// How far a query has got.
-#[derive(Clone, Copy, PartialEq, Eq, Default)]
-enum Progress {
-    /// Only layout and comments.
-    #[default]
-    Empty,
-    /// It ends with a full stop at this offset.
-    Ended(usize),
-    /// A quote or comment that opens at this offset is still open.
-    Unclosed(usize),
-    /// Its last bracket has just closed, so it may be a list that needs no full stop.
-    AfterList,
-    Unfinished,
-}
-
-/// Looks for the end of a query that grows by whole lines, without reading it all again.
-#[derive(Default)]
-struct Scanner {
-    scanned: usize,
-    open_lists: usize,
-    progress: Progress,
-    /// Where a quote or comment that is still open starts.
-    unclosed: Option<usize>,
-}
-
-impl Scanner {
-    fn scan(&mut self, text: &str, dialect: Dialect) -> Progress {
-        let mut offset = std::mem::replace(&mut self.scanned, text.len());
-        if let Some(start) = self.unclosed {
-            // A quote closes with the character that opened it, and so does `/* */`.
-            if !text[offset..].contains(&text[start..=start]) {
-                return Progress::Unclosed(start);
-            }
-            (offset, self.unclosed) = (start, None);
-        }
-        for token in Lexer::new(text, offset, dialect) {
-            self.progress = match token.kind {
-                TokenKind::End => return Progress::Ended(token.span.end),
-                TokenKind::Bad(Problem::UnclosedQuote | Problem::UnclosedComment)
-                    if token.span.end == text.len() =>
-                {
-                    self.unclosed = Some(token.span.start);
-                    return Progress::Unclosed(token.span.start);
-                }
-                TokenKind::Punctuation('[') => {
-                    self.open_lists += 1;
-                    Progress::Unfinished
-                }
-                TokenKind::Punctuation(']') => {
-                    self.open_lists = self.open_lists.saturating_sub(1);
-                    if self.open_lists == 0 { Progress::AfterList } else { Progress::Unfinished }
-                }
-                _ => Progress::Unfinished,
-            };
-        }
-        self.progress
-    }
-}
 
 /// The text of the next query, or `None` at the end of the input.
 pub(super) fn next_query(
@@ -83,16 +22,16 @@ pub(super) fn next_query(
         if machine.world.streams.typed.len() >= MAX_QUERY_BYTES {
             return Err(io::Error::other("a query is longer than 256 MiB"));
         }
-        let progress = scanner.scan(&machine.world.streams.typed, machine.world.syntax.dialect);
+        let extent = scanner.scan(&machine.world.streams.typed, machine.world.syntax.dialect);
         let typed = &mut machine.world.streams.typed;
-        match progress {
-            Progress::Ended(end) => return Ok(Some(take_query(typed, end))),
+        match extent {
+            Extent::Ended(end) => return Ok(Some(take_query(typed, end))),
             // A request for another answer, after the last one.
-            _ if progress == Progress::Empty || typed.trim() == ";" => {
+            _ if extent == Extent::Empty || typed.trim() == ";" => {
                 typed.clear();
                 scanner = Scanner::default();
             }
-            Progress::AfterList if without_prompt(typed).starts_with('[') => {
+            Extent::AfterList if without_prompt(typed).starts_with('[') => {
                 let text = typed.to_string();
                 if is_prompt_term(machine, &text) {
                     return Ok(Some(take_query(&mut machine.world.streams.typed, text.len())));
@@ -108,8 +47,8 @@ pub(super) fn next_query(
             None if typed.is_empty() => return Ok(None),
             None => {
                 // A quote that never closes must not take the later queries with it.
-                let end = match progress {
-                    Progress::Unclosed(start) => typed[start..].find('\n').map(|end| start + end),
+                let end = match extent {
+                    Extent::Unclosed(start) => typed[start..].find('\n').map(|end| start + end),
                     _ => None,
                 };
                 let end = end.unwrap_or(typed.len());

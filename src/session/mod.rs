@@ -5,16 +5,20 @@ pub mod catalogue;
 mod dialogue;
 mod help;
 pub mod input;
-mod query;
+mod running;
 mod setup;
 #[allow(dead_code)]
 pub mod unit_tests;
+#[cfg(test)]
+mod tests;
 
 use std::io;
 
 pub use answer::Answer;
 pub use dialogue::converse;
-pub use query::{Outcome, run_query};
+#[cfg(test)]
+pub use running::Step;
+pub use running::{Outcome, Session, run_query};
 pub use setup::{
     Games, Settings, consult, consult_text, load_games, new_machine, run_goal, run_main,
     set_arguments,
@@ -37,6 +41,11 @@ pub trait Frontend: Console {
 
     /// Whether to look for another answer. Input that turns out not to be the reply goes to `typed`.
     fn wants_more(&mut self, typed: &mut Pending) -> io::Result<bool>;
+
+    /// Whether the queries come from a script, and not from a person.
+    fn is_piped(&self) -> bool {
+        false
+    }
 
     /// Hears of each whole query, just before it runs.
     fn begin_query(&mut self, _query: &str) {}

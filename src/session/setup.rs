@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::{Outcome, run_query};
 use crate::diagnostics::Messages;
+use super::{Outcome, Session, run_query};
 use crate::host::Host;
 use crate::prolog::games::GAMES;
 use crate::streams::SharedConsole;
@@ -90,13 +90,7 @@ pub fn run_main(machine: &mut Machine) -> Outcome {
 }
 
 fn call_system(machine: &mut Machine, name: &str, arguments: &[Cell]) -> Outcome {
-    let goal = machine.heap.term(name, arguments);
-    let goal = machine.in_system(goal);
-    let result = machine.once(goal);
-    if result.is_err() {
-        machine.world.streams.return_to_console();
-    }
-    Outcome::of(result)
+    Session::in_system(machine, name, arguments).once(machine)
 }
 
 /// Runs the text of a goal once, and shows no answer.

@@ -6,7 +6,8 @@ use std::rc::Rc;
 
 pub type SharedConsole = Rc<RefCell<dyn Console>>;
 
-/// A terminal, a pipe or a transcript. An error of kind `Interrupted` stands for Ctrl-C.
+/// A terminal, a pipe or a transcript. An error of kind `Interrupted` stands for Ctrl-C. One of
+/// kind `WouldBlock` says that input has not come yet: the query then waits, and asks again later.
 pub trait Console {
     /// Writes the program's output.
     fn write(&mut self, text: &str) -> io::Result<()>;
@@ -20,6 +21,11 @@ pub trait Console {
     /// On a screen, it is part of the dialogue.
     fn keeps_trace_apart(&self) -> bool {
         false
+    }
+
+    /// How many characters fit on a line.
+    fn width(&self) -> usize {
+        100
     }
 
     /// The next line that the program reads, with its `\n`, or `None` at the end of the input.

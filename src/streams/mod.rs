@@ -3,6 +3,7 @@
 mod console;
 mod pending;
 mod reader;
+mod scanner;
 mod stream;
 
 use std::collections::BTreeMap;
@@ -11,9 +12,11 @@ use std::io::{self, Write};
 pub use console::{Console, SharedConsole};
 pub use pending::Pending;
 pub use reader::FileReader;
+pub use scanner::{Extent, Scanner};
 pub use stream::{AtEnd, Device, Direction, Encoding, Position, Stream};
 
-use crate::term::{Atom, Error, Fallible, Stop};
+use crate::host::CANCELLED;
+use crate::term::{Atom, Error, Fallible, Stop, Wait};
 
 /// Never used twice, so a closed stream's handle stays dead.
 pub type StreamId = usize;
@@ -184,7 +187,7 @@ impl Streams {
         let mut is_saved = true;
         for id in self.ids().collect::<Vec<_>>() {
             if let Err(error) = self.flush(id)
-                && error.kind() != io::ErrorKind::BrokenPipe
+                && !matches!(error.kind(), io::ErrorKind::BrokenPipe | CANCELLED)
             {
                 let name = self.get(id).file_name.map_or("the output", Atom::text);
                 let message = format!("error: cannot write {name}: {}\n", cause(&error));
@@ -199,7 +202,8 @@ impl Streams {
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Error {
         match error.kind() {
-            io::ErrorKind::Interrupted => Error::Stop(Stop::Interrupt),
+            io::ErrorKind::Interrupted | CANCELLED => Error::Stop(Stop::Interrupt),
+            io::ErrorKind::WouldBlock => Error::Wait(Wait::Input),
             io::ErrorKind::TimedOut => Error::Stop(Stop::TimeLimit),
             io::ErrorKind::BrokenPipe => Error::Stop(Stop::Halt(0)),
             io::ErrorKind::OutOfMemory => Error::Resource("memory"),

@@ -1,6 +1,7 @@
 //! Number tokens. nom's own float parser would accept `1.` and `inf`.
 
 use dashu_int::IBig;
+use dashu_int::ops::BitTest;
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_while1};
@@ -11,6 +12,7 @@ use nom::sequence::{preceded, terminated};
 
 use super::lexer::{Lexed, skip_layout};
 use super::{Problem, TokenKind, quoted};
+use crate::term::arithmetic::MAX_BITS;
 use crate::term::{Dialect, Number};
 
 /// Reads a whole text as a number, with an optional sign, as `number_codes/2` does.
@@ -79,7 +81,17 @@ fn grouped_digits(input: &str, radix: u32, dialect: Dialect) -> Lexed<'_, Option
 fn integer(digits: &str, radix: u32) -> Option<Number> {
     match i64::from_str_radix(digits, radix) {
         Ok(small) => Some(Number::Int(small)),
-        Err(_) => IBig::from_str_radix(digits, radix).ok().map(Number::from),
+        // Converting a huge number takes long, so its length is looked at first.
+        Err(_)
+            if digits.trim_start_matches('0').len().saturating_sub(1) as f64
+                * f64::from(radix).log2()
+                >= MAX_BITS as f64 =>
+        {
+            None
+        }
+        Err(_) => (IBig::from_str_radix(digits, radix).ok())
+            .filter(|value| value.bit_len() <= MAX_BITS)
+            .map(Number::from),
     }
 }
 

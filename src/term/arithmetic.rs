@@ -4,14 +4,14 @@ use std::cmp::Ordering;
 use std::f64::consts;
 
 use dashu_int::IBig;
-use dashu_int::ops::{Abs, BitTest, Gcd, UnsignedAbs};
+use dashu_int::ops::{Abs, BitTest, EstimatedLog2, Gcd, UnsignedAbs};
 
 use super::{Atom, Dialect, Number};
 use Number::{Big, Float, Int};
 
 /// The most bits that a result may have: about 5 million digits. Ctrl-C cannot stop one
 /// operation, and on larger numbers it would take many seconds.
-const MAX_BITS: usize = 1 << 24;
+pub const MAX_BITS: usize = 1 << 24;
 
 /// Why a function has no value.
 pub enum Fault {
@@ -157,6 +157,11 @@ impl Unary {
             Unary::Sinh => real(f64::sinh),
             Unary::Cosh => real(f64::cosh),
             Unary::Tanh => real(f64::tanh),
+            // The library squares the argument, which overflows long before the result would.
+            Unary::Asinh if x.to_float().abs() > 1e100 => {
+                real(|x| (x.abs().ln() + consts::LN_2).copysign(x))
+            }
+            Unary::Acosh if x.to_float() > 1e100 => real(|x| x.ln() + consts::LN_2),
             Unary::Asinh => real(f64::asinh),
             Unary::Acosh => real(f64::acosh),
             Unary::Atanh => real(f64::atanh),
@@ -247,13 +252,13 @@ impl Binary {
             rest if !rest.is_zero() && rest.sign() != y.sign() => rest + &y,
             rest => rest,
         };
-        Ok(match self {
+        within_limit(match self {
             Binary::Quotient | Binary::Rem | Binary::Mod | Binary::Div if y.is_zero() => {
                 return Err(ZERO_DIVISOR);
             }
             Binary::Add => x + y,
             Binary::Subtract => x - y,
-            Binary::Multiply if x.bit_len() + y.bit_len() > MAX_BITS => {
+            Binary::Multiply if x.bit_len() + y.bit_len() > MAX_BITS + 1 => {
                 return Err(Fault::TooLarge);
             }
             Binary::Multiply => x * y,
@@ -269,10 +274,14 @@ impl Binary {
             Binary::Gcd if x.is_zero() => y.abs(),
             Binary::Gcd => x.gcd(y).into(),
             Binary::Lcm if x.is_zero() => x,
-            Binary::Lcm => (&x / IBig::from((&x).gcd(&y)) * y).abs(),
+            Binary::Lcm => Binary::Multiply.apply_big(&x / IBig::from((&x).gcd(&y)), y)?.abs(),
             _ => return Err(UNDEFINED),
         })
     }
+}
+
+fn within_limit(value: IBig) -> Result<IBig, Fault> {
+    if value.bit_len() > MAX_BITS { Err(Fault::TooLarge) } else { Ok(value) }
 }
 
 fn integer(number: &Number) -> Result<IBig, Fault> {
@@ -339,7 +348,9 @@ fn power(base: Number, exponent: Number, dialect: Dialect) -> Computed {
         }
         _ if y < IBig::ZERO => Err(Fault::Type("float", base)),
         _ => match usize::try_from(y) {
-            Ok(y) if y.saturating_mul(x.bit_len() - 1) <= MAX_BITS => Ok(Number::from(x.pow(y))),
+            Ok(y) if y as f64 * f64::from(x.log2_bounds().0) < MAX_BITS as f64 => {
+                within_limit(x.pow(y)).map(Number::from)
+            }
             _ => Err(Fault::TooLarge),
         },
     }

@@ -61,7 +61,7 @@ impl Heap {
         let start = self.top();
         self.cells.push(Cell::NIL);
         let limbs = regroup(words.iter().map(|&word| word.into()), Word::BITS, LIMB_BITS);
-        self.cells.extend(limbs.into_iter().map(|limb| Cell::from_bits((limb << 3) as i64)));
+        self.cells.extend(limbs.into_iter().map(Cell::packed));
         let is_negative = u32::from(sign == Sign::Negative);
         let header = Functor::of_box(Content::BigInteger, is_negative, self.top() - start - 1);
         self.cells[start] = header.cell();
@@ -69,7 +69,7 @@ impl Heap {
     }
 
     fn read_big_integer(&self, boxed: Cell) -> IBig {
-        let limbs = self.cells[self.slots(boxed)].iter().map(|limb| limb.bits() as u64 >> 3);
+        let limbs = self.cells[self.slots(boxed)].iter().map(|limb| limb.unpacked());
         let words: Vec<Word> =
             regroup(limbs, LIMB_BITS, Word::BITS).into_iter().map(|word| word as Word).collect();
         let is_negative = self.header(boxed).name().0 == 1;
@@ -86,7 +86,7 @@ impl Heap {
         self.cells.extend(bytes.chunks(BYTES_PER_CELL).map(|chunk| {
             let mut word = [0; 8];
             word[..chunk.len()].copy_from_slice(chunk);
-            Cell::count(u64::from_le_bytes(word) as usize)
+            Cell::packed(u64::from_le_bytes(word))
         }));
         boxed
     }
@@ -99,7 +99,7 @@ impl Heap {
         let payload = &self.cells[self.slots(boxed)];
         let mut bytes = Vec::with_capacity(part.len() + 2 * BYTES_PER_CELL);
         for cell in &payload[part.start / BYTES_PER_CELL..part.end.div_ceil(BYTES_PER_CELL)] {
-            bytes.extend_from_slice(&(cell.address() as u64).to_le_bytes()[..BYTES_PER_CELL]);
+            bytes.extend_from_slice(&cell.unpacked().to_le_bytes()[..BYTES_PER_CELL]);
         }
         bytes.drain(..part.start % BYTES_PER_CELL);
         bytes.truncate(part.len());
@@ -120,8 +120,7 @@ impl Heap {
     #[inline]
     pub fn as_float(&self, term: Cell) -> Option<f64> {
         let header = (term.tag() == Tag::Boxed).then(|| self.header(term))?;
-        let bits =
-            || u64::from(header.name().0) << 32 | self.cells[term.address() + 1].address() as u64;
+        let bits = || u64::from(header.name().0) << 32 | self.cells[term.address() + 1].unpacked();
         (header.content() == Some(Content::Float)).then(|| f64::from_bits(bits()))
     }
 

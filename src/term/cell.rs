@@ -78,6 +78,17 @@ impl Cell {
         Cell((value as u64) << TAG_BITS)
     }
 
+    /// Up to 60 bits of data that is no term, disguised as a small integer.
+    #[inline(always)]
+    pub const fn packed(bits: u64) -> Cell {
+        Cell(bits << TAG_BITS)
+    }
+
+    #[inline(always)]
+    pub fn unpacked(self) -> u64 {
+        self.0 >> TAG_BITS
+    }
+
     /// The integer, if it fits in a cell's 61 bits.
     #[inline(always)]
     pub fn small(value: i64) -> Option<Cell> {

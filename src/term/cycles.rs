@@ -4,30 +4,57 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Cell, Heap, Tag};
 
+/// A walk notes where it is once in this many steps.
+const STEPS_BETWEEN_SAMPLES: usize = 128;
+/// A walk is wasteful once it has met each of the places that it noted this often, on average.
+const TOLERATED_VISITS: usize = 4;
+
 /// Stops a walk from going round a cycle, or from visiting shared subterms exponentially often.
 ///
-/// A walk over a plain tree takes fewer steps than the heap has cells, so only a longer
-/// walk pays for remembering where it has been.
-pub(super) struct Revisits {
-    free_steps: usize,
+/// Remembering every step would slow all walks, and few need it. So a walk only takes samples,
+/// until those show that it keeps coming back to the same places.
+pub struct Revisits {
+    until_sample: usize,
+    /// A walk over a plain tree takes no more steps than the heap has cells.
+    most_samples: usize,
+    samples: usize,
+    is_wasteful: bool,
     seen: Option<Box<FxHashSet<(Cell, Cell)>>>,
 }
 
 impl Revisits {
     #[inline(always)]
-    pub fn after(free_steps: usize) -> Revisits {
-        Revisits { free_steps, seen: None }
+    pub fn new(heap: &Heap) -> Revisits {
+        Revisits {
+            until_sample: 2 * STEPS_BETWEEN_SAMPLES,
+            most_samples: heap.top() / STEPS_BETWEEN_SAMPLES,
+            samples: 0,
+            is_wasteful: false,
+            seen: None,
+        }
     }
 
+    /// Whether a pair of terms, which takes `steps` to look at, can be skipped as seen before.
     #[inline(always)]
     pub fn is_repeat(&mut self, left: Cell, right: Cell, steps: usize) -> bool {
-        self.free_steps = self.free_steps.saturating_sub(steps);
-        self.free_steps == 0 && self.remember(left, right)
+        self.until_sample = self.until_sample.saturating_sub(steps);
+        self.until_sample == 0 && self.remember(left, right)
+    }
+
+    /// Whether the term has proved to be cyclic, or to have much sharing.
+    pub fn is_wasteful(&self) -> bool {
+        self.is_wasteful
     }
 
     #[cold]
     fn remember(&mut self, left: Cell, right: Cell) -> bool {
-        !self.seen.get_or_insert_default().insert((left, right))
+        let seen = self.seen.get_or_insert_default();
+        let is_known = !seen.insert((left, right));
+        self.samples += 1;
+        self.is_wasteful |=
+            is_known && self.samples > self.most_samples.min(TOLERATED_VISITS * seen.len());
+        self.until_sample = if self.is_wasteful { 0 } else { STEPS_BETWEEN_SAMPLES };
+        is_known && self.is_wasteful
     }
 }
 
@@ -65,18 +92,15 @@ impl Heap {
 
     /// A quick check that remembers almost nothing. `false` may also mean much sharing.
     fn is_small_tree(&self, term: Cell) -> bool {
-        let mut steps = 0;
+        let mut revisits = Revisits::new(self);
         let mut pending = Vec::new();
-        // Each term is compared with its ancestor at the last depth that is a power of two.
-        let mut next = Some((term, 1_usize, Cell::NONE));
-        while let Some((term, depth, ancestor)) = next.take().or_else(|| pending.pop()) {
-            steps += self.slots(term).len();
-            if steps > self.top() || term == ancestor {
+        let mut next = Some(term);
+        while let Some(term) = next.take().or_else(|| pending.pop()) {
+            if revisits.is_repeat(term, term, self.slots(term).len()) {
                 return false;
             }
-            let ancestor = if depth.is_power_of_two() { term } else { ancestor };
             for inner in self.arguments(term).rev().filter(|cell| cell.is_compound()) {
-                pending.extend(next.replace((inner, depth + 1, ancestor)));
+                pending.extend(next.replace(inner));
             }
         }
         true

@@ -25,6 +25,17 @@ pub enum Error {
     /// A whole ball, thrown as it is.
     Ball(Cell),
     Stop(Stop),
+    /// No fault at all: the step is to be tried again when the query is resumed.
+    Wait(Wait),
+}
+
+/// Why a query hands control back before it has an answer.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Wait {
+    /// It has run for a while, and can go on at once.
+    Pause,
+    /// A built-in needs input that has not come yet.
+    Input,
 }
 
 /// Ends a query in a way that `catch/3` does not see.

@@ -21,6 +21,8 @@ pub struct Heap {
     pub boundary: usize,
     /// The attributes and new values of attributed variables whose goals have yet to run.
     pub woken: Vec<(Cell, Cell)>,
+    /// Whether any attributed variable may exist.
+    pub has_attributes: bool,
     pub dialect: Dialect,
     /// Scratch space for walks over two terms at once.
     pub(super) pairs: Vec<(Cell, Cell)>,
@@ -34,6 +36,7 @@ impl Heap {
             trail: Vec::new(),
             boundary: 0,
             woken: Vec::new(),
+            has_attributes: false,
             dialect,
             pairs: Vec::new(),
         }
@@ -204,8 +207,12 @@ impl Heap {
 
     /// A list's length and what ends it: `[]` if it is proper, a list cell if it is cyclic.
     pub fn skip_list(&self, mut list: Cell) -> (usize, Cell) {
-        let mut length = 0;
-        while list.tag() == Tag::List && length < self.top() {
+        let (mut length, mut landmark) = (0_usize, Cell::NONE);
+        while list.tag() == Tag::List && list != landmark {
+            // The landmarks lie ever further apart, so a cycle soon leads back to one.
+            if length.is_power_of_two() {
+                landmark = list;
+            }
             list = self.at(list.address() + 1);
             length += 1;
         }
@@ -213,15 +220,18 @@ impl Heap {
     }
 
     /// A list's elements, and what ends it as in [`Heap::skip_list`].
-    pub fn list_items(&self, mut list: Cell) -> (Vec<Cell>, Cell) {
-        let mut items = Vec::new();
-        while let Some((head, tail)) = self.as_cons(list)
-            && items.len() < self.top()
-        {
-            items.push(head);
-            list = tail;
-        }
-        (items, list)
+    pub fn list_items(&self, list: Cell) -> (Vec<Cell>, Cell) {
+        let (length, end) = self.skip_list(list);
+        (self.first_items(list, length).collect(), end)
+    }
+
+    /// The first elements of a list that is known to have this many.
+    pub fn first_items(&self, mut list: Cell, count: usize) -> impl ExactSizeIterator<Item = Cell> {
+        (0..count).map(move |_| {
+            let head = self.at(list.address());
+            list = self.at(list.address() + 1);
+            head
+        })
     }
 
     /// Removes any `Module:` prefixes. The innermost one wins over `module`.

@@ -29,7 +29,7 @@ impl Heap {
     }
 
     fn compare_arguments(&mut self, mut left: Cell, mut right: Cell) -> Ordering {
-        let mut revisits = Revisits::after(self.top());
+        let mut revisits = Revisits::new(self);
         self.pairs.clear();
         loop {
             let slots = self.slots(left).zip(self.slots(right));

@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::heap::slots_in;
-use super::{Cell, Heap, Tag, Trailed};
+use super::{Cell, Heap, Revisits, Tag, Trailed};
 
 /// Whether a copy of an attributed variable is attributed too.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -76,7 +76,8 @@ impl Heap {
     pub fn append_copies(&mut self, terms: &[Cell], attributes: Attributes, out: &mut Vec<Cell>) {
         let (start, trail) = (out.len(), self.trail.len());
         out.extend_from_slice(terms);
-        // A copy that outgrows the heap is of a shared or cyclic term: keep the sharing.
+        // Keeping shared subterms shared is slower, so it is done only for a term that proves to
+        // need it: one with cycles, with much sharing, or with attributes, which change in place.
         if !self.copy_breadth_first(out, start, attributes, None) {
             self.undo_to(trail);
             out.truncate(start);
@@ -95,7 +96,7 @@ impl Heap {
         attributes: Attributes,
         mut shared: Option<FxHashMap<Cell, Cell>>,
     ) -> bool {
-        let mut scan = start;
+        let (mut scan, mut revisits) = (start, Revisits::new(self));
         while let Some(&cell) = out.get(scan) {
             let cell = self.deref(cell);
             let end = Cell::pointer(cell.tag(), out.len());
@@ -104,6 +105,9 @@ impl Heap {
                 Tag::Atom if cell == Cell::NONE => Cell::pointer(Tag::Attributed, scan),
                 Tag::Atom => cell.as_forward().map_or(cell, Cell::variable),
                 Tag::Attributed if attributes == Attributes::Keep => {
+                    if shared.is_none() {
+                        return false;
+                    }
                     self.forward(cell, out.len());
                     // The new variable's own cell is finished when the scan reaches it.
                     out.extend([Cell::NONE, self.cells[cell.address() + 1]]);
@@ -116,7 +120,9 @@ impl Heap {
                 Tag::Boxed | Tag::List | Tag::Structure => {
                     let copy = match &mut shared {
                         Some(copies) => *copies.entry(cell).or_insert(end),
-                        None if out.len() - start > self.top() => return false,
+                        None if revisits.is_repeat(cell, cell, self.slots(cell).len()) => {
+                            return false;
+                        }
                         None => end,
                     };
                     if copy == end {

@@ -123,7 +123,7 @@ impl Heap {
     /// Needs no native stack, and ends on cyclic terms.
     #[inline(never)]
     fn unify_deep(&mut self, mut left: Cell, mut right: Cell) -> bool {
-        let mut revisits = Revisits::after(self.top());
+        let mut revisits = Revisits::new(self);
         self.pairs.clear();
         loop {
             if left.tag() != Tag::List && self.header(left) != self.header(right) {

@@ -11,7 +11,7 @@ impl Heap {
     /// Visits subterms depth first, from the left. A subterm that is shared or cyclic is
     /// visited at least once, and the walk always ends.
     pub fn walk<B>(&self, term: Cell, mut visit: impl FnMut(Cell) -> ControlFlow<B>) -> Option<B> {
-        let mut revisits = Revisits::after(self.top());
+        let mut revisits = Revisits::new(self);
         let mut pending = Vec::new();
         let mut next = Some(self.deref(term));
         while let Some(term) = next {

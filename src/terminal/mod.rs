@@ -1,40 +1,35 @@
-//! The console for a person at a keyboard: line editing, history and single keys.
+//! The consoles of the command line: a person at a keyboard, and a pipe.
 
 mod completion;
 mod editing;
+mod keyboard;
+mod outputs;
 mod pipe;
 
-use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
-use std::path::PathBuf;
+use std::io::{self, IsTerminal};
 
-use console::{Key, Term};
-use rustyline::error::ReadlineError;
-use rustyline::history::FileHistory;
-use rustyline::{Behavior, ColorMode, CompletionType, Config, Editor};
+use console::Term;
+use editing::QueryHelper;
+use keyboard::Keyboard;
+use outputs::Outputs;
+pub use pipe::Pipe;
 
 use crate::session::Frontend;
 use crate::session::input::take_request_for_more;
-use crate::streams::Console;
-use crate::streams::Pending;
+use crate::streams::{Console, Pending};
 use crate::world::Machine;
-use editing::QueryHelper;
-pub use pipe::Pipe;
 
 const CONTINUATION_PROMPT: &str = "|    ";
-const HISTORY_ENTRIES: usize = 1000;
 /// A longer unfinished line of output is not a prompt, and is not drawn again.
 const MAX_PROMPT_BYTES: usize = 4096;
 
-type LineEditor = Editor<QueryHelper, FileHistory>;
-
 pub struct Terminal {
-    output: BufWriter<Stdout>,
+    outputs: Outputs,
     /// Standard output is the terminal too, and not a file.
     shows_output: bool,
     uses_colour: bool,
-    /// Made when a line is first read, so that a script does not pay for it.
-    editor: Option<LineEditor>,
-    history_file: Option<PathBuf>,
+    /// Made when input is first wanted, so that a script does not pay for it.
+    keyboard: Option<Keyboard>,
     /// The output since the last line break. The editor clears that line, so it must redraw it.
     last_line: String,
     /// The next query to run was typed just now, rather than earlier in a pasted block.
@@ -44,83 +39,34 @@ pub struct Terminal {
 impl Terminal {
     pub fn new(uses_colour: bool) -> Terminal {
         Terminal {
-            output: BufWriter::new(io::stdout()),
+            outputs: Outputs::default(),
             shows_output: io::stdout().is_terminal(),
             uses_colour,
-            editor: None,
-            history_file: dirs::data_dir().map(|data| data.join("tarologic").join("history.txt")),
+            keyboard: None,
             last_line: String::new(),
             is_query_on_screen: false,
         }
     }
 
-    fn editor(&mut self) -> io::Result<&mut LineEditor> {
-        let editor = match self.editor.take() {
-            Some(editor) => editor,
-            None => self.new_editor().map_err(io::Error::other)?,
-        };
-        Ok(self.editor.insert(editor))
+    /// Sends on the output, which must be seen before anything is typed.
+    fn keyboard(&mut self) -> io::Result<&mut Keyboard> {
+        self.outputs.flush()?;
+        let keyboard = self.keyboard.take().map_or_else(|| Keyboard::new(self.uses_colour), Ok)?;
+        Ok(self.keyboard.insert(keyboard))
     }
 
-    fn new_editor(&self) -> rustyline::Result<LineEditor> {
-        let config = Config::builder()
-            .behavior(if self.shows_output { Behavior::Stdio } else { Behavior::PreferTerm })
-            .color_mode(if self.uses_colour { ColorMode::Enabled } else { ColorMode::Disabled })
-            .completion_type(CompletionType::List)
-            .max_history_size(HISTORY_ENTRIES)?;
-        let mut editor = LineEditor::with_config(config.build())?;
-        if let Some(file) = &self.history_file {
-            // There is none on the first run.
-            _ = editor.load_history(file);
-        }
-        Ok(editor)
-    }
-
-    fn edit_line(
-        &mut self,
-        prompt: &str,
-        helper: Option<QueryHelper>,
-    ) -> io::Result<Option<String>> {
-        self.output.flush()?;
-        self.last_line.clear();
-        let editor = self.editor()?;
-        editor.set_helper(helper);
-        loop {
-            return match editor.readline(prompt) {
-                Ok(line) => Ok(Some(line + "\n")),
-                Err(ReadlineError::Eof) => Ok(None),
-                Err(ReadlineError::Interrupted) => Err(io::ErrorKind::Interrupted.into()),
-                // A key that is not UTF-8 costs the line, not the session.
-                Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
-                    continue;
-                }
-                Err(error) => Err(io::Error::other(error)),
-            };
-        }
-    }
-
-    /// Takes the cursor back to the start of the unfinished line of output, and returns that
-    /// line for the editor to draw as its prompt.
-    fn reclaim_line(&mut self) -> io::Result<String> {
+    /// Returns the prompt that the editor is to draw: the unfinished line of output, to whose start
+    /// the cursor goes back, or else `usual`. Where there is no editor, the prompt is printed.
+    fn prompt(&mut self, usual: &str) -> io::Result<String> {
         let line = console::strip_ansi_codes(&self.last_line).into_owned();
-        let columns = usize::from(Term::stdout().size().1);
-        let fits = console::measure_text_width(&line) < columns;
-        if self.shows_output && !line.is_empty() {
+        let fits = console::measure_text_width(&line) < self.width();
+        if !self.keyboard()?.edits() {
+            self.write(if line.is_empty() { usual } else { "" })?;
+        } else if self.shows_output && !line.is_empty() {
             self.write(if fits { "\r" } else { "\n" })?;
         }
-        Ok(if fits { line } else { String::new() })
-    }
-
-    fn remember(&mut self, query: &str) {
-        let Some(editor) = &mut self.editor else { return };
-        _ = editor.add_history_entry(query);
-        let Some(file) = &self.history_file else { return };
-        _ = file.parent().map(std::fs::create_dir_all);
-        if let Err(error) = editor.append_history(file) {
-            let warning = format!("warning: history is not saved: {}: {error}\n", file.display());
-            self.history_file = None;
-            self.write_error(&warning);
-        }
+        self.last_line.clear();
+        Ok(if fits && !line.is_empty() { line } else { usual.into() })
     }
 
     fn track(&mut self, text: &str) {
@@ -136,44 +82,32 @@ impl Terminal {
 impl Console for Terminal {
     fn write(&mut self, text: &str) -> io::Result<()> {
         self.track(text);
-        self.output.write_all(text.as_bytes())?;
-        if self.shows_output { self.output.flush() } else { Ok(()) }
+        self.outputs.write(text)?;
+        if self.shows_output { self.outputs.flush() } else { Ok(()) }
     }
 
     fn write_error(&mut self, text: &str) {
-        _ = self.output.flush();
         if self.shows_output && io::stderr().is_terminal() {
             self.track(text);
         }
-        _ = io::stderr().write_all(text.as_bytes());
+        self.outputs.write_error(text);
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.output.flush()
+        self.outputs.flush()
+    }
+
+    fn width(&self) -> usize {
+        Term::stdout().size().1.into()
     }
 
     fn read_line(&mut self, prompt: &str) -> io::Result<Option<String>> {
-        let own_prompt = self.reclaim_line()?;
-        self.edit_line(if own_prompt.is_empty() { prompt } else { &own_prompt }, None)
+        let prompt = self.prompt(prompt)?;
+        self.keyboard()?.read_input(&prompt)
     }
 
     fn read_key(&mut self) -> io::Result<Option<char>> {
-        self.output.flush()?;
-        let term = if self.shows_output { Term::stdout() } else { Term::stderr() };
-        if !term.is_term() {
-            return Ok(None);
-        }
-        loop {
-            return Ok(Some(match term.read_key_raw()? {
-                Key::CtrlC => return Err(io::ErrorKind::Interrupted.into()),
-                Key::Char(key) => key,
-                Key::Enter => '\r',
-                Key::Tab => '\t',
-                Key::Escape => '\x1b',
-                Key::Backspace => '\x7f',
-                _ => continue,
-            }));
-        }
+        self.keyboard()?.read_key()
     }
 }
 
@@ -186,22 +120,28 @@ impl Frontend for Terminal {
     ) -> io::Result<Option<String>> {
         self.start_line(0)?;
         self.is_query_on_screen = true;
-        let prompt = if unfinished.is_empty() { prompt } else { CONTINUATION_PROMPT };
-        self.edit_line(prompt, Some(QueryHelper::new(machine, unfinished)))
+        let prompt =
+            self.prompt(if unfinished.is_empty() { prompt } else { CONTINUATION_PROMPT })?;
+        self.keyboard()?.read_query(&prompt, QueryHelper::new(machine, unfinished))
     }
 
     fn wants_more(&mut self, typed: &mut Pending) -> io::Result<bool> {
-        if !typed.is_empty() {
-            return Ok(take_request_for_more(typed));
+        if typed.is_empty() {
+            match self.read_key()? {
+                Some(key) => return Ok(matches!(key, ';' | ' ' | '\t' | 'n' | 'r')),
+                None => typed.push_str(&self.read_line("")?.unwrap_or_default()),
+            }
         }
-        Ok(matches!(self.read_key()?, Some(';' | ' ' | '\t' | 'n' | 'r')))
+        Ok(take_request_for_more(typed))
     }
 
     fn begin_query(&mut self, query: &str) {
         if !std::mem::take(&mut self.is_query_on_screen) {
             _ = self.write(&format!("?- {query}\n"));
         }
-        self.remember(query);
+        if let Some(Err(cause)) = self.keyboard.as_mut().map(|keyboard| keyboard.remember(query)) {
+            self.write_error(&format!("warning: history is not saved: {cause}\n"));
+        }
     }
 
     /// The user's Enter moves the cursor too, so the column that was written is no guide.

@@ -5,8 +5,8 @@ use std::io::{self, Seek, SeekFrom};
 use crate::streams::{
     AtEnd, Device, Encoding, MAX_HELD_BYTES, Pending, Position, StreamId, USER_INPUT,
 };
-use crate::syntax::{Lexer, Problem, TokenKind};
-use crate::term::{Cell, Dialect, Error, Fallible, Stop};
+use crate::streams::{Extent, Scanner};
+use crate::term::{Cell, Error, Fallible, Stop};
 use crate::world::Machine;
 
 /// A program that is given the end of a stream more often than this in a row is stuck.
@@ -30,6 +30,8 @@ impl Machine {
         if self.pending(id).len() > MAX_HELD_BYTES {
             return Err(Error::Resource("memory"));
         }
+        // Whatever the program has printed must be seen before it waits. A failure shows later.
+        _ = self.world.streams.console.borrow_mut().flush();
         let stream = self.world.streams.get(id);
         let more = match &mut stream.device {
             _ if stream.has_ended => Ok(None),
@@ -141,42 +143,27 @@ impl Machine {
     /// Reads up to the next full stop, or to the end. No text is scanned more than a few times.
     pub fn take_clause_text(&mut self, id: StreamId) -> Fallible<String> {
         let dialect = self.heap.dialect;
-        let (mut scanned, mut has_ended) = (0, false);
-        loop {
-            let text: &str = self.pending(id);
-            let mut tokens = Lexer::new(text, scanned, dialect);
-            let end = tokens.find(|token| token.kind == TokenKind::End);
-            // A dot that ends a chunk may turn out to be part of a longer token.
-            let length = end.map_or(text.len(), |token| token.span.end);
-            if length < text.len() || has_ended {
-                return Ok(self.take_text(id, length));
-            }
-            let lines = &text[..text.rfind('\n').map_or(0, |newline| newline + 1)];
-            let (start, opening) = unclosed(lines, scanned, dialect).unwrap_or((lines.len(), ""));
-            let whole_lines = lines.len();
-            has_ended = !self.await_closing(id, whole_lines, opening)?;
-            scanned = start;
+        // A dot that ends a chunk may turn out to be part of a longer token.
+        if let Extent::Ended(end) = Scanner::default().scan(self.pending(id), dialect)
+            && end < self.pending(id).len()
+        {
+            return Ok(self.take_text(id, end));
         }
-    }
-
-    /// Waits for whole lines after `checked` that close the quote or comment which is open there,
-    /// if any. Tells whether they came.
-    fn await_closing(&mut self, id: StreamId, mut checked: usize, opening: &str) -> Fallible<bool> {
-        let dialect = self.heap.dialect;
+        let mut scanner = Scanner::default();
         loop {
             let seen = self.pending(id).len();
-            if !self.fill(id)? {
-                return Ok(false);
-            }
+            let has_more = self.fill(id)?;
             let text: &str = self.pending(id);
-            let Some(newline) = text[seen..].rfind('\n') else { continue };
-            let lines = &text[checked..=seen + newline];
-            if opening.is_empty()
-                || unclosed(&format!("{opening}{lines}"), 0, dialect) != Some((0, opening))
-            {
-                return Ok(true);
+            let whole_lines = match text[seen..].rfind('\n') {
+                Some(newline) => seen + newline + 1,
+                None if has_more => continue,
+                None => text.len(),
+            };
+            match scanner.scan(&text[..whole_lines], dialect) {
+                Extent::Ended(end) => return Ok(self.take_text(id, end)),
+                _ if !has_more => return Ok(self.take_text(id, whole_lines)),
+                _ => {}
             }
-            checked += lines.len();
         }
     }
 
@@ -206,13 +193,4 @@ impl Machine {
         *self.world.streams.position(id) = position;
         Ok(())
     }
-}
-
-/// Where the quote or comment that is still open at the end of `text` starts, and what opened it.
-fn unclosed(text: &str, offset: usize, dialect: Dialect) -> Option<(usize, &'static str)> {
-    let last = Lexer::new(text, offset, dialect).last()?;
-    let is_open = last.span.end == text.len()
-        && matches!(last.kind, TokenKind::Bad(Problem::UnclosedQuote | Problem::UnclosedComment));
-    let opens = |opening: &&str| is_open && last.span.of(text).starts_with(opening);
-    Some((last.span.start, ["/*", "'", "\"", "`"].into_iter().find(opens)?))
 }

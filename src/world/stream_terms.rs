@@ -68,7 +68,7 @@ impl Machine {
     pub fn stream_error(&mut self, action: &str, id: StreamId, error: io::Error) -> Error {
         let cause = cause(&error);
         match Error::from(error) {
-            error @ (Error::Stop(_) | Error::Resource("memory")) => error,
+            error @ (Error::Stop(_) | Error::Wait(_) | Error::Resource("memory")) => error,
             _ => {
                 let parts = [Cell::named(action), self.stream_culprit(id)];
                 self.error_because("io_error", &parts, &cause)

@@ -17,7 +17,8 @@ pub const BUILTINS: &[Builtin] = &[
     det("$key(+Term, -Key)", "Key is what counts of Term as a key: its name and arity.", key_of),
 ];
 
-/// The address of the cell that holds a global variable's value, or [`Cell::NONE`].
+/// The address of the cell that holds a global variable's value, or [`Cell::NONE`]. The next cell
+/// is `[]` until `b_setval/2` has been used on it.
 fn slot(machine: &mut Machine, name: Cell) -> Fallible<usize> {
     let name = machine.atom(name)?;
     if let Some(&holder) = machine.globals.get(&name) {
@@ -31,7 +32,12 @@ fn slot(machine: &mut Machine, name: Cell) -> Fallible<usize> {
 }
 
 fn nb_setval(machine: &mut Machine, &[name, value, ..]: &Arguments) -> Fallible<bool> {
-    let slot = slot(machine, name)?;
+    let mut slot = slot(machine, name)?;
+    if machine.heap.cells[slot + 1] != Cell::NIL {
+        // Backtracking would put an older value back in this cell, so the variable moves to another.
+        machine.globals.remove(&machine.atom(name)?);
+        slot = self::slot(machine, name)?;
+    }
     machine.heap.cells[slot] = machine.lasting_copy(value);
     Ok(true)
 }
@@ -39,6 +45,7 @@ fn nb_setval(machine: &mut Machine, &[name, value, ..]: &Arguments) -> Fallible<
 fn b_setval(machine: &mut Machine, &[name, value, ..]: &Arguments) -> Fallible<bool> {
     let slot = slot(machine, name)?;
     machine.heap.assign(slot, value);
+    machine.heap.cells[slot + 1] = Cell::ZERO;
     Ok(true)
 }
 

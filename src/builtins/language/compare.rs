@@ -2,8 +2,10 @@
 
 use std::cmp::Ordering;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use crate::compile::Comparison;
-use crate::term::{Attributes, Cell, Error, Fallible, Heap, atoms};
+use crate::term::{Cell, Error, Fallible, Heap, Revisits, atoms};
 use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
@@ -33,14 +35,18 @@ pub const BUILTINS: &[Builtin] = &[
     det("compare(?Order, @A, @B)", "Order is `<`, `=` or `>`, by the standard order of terms.", compare),
 ];
 
+/// `\+ Left = Right`, for when the goals that wait on variables must have the last word.
+fn denial(heap: &mut Heap, left: Cell, right: Cell) -> Cell {
+    let equation = heap.compound(atoms::EQUALS, &[left, right]);
+    heap.term("\\+", &[equation])
+}
+
 fn not_unifiable(machine: &mut Machine, &[left, right, ..]: &Arguments) -> Fallible<bool> {
     let (unifies, wakes) =
         machine.heap.tentatively(|heap| (heap.unify(left, right), !heap.woken.is_empty()));
     if unifies && wakes {
-        // The goals waiting on the variables have the last word.
-        let equation = machine.heap.compound(atoms::EQUALS, &[left, right]);
-        let negation = machine.heap.term("\\+", &[equation]);
-        machine.schedule(negation);
+        let denial = denial(&mut machine.heap, left, right);
+        machine.schedule(denial);
     }
     Ok(!unifies || wakes)
 }
@@ -55,25 +61,47 @@ fn unify_with_occurs_check(
 }
 
 fn subsumes_term(machine: &mut Machine, &[general, specific, ..]: &Arguments) -> Fallible<bool> {
-    Ok(subsumes(&mut machine.heap, general, specific))
+    let variables = machine.heap.variables(specific);
+    let (subsumes, wakes) = machine.heap.tentatively(|heap| {
+        let mut distinct = FxHashSet::default();
+        let subsumes = heap.unify(general, specific)
+            && (variables.iter().map(|&old| heap.deref(old)))
+                .all(|now| now.is_variable() && distinct.insert(now));
+        (subsumes, !heap.woken.is_empty())
+    });
+    if subsumes && wakes {
+        let denial = denial(&mut machine.heap, general, specific);
+        let confirmation = machine.heap.term("\\+", &[denial]);
+        machine.schedule(confirmation);
+    }
+    Ok(subsumes)
 }
 
-fn subsumes(heap: &mut Heap, general: Cell, specific: Cell) -> bool {
-    let variables = heap.variables(specific);
-    heap.tentatively(|heap| {
-        let mut distinct = rustc_hash::FxHashSet::default();
-        heap.unify(general, specific)
-            && variables
-                .iter()
-                .map(|&old| heap.deref(old))
-                .all(|now| now.is_variable() && distinct.insert(now))
-    })
-}
-
-/// Whether two terms are the same up to renaming of variables.
+/// Whether two terms are the same up to renaming of variables, attributes included.
 pub fn are_variants(heap: &mut Heap, left: Cell, right: Cell) -> bool {
-    let copy = heap.copy(left, Attributes::Drop);
-    subsumes(heap, copy, right) && subsumes(heap, right, copy)
+    let (mut to_right, mut to_left) = (FxHashMap::default(), FxHashMap::default());
+    let (mut pending, mut revisits) = (vec![(left, right)], Revisits::new(heap));
+    while let Some((left, right)) = pending.pop() {
+        let (left, right) = (heap.deref(left), heap.deref(right));
+        if left.tag() != right.tag() {
+            return false;
+        } else if left.is_variable() {
+            match (to_right.insert(left, right), to_left.insert(right, left)) {
+                (None, None) => pending.extend(heap.attributes(left).zip(heap.attributes(right))),
+                (partner, _) if partner == Some(right) => {}
+                _ => return false,
+            }
+        } else if !left.is_compound() {
+            if !heap.identical(left, right) {
+                return false;
+            }
+        } else if heap.functor(left) != heap.functor(right) {
+            return false;
+        } else if !revisits.is_repeat(left, right, heap.slots(left).len()) {
+            pending.extend(heap.arguments(left).zip(heap.arguments(right)).rev());
+        }
+    }
+    true
 }
 
 fn is_decided(machine: &mut Machine, &[left, right, ..]: &Arguments) -> Fallible<bool> {

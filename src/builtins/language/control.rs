@@ -1,6 +1,6 @@
 //! Calling, throwing and stopping, and the steps that `library/control.pl` is built from.
 
-use crate::compile::Instruction;
+use crate::compile::{Instruction, prepare_body};
 use crate::term::{Atom, Cell, Error, Fallible, Stop};
 use crate::world::{Arguments, Builtin, Event, Machine, det, instruction};
 
@@ -29,6 +29,7 @@ pub const BUILTINS: &[Builtin] = &[
     det("halt(+Status)", "Leaves Prolog with an exit status.", halt),
     det("$mark(-Mark)", "Counts the choice points, for '$cut'/1. Always compiled inline.", |_, _| Ok(false)),
     det("$cut(+Mark)", "Cuts back to Mark. Always compiled inline.", |_, _| Ok(false)),
+    det("$body(+Goal, -Body)", "Body is Goal, checked, with each variable goal inside call/1.", |m, a| prepare_body(&mut m.heap, a[0]).map(|body| m.heap.unify(a[1], body))),
     det("$soft_cut(+Mark)", "Gives up the one choice point at Mark.", soft_cut),
     det("$push_catch(?Catcher, +Recovery, -Exited, +Kind)", "Enters a catch.", push_catch),
     det("$exit_catch(?Exited)", "Leaves a catch.", exit_catch),

@@ -145,7 +145,11 @@ fn numbervars(machine: &mut Machine, &[term, start, end, ..]: &Arguments) -> Fal
 /// Returns the first number that was not used.
 fn number_variables(machine: &mut Machine, term: Cell, mut next: i64) -> Fallible<Cell> {
     let heap = &mut machine.heap;
-    for variable in heap.variables(term) {
+    let variables = heap.variables(term);
+    if variables.iter().any(|&variable| heap.attributes(variable).is_some()) {
+        return Err(Error::Type("free_of_attvar", term));
+    }
+    for variable in variables {
         let number = heap.integer(next);
         let label = heap.compound(atoms::NUMBERED_VARIABLE, &[number]);
         heap.bind(variable, label);

@@ -18,7 +18,6 @@ pub use predicate::Predicate;
 pub use protected::is_protected;
 
 use super::Builtin;
-use super::builtin::Action;
 use super::library::exports_of;
 use crate::compile::{LINK, MAX_PREDICATE_ARITY, PredicateId};
 use crate::compile::{is_system_module, prepare_body};
@@ -49,6 +48,7 @@ pub enum Origin {
 pub struct Database {
     /// The flag `unknown` is `fail` rather than `error`.
     pub unknown_fails: bool,
+    pub(super) may_hold_attributes: bool,
     /// For each built-in, whether a clause can run it without a call.
     runs_inline: Vec<bool>,
     /// An estimate of the memory that predicates and clauses hold.
@@ -80,10 +80,8 @@ impl Database {
         exports.extend((0..LIBRARY.len()).filter(is_ready).flat_map(exports_of));
         Database {
             unknown_fails: false,
-            runs_inline: builtins
-                .iter()
-                .map(|row| matches!(row.action, Action::Function(_)))
-                .collect(),
+            may_hold_attributes: false,
+            runs_inline: builtins.iter().map(|row| row.instruction.is_none()).collect(),
             bytes: 0,
             links_are_stale: false,
             games: Vec::new(),
@@ -218,7 +216,11 @@ impl Database {
             Origin::Asserted => (self.modifiable(heap, module, functor)?, None),
             Origin::Loaded(source) => (self.declare(heap, module, functor)?, source),
         };
-        let term = heap.record(term, Attributes::Drop);
+        // The library keeps recorded terms and solutions in clauses, and those keep their constraints.
+        let keeps_attributes = heap.has_attributes && is_system_module(module);
+        self.may_hold_attributes |= keeps_attributes;
+        let term =
+            heap.record(term, if keeps_attributes { Attributes::Keep } else { Attributes::Drop });
         let birth = self.generation + 1;
         Ok(self.insert(Clause::new(term, is_rule, id, body_module, source, birth, end), end))
     }

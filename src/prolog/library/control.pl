@@ -99,6 +99,9 @@ call_cleanup(Goal, Cleanup) :-
 '$interpret'('|'(Left, Right), Module, Mark) :- !, either(Left, Right, Module, Mark).
 '$interpret'((If -> Then), Module, Mark) :- !, either((If -> Then), fail, Module, Mark).
 '$interpret'((If *-> Then), Module, Mark) :- !, either((If *-> Then), fail, Module, Mark).
+'$interpret'(Module:Goal, _, Mark) :- atom(Module), nonvar(Goal), !,
+    '$body'(Goal, Body),
+    '$interpret'(Body, Module, Mark).
 '$interpret'(Goal, Module, _) :- call(Module:Goal).
 
 either((If -> Then), Else, Module, Mark) :- !,
@@ -113,6 +116,28 @@ either((If *-> Then), Else, Module, Mark) :- !,
     ).
 either(Left, _, Module, Mark) :- '$interpret'(Left, Module, Mark).
 either(_, Right, Module, Mark) :- '$interpret'(Right, Module, Mark).
+
+%!  '$answer'(+Goal, +Bindings, -Shown) is nondet.
+%
+%   Runs a query. Shown is `Bindings-[]`, or a plain copy of Bindings and its residual goals.
+'$answer'(Goal, Bindings, Shown) :-
+    call(user:Goal),
+    (   term_attvars(Bindings, []) -> Shown = Bindings-[]
+    ;   copy_term(Bindings, Copy, Goals) -> Shown = Copy-Goals
+    ).
+
+%!  '$list_query'(+List) is nondet.
+%
+%   Runs a list that was typed as a query: as the program's hook says, or else as files to consult.
+'$list_query'(List) :- ( '$prompt_goal'(List, Goal) -> call(user:Goal) ; consult(user:List) ).
+
+%!  '$prompt_goal'(+List, -Goal) is nondet.
+%
+%   The program's prompt_term/2 wants Goal run in place of List.
+'$prompt_goal'(List, Goal) :-
+    '$definition'(user:prompt_term(_, _), _),
+    copy_term(List, Copy),
+    call(user:prompt_term(Copy, Goal)).
 
 %!  '$wake'(+Woken) is nondet.
 %
