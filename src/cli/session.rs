@@ -35,9 +35,9 @@ pub struct Options {
     /// Load FILE next, as SWI-Prolog's option does. May be given several times
     #[arg(short = 's', short_alias = 'l', value_name = "FILE", value_hint = ValueHint::FilePath)]
     scripts: Vec<String>,
-    /// What an error while loading does, besides being printed
-    #[arg(long, value_enum, default_value_t = OnError::Status, value_name = "ACTION")]
-    on_error: OnError,
+    /// What an error while loading does, besides being printed [default: status]
+    #[arg(long, value_enum, value_name = "ACTION")]
+    on_error: Option<OnError>,
     /// Run GOAL after loading. May be given several times
     #[arg(short, long = "goal", value_name = "GOAL")]
     goals: Vec<String>,
@@ -69,6 +69,10 @@ enum OnError {
 
 /// Returns the exit status.
 pub fn run(mut options: Options) -> i32 {
+    // SWI-Prolog leaves its name out of `argv`, and scripts that use its options rely on that.
+    if options.first_file.is_none() && options.scripts.is_empty() {
+        options.arguments.insert(0, "tarologic".into());
+    }
     let first_file = options.first_file.take().filter(|name| name != "none");
     options.files.splice(..0, first_file.into_iter().chain(options.scripts.drain(..)));
     let options = &options;
@@ -120,7 +124,7 @@ fn run_with(frontend: impl Frontend + 'static, settings: Settings, options: &Opt
         _ = signal_hook::low_level::emulate_default_handler(SIGINT);
         return INTERRUPTED;
     }
-    let is_excused = machine.world.has_chosen_status || options.on_error == OnError::Print;
+    let is_excused = machine.world.has_chosen_status || options.on_error == Some(OnError::Print);
     let is_saved = machine.world.streams.finish();
     // The system frees a large database faster than we can.
     std::mem::forget(machine);
@@ -166,7 +170,7 @@ fn start(
     frontend: &RefCell<dyn Frontend>,
     options: &Options,
 ) -> ControlFlow<Exit> {
-    if !options.arguments.is_empty() {
+    if options.arguments != ["tarologic"] {
         let outcome = session::set_arguments(machine, &options.arguments);
         settle(machine, &outcome, None)?;
     }
@@ -178,7 +182,7 @@ fn start(
     for file in &options.files {
         let outcome = session::consult(machine, file);
         settle(machine, &outcome, None)?;
-        if options.on_error == OnError::Halt && diagnostics::load_errors(machine) > 0 {
+        if options.on_error == Some(OnError::Halt) && diagnostics::load_errors(machine) > 0 {
             return Break(Exit::Status(WRONG_USAGE));
         }
     }

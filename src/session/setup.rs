@@ -77,10 +77,9 @@ pub fn consult_text(machine: &mut Machine, name: &str, text: &str) -> Outcome {
     call_system(machine, "$consult_text", &arguments)
 }
 
-/// Sets the flag `argv` to the program's name and these arguments.
-pub fn set_arguments(machine: &mut Machine, arguments: &[String]) -> Outcome {
-    let words = ["tarologic"].into_iter().chain(arguments.iter().map(String::as_str));
-    let words = machine.heap.list(words.map(Cell::named));
+/// Sets the flag `argv` to these words.
+pub fn set_arguments(machine: &mut Machine, words: &[String]) -> Outcome {
+    let words = machine.heap.list(words.iter().map(|word| Cell::named(word)));
     call_system(machine, "set_prolog_flag", &[Cell::named("argv"), words])
 }
 

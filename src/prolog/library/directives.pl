@@ -27,7 +27,7 @@ start(Goal, Source) :- with_arguments(Goal, Called), '$run_directive'(Called, So
 % A script that defines only main/1 is given the command line's arguments.
 with_arguments(Module:Goal, Module:Called) :-
     (   Goal == main, \+ '$definition'(Module:main, _), '$definition'(Module:main(_), _)
-    ->  ( current_prolog_flag(argv, [_|Arguments]) -> true ; Arguments = [] ),
+    ->  ( current_prolog_flag(argv, [tarologic|Arguments]) -> true ; current_prolog_flag(argv, Arguments) ),
         Called = main(Arguments)
     ;   Called = Goal
     ).
