@@ -28,7 +28,7 @@ mod unix {
                 // Any other failure shows again in the read or write.
                 _ => return Ok(()),
             }
-            if INTERRUPT.swap(false, Ordering::Relaxed) {
+            if INTERRUPT.load(Ordering::Relaxed) {
                 return Err(CANCELLED.into());
             }
         }

@@ -3,6 +3,8 @@
 //! A catch is a choice point that holds the catcher, the recovery goal, and a variable that
 //! is bound while its goal has exited. Backtracking into the goal unbinds it again.
 
+use std::sync::atomic::Ordering;
+
 use super::{Machine, Unfinished, code};
 use crate::compile::{Address, FAIL, Instruction, Purpose};
 use crate::term::{Attributes, Cell, Error, Functor, Stop, atoms};
@@ -50,6 +52,8 @@ impl<W> Machine<W> {
                 Unfinished::Exception(self.heap.record(ball, Attributes::Keep))
             }
             Err(stop) => {
+                // The interrupt has been heard, so the clean-ups may run.
+                self.limits.interrupt.fetch_and(stop != Stop::Interrupt, Ordering::Relaxed);
                 self.backtrace = Some(self.capture_backtrace(false));
                 Unfinished::Stopped(stop)
             }

@@ -23,6 +23,7 @@ pub fn converse(
     let mut was_interrupted = false;
     loop {
         machine.world.streams.reset();
+        machine.limits.interrupt.store(false, Ordering::Relaxed);
         let prompt = format!("{}?- ", crate::debug::prompt_label(machine));
         let query = match next_query(machine, frontend, &prompt) {
             Ok(Some(query)) => query,
@@ -33,7 +34,6 @@ pub fn converse(
             Ok(None) => return Ok(0),
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {
                 machine.world.streams.typed.clear();
-                machine.limits.interrupt.store(false, Ordering::Relaxed);
                 continue;
             }
             Err(error) => return Err(error),

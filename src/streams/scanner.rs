@@ -1,6 +1,6 @@
 //! Finds where a clause or a query ends, in input that arrives a few lines at a time.
 
-use crate::syntax::{Lexer, Problem, TokenKind};
+use crate::syntax::{Lexer, Problem, Token, TokenKind};
 use crate::term::Dialect;
 
 /// How far a clause has got.
@@ -32,8 +32,10 @@ impl Scanner {
     pub fn scan(&mut self, text: &str, dialect: Dialect) -> Extent {
         let mut offset = std::mem::replace(&mut self.scanned, text.len());
         if let Some(start) = self.unclosed {
-            // A quote closes with the character that opened it, and so does `/* */`.
-            if !text[offset..].contains(&text[start..=start]) {
+            // Only the new lines are looked at, behind a copy of what opened the quote or comment.
+            let opening = if text[start..].starts_with("/*") { "/*" } else { &text[start..=start] };
+            let probe = format!("{opening}{}", &text[offset..]);
+            if Lexer::new(&probe, 0, dialect).next().is_some_and(|token| is_open(&token, &probe)) {
                 return Extent::Unclosed(start);
             }
             (offset, self.unclosed) = (start, None);
@@ -41,9 +43,7 @@ impl Scanner {
         for token in Lexer::new(text, offset, dialect) {
             self.extent = match token.kind {
                 TokenKind::End => return Extent::Ended(token.span.end),
-                TokenKind::Bad(Problem::UnclosedQuote | Problem::UnclosedComment)
-                    if token.span.end == text.len() =>
-                {
+                _ if is_open(&token, text) => {
                     self.unclosed = Some(token.span.start);
                     return Extent::Unclosed(token.span.start);
                 }
@@ -60,4 +60,9 @@ impl Scanner {
         }
         self.extent
     }
+}
+
+fn is_open(token: &Token, text: &str) -> bool {
+    matches!(token.kind, TokenKind::Bad(Problem::UnclosedQuote | Problem::UnclosedComment))
+        && token.span.end == text.len()
 }

@@ -2,12 +2,10 @@
 
 use std::io::{self, BufWriter, Write};
 
-use crate::host::CANCELLED;
-
 pub struct Outputs {
     output: BufWriter<Box<dyn Write>>,
     errors: Box<dyn Write>,
-    /// Standard error has closed, or Ctrl-C ended a wait for it. The next flush says so.
+    /// Standard error has closed. The next flush says so.
     error_failure: Option<io::Error>,
 }
 
@@ -37,11 +35,9 @@ impl Outputs {
     }
 
     pub fn write_error(&mut self, text: &str) {
-        let ends_query =
-            |error: &io::Error| matches!(error.kind(), io::ErrorKind::BrokenPipe | CANCELLED);
-        let flushed = self.output.flush().err().filter(|error| error.kind() == CANCELLED);
-        let failure = flushed.or_else(|| self.errors.write_all(text.as_bytes()).err());
-        self.error_failure = failure.filter(ends_query).or(self.error_failure.take());
+        _ = self.output.flush();
+        let failure = self.errors.write_all(text.as_bytes()).err();
+        self.error_failure = failure.filter(|error| error.kind() == io::ErrorKind::BrokenPipe);
     }
 
     pub fn flush(&mut self) -> io::Result<()> {

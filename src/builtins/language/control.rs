@@ -1,7 +1,7 @@
 //! Calling, throwing and stopping, and the steps that `library/control.pl` is built from.
 
-use crate::compile::{Instruction, prepare_body};
-use crate::term::{Atom, Cell, Error, Fallible, Stop};
+use crate::compile::{Instruction, is_control, prepare_body};
+use crate::term::{Atom, Cell, Error, Fallible, Stop, atoms};
 use crate::world::{Arguments, Builtin, Event, Machine, det, instruction};
 
 const CALL_WITH_MORE: &str = "Runs Goal with more arguments added at its end.";
@@ -29,7 +29,7 @@ pub const BUILTINS: &[Builtin] = &[
     det("halt(+Status)", "Leaves Prolog with an exit status.", halt),
     det("$mark(-Mark)", "Counts the choice points, for '$cut'/1. Always compiled inline.", |_, _| Ok(false)),
     det("$cut(+Mark)", "Cuts back to Mark. Always compiled inline.", |_, _| Ok(false)),
-    det("$body(+Goal, -Body)", "Body is Goal, checked, with each variable goal inside call/1.", |m, a| prepare_body(&mut m.heap, a[0]).map(|body| m.heap.unify(a[1], body))),
+    det("$qualified_body(+Goal, -Module, -Body)", "Goal is Module:Body, where Body is a cut or may hold one.", qualified_body),
     det("$soft_cut(+Mark)", "Gives up the one choice point at Mark.", soft_cut),
     det("$push_catch(?Catcher, +Recovery, -Exited, +Kind)", "Enters a catch.", push_catch),
     det("$exit_catch(?Exited)", "Leaves a catch.", exit_catch),
@@ -53,6 +53,15 @@ fn halt(machine: &mut Machine, &[status, ..]: &Arguments) -> Fallible<bool> {
     let status = machine.integer(status)? as i32;
     machine.world.has_chosen_status = true;
     Err(Error::Stop(Stop::Halt(status)))
+}
+
+fn qualified_body(machine: &mut Machine, &[goal, module, body, ..]: &Arguments) -> Fallible<bool> {
+    let (name, inner) = machine.in_module(goal);
+    if inner != Cell::atom(atoms::CUT) && !machine.heap.functor(inner).is_some_and(is_control) {
+        return Ok(false);
+    }
+    let prepared = prepare_body(&mut machine.heap, inner)?;
+    Ok(machine.heap.unify(module, Cell::atom(name)) && machine.heap.unify(body, prepared))
 }
 
 fn soft_cut(machine: &mut Machine, &[mark, ..]: &Arguments) -> Fallible<bool> {

@@ -99,8 +99,7 @@ call_cleanup(Goal, Cleanup) :-
 '$interpret'('|'(Left, Right), Module, Mark) :- !, either(Left, Right, Module, Mark).
 '$interpret'((If -> Then), Module, Mark) :- !, either((If -> Then), fail, Module, Mark).
 '$interpret'((If *-> Then), Module, Mark) :- !, either((If *-> Then), fail, Module, Mark).
-'$interpret'(Module:Goal, _, Mark) :- atom(Module), nonvar(Goal), !,
-    '$body'(Goal, Body),
+'$interpret'(Prefix:Goal, _, Mark) :- '$qualified_body'(Prefix:Goal, Module, Body), !,
     '$interpret'(Body, Module, Mark).
 '$interpret'(Goal, Module, _) :- call(Module:Goal).
 
