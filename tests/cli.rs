@@ -57,7 +57,11 @@ fn exit_statuses() {
         (&["broken.pl", "-g", "write(a)", "--on-error=halt"], "", 2),
         (&["halts.pl"], "a", 3),
         (&["script.pl", "--", "a", "-b"], "[a,'-b']", 0),
-        (&["-s", "good.pl", "-g", "current_prolog_flag(argv, A), print(A)", "--", "--all"], "['--all']", 0),
+        (
+            &["-s", "good.pl", "-g", "current_prolog_flag(argv, A), print(A)", "--", "--all"],
+            "['--all']",
+            0,
+        ),
         (&["script.pl"], "", 1),
         (&["missing.pl"], "", 2),
         (&["."], "", 2),

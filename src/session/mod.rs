@@ -7,10 +7,10 @@ mod help;
 pub mod input;
 mod running;
 mod setup;
-#[allow(dead_code)]
-pub mod unit_tests;
 #[cfg(test)]
 mod tests;
+#[allow(dead_code)]
+pub mod unit_tests;
 
 use std::io;
 

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use crate::diagnostics::Messages;
 use super::{Outcome, Session, run_query};
+use crate::diagnostics::Messages;
 use crate::host::Host;
 use crate::prolog::games::GAMES;
 use crate::streams::SharedConsole;

@@ -9,7 +9,6 @@ mod stream_terms;
 mod text;
 mod unsupported;
 
-use std::any::{Any, TypeId};
 use std::rc::{Rc, Weak};
 use std::time::Duration;
 
@@ -55,7 +54,6 @@ pub struct World {
     /// `halt/1` has named the exit status, so errors while loading do not change it.
     pub has_chosen_status: bool,
     pub reporter: Rc<dyn Reporter>,
-    states: FxHashMap<TypeId, Box<dyn Any>>,
 }
 
 #[derive(Default)]
@@ -88,19 +86,11 @@ impl World {
             indexed_atoms: Vec::new(),
             has_chosen_status: false,
             reporter,
-            states: FxHashMap::default(),
         }
     }
 }
 
 impl Machine {
-    /// The machine's one value of type `T`, for the tools that have no field of their own yet.
-    pub fn state<T: Default + 'static>(&mut self) -> &mut T {
-        let states = &mut self.world.states;
-        let state = states.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(T::default()));
-        state.downcast_mut().expect("states are keyed by their type")
-    }
-
     /// The text of a term, under the current operators. If it is too long to make, the text is
     /// `...` and the running built-in ends in an error.
     pub fn show(&mut self, term: Cell, options: &WriteOptions) -> String {
