@@ -35,7 +35,10 @@ impl Scanner {
             // Only the new lines are looked at, behind a copy of what opened the quote or comment.
             let opening = if text[start..].starts_with("/*") { "/*" } else { &text[start..=start] };
             let probe = format!("{opening}{}", &text[offset..]);
-            if Lexer::new(&probe, 0, dialect).next().is_some_and(|token| is_open(&token, &probe)) {
+            if Lexer::new(&probe, 0, dialect)
+                .next()
+                .is_some_and(|token| token.span.start == 0 && is_open(&token, &probe))
+            {
                 return Extent::Unclosed(start);
             }
             (offset, self.unclosed) = (start, None);
