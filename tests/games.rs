@@ -1,6 +1,6 @@
 //! Plays the bundled games through the real binary.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -131,6 +131,101 @@ fn every_hand_scores_as_a_model_says() {
         let [answers, _] = run(&["-g", &format!("rules({rules})")], queries);
         assert_eq!(expected.len(), 1326);
         assert_eq!(answers.lines().filter(|line| !line.is_empty()).collect::<Vec<_>>(), expected);
+    }
+}
+
+/// A kind of card: its points, whether it is a figure, and how many there are.
+type Kind = (i32, bool, usize);
+
+/// Goals that set up a game, the bonus against a score of 0, and the kinds of card that result.
+#[rustfmt::skip]
+const DECKS: &[(&str, i32, &[Kind])] = &[
+    ("rules(written)", 10, &[(3, true, 4), (2, true, 4), (0, true, 4), (-6, false, 1), (0, false, 39)]),
+    ("rules(sample)", 0, &[(3, true, 4), (2, true, 8), (-6, false, 1), (0, false, 39)]),
+    ("rules(faq)", 0, &[(3, true, 4), (2, true, 4), (0, true, 4), (0, false, 40)]),
+    (
+        "asserta(points(card(2,clubs), 20)), asserta(points(card(jack,_), -1))", 10,
+        &[(3, true, 4), (2, true, 4), (-1, true, 4), (-6, false, 1), (20, false, 1), (0, false, 38)],
+    ),
+];
+
+/// Every way to take cards of these kinds, as how many of each, with the stack's score.
+fn hands(kinds: &[Kind]) -> Vec<(Vec<usize>, i32)> {
+    let mut all = vec![Vec::new()];
+    for kind in kinds {
+        let extended = |hand: &Vec<usize>| -> Vec<Vec<usize>> {
+            (0..=kind.2).map(|count| [&hand[..], &[count]].concat()).collect()
+        };
+        all = all.iter().flat_map(extended).collect();
+    }
+    let score = |hand: &[usize]| {
+        let held = || kinds.iter().zip(hand).filter(|held| *held.1 > 0);
+        let sum: i32 = held().map(|(kind, &count)| kind.0 * count as i32).sum();
+        sum.max(0) + if held().count() > 0 && held().all(|held| held.0.1) { 5 } else { 0 }
+    };
+    all.into_iter().map(|hand| (hand.clone(), score(&hand))).collect()
+}
+
+/// Checks that each goal binds `N` to the number beside it at its first answer, or else fails.
+fn assert_first_answers(setup: &str, cases: Vec<(String, Option<usize>)>) {
+    let query = |goal| format!("\\+ \\+ ( {goal} -> print(N) ; print(none) ), nl.\n");
+    let [output, errors] = run(&["-g", setup], cases.iter().map(|case| query(&case.0)).collect());
+    let answers: Vec<&str> = output.lines().filter(|line| !["", "true."].contains(line)).collect();
+    assert_eq!((answers.len(), errors.as_str()), (cases.len(), ""));
+    for ((goal, expected), answer) in cases.iter().zip(answers) {
+        assert_eq!(answer.parse().ok(), *expected, "{setup}: {goal}");
+    }
+}
+
+#[test]
+fn a_score_gives_a_shortest_stack_or_fails() {
+    for (setup, _, kinds) in DECKS {
+        let (hands, mut cases) = (hands(kinds), Vec::new());
+        for score in (-1..=42).chain([1000]) {
+            let scoring = || hands.iter().filter(|hand| hand.1 == score).map(|hand| &hand.0);
+            let sizes = || scoring().map(|hand| hand.iter().sum::<usize>());
+            cases.push((format!("value(S, {score}), length(S, N)"), sizes().min()));
+            for size in [6, 45] {
+                let goal = format!("N = {size}, length(S, N), value(S, {score})");
+                cases.push((goal, sizes().find(|&other| other == size)));
+            }
+            let with_kings = scoring().filter(|hand| hand[0] >= 2).map(|hand| hand.iter().sum());
+            let goal =
+                format!("S = [card(king,_), card(king,clubs)|_], value(S, {score}), length(S, N)");
+            cases.push((goal, with_kings.min()));
+        }
+        assert_first_answers(setup, cases);
+    }
+}
+
+#[test]
+fn two_scores_give_the_fewest_cards_or_fail() {
+    for (setup, bonus, kinds) in DECKS {
+        // A second plain card of no points changes no score, so no shortest stack has one.
+        let mut hands = hands(kinds);
+        hands.retain(|hand| hand.0[kinds.len() - 1] <= 1);
+        let mut fewest = BTreeMap::new();
+        for ((first, own1), (second, own2)) in
+            hands.iter().flat_map(|first| hands.iter().map(move |second| (first, second)))
+        {
+            let both = || first.iter().zip(second).map(|(one, other)| one + other);
+            if both().zip(*kinds).all(|(count, kind)| count <= kind.2) {
+                let value = |own: i32, other: i32| own + if other == 0 { *bonus } else { 0 };
+                let least = fewest.entry((value(*own1, *own2), value(*own2, *own1))).or_insert(52);
+                *least = both().sum::<usize>().min(*least);
+            }
+        }
+        let pairs = (-1..=36).flat_map(|a| [0, 1, 10, 13].map(|b| (a, b)));
+        let goal = |(a, b)| format!("values(A, {a}, B, {b}), append(A, B, S), length(S, N)");
+        assert_first_answers(setup, pairs.map(|p| (goal(p), fewest.get(&p).copied())).collect());
+    }
+}
+
+#[test]
+fn a_given_score_keeps_the_answers_and_their_order() {
+    for name in ["backwards.pl", "own-value.pl"] {
+        let (has_passed, report) = replay(&fixture(name), &["--games"]);
+        assert!(has_passed, "{report}");
     }
 }
 

@@ -141,23 +141,47 @@ totals_are(Kind) :-
 %   Points is the sum of the points in Stack, never below 0, plus 5 if it holds only
 %   figures. Unknown stacks come shortest first, and no card is chosen twice.
 value(Stack, Points) :-
-    stack(Stack),
+    choose_unknown_cards([Stack], [Points]),
     maplist(counts_for, Stack, Each),
     sum_list(Each, Sum),
     figure_bonus(Stack, Bonus),
-    Points is max(0, Sum) + Bonus.
+    Score is max(0, Sum) + Bonus,
+    same_score(Points, Score).
 
 %!  values(?Stack1, ?Value1, ?Stack2, ?Value2) is nondet.
 %
 %   Each Value is the value/2 of its Stack, plus 10 if that of the other stack is 0.
 values(Stack1, Value1, Stack2, Value2) :-
-    stacks(Stack1, Stack2),
+    (   ( ground(Stack1-Stack2) ; value_is_the_one_above )
+    ->  choose_unknown_cards([Stack1, Stack2], [Value1, Value2])
+    ;   choose_unknown_cards([Stack1, Stack2], [_, _])
+    ),
     value(Stack1, Points1),
     value(Stack2, Points2),
     (   totals_are(running)
-    ->  Value1-Value2 = Points1-Points2
-    ;   with_bonus(Points1-Points2, Value1-Value2)
+    ->  Score1-Score2 = Points1-Points2
+    ;   with_bonus(Points1-Points2, Score1-Score2)
+    ),
+    same_score(Value1, Score1),
+    same_score(Value2, Score2).
+
+% A user's own value/2 cannot be read backwards, so every pair of stacks is tried on it.
+value_is_the_one_above :-
+    predicate_property(value(_, _), file(File)),
+    predicate_property(values(_, _, _, _), file(File)).
+
+same_score(Given, Score) :-
+    (   Given = Score
+    ->  true
+    ;   millionths(Given, Same),
+        millionths(Score, Same)
     ).
+
+% Points may be fractions, and sums of floats are not exact. Sums of millionths are.
+millionths(Number, Millionths) :-
+    number(Number),
+    abs(Number) < 1.0e300,
+    Millionths is round(Number * 1000000).
 
 % Under running totals, a penalty is taken from the total and not from the stack.
 counts_for(Card, Points) :-
@@ -178,9 +202,12 @@ worth(Card, Worth) :-
 figure_bonus(Stack, Bonus) :-
     (   Stack \== [],
         maplist(is_figure, Stack)
-    ->  Bonus = 5
+    ->  bonus_for(figures, Bonus)
     ;   Bonus = 0
     ).
+
+% A stack is empty, holds only figures, or is mixed.
+bonus_for(empty, 0).  bonus_for(figures, 5).  bonus_for(mixed, 0).
 
 % A user's figure/1 may be about cards or about ranks.
 is_figure(card(Rank, Suit)) :-
@@ -201,40 +228,82 @@ bonus_against(Opponent, Bonus) :-
     ;   Bonus = 0
     ).
 
-% stack(?Stack): Stack is a list of cards. Those that it lacks are chosen, all different.
-stack(Stack) :-
-    check_cards(Stack),
-    (   ground(Stack)
-    ->  true
-    ;   length(Stack, _),
-        include(ground, Stack, Given),
-        foldl(choose, Stack, Given, _)
-    ).
-
-% Two stacks come from one deck, so they are chosen together.
-stacks(Stack1, Stack2) :-
-    check_cards(Stack1),
-    check_cards(Stack2),
-    (   is_list(Stack1),
-        is_list(Stack2)
-    ->  true
-    ;   length(Both, _)
-    ),
-    append(Stack1, Stack2, Both),
-    stack(Both).
-
-choose(Card, Taken, [Card|Taken]) :-
-    (   ground(Card)
-    ->  true
-    ;   Card = card(Rank, Suit),
-        card(Rank, Suit),
-        \+ memberchk(Card, Taken)
-    ).
-
 % once/1 closes an open list where it ends, and forall/2 undoes that again.
 check_cards(Stack) :-
     forall(( once(length(Stack, _)), member(Card, Stack), mistake(Card, Why) ),
            refuse(Card, Why)).
+
+
+% ---------------------------------------------------------------- Scores, backwards
+
+% The stacks come from one deck, so their cards are chosen together. The rules above, read from
+% the score back to the sum, tell card_search.pl what to aim for.
+choose_unknown_cards(Stacks, Scores) :-
+    maplist(check_cards, Stacks),
+    (   ground(Stacks)
+    ->  true
+    ;   findall(Worth, deck_card(Worth), Deck),
+        findall(Aims, ( own_scores(Scores, Own), maplist(aim, Own, Aims) ), Ways),
+        card_search:choose_cards(Stacks, Deck, Ways)
+    ).
+
+deck_card(worth(card(Rank, Suit), Millionths, Sort)) :-
+    card(Rank, Suit),
+    counts_for(card(Rank, Suit), Worth),
+    Points is Worth,
+    millionths(Points, Millionths),
+    (   is_figure(card(Rank, Suit))
+    ->  Sort = figures
+    ;   Sort = mixed
+    ).
+
+% What each stack must score by itself: exactly(Millionths), `positive` or `any`.
+own_scores([Score], [Own]) :-
+    own_score(Score, 0, any, Own).
+own_scores([Score1, Score2], [Own1, Own2]) :-
+    (   ( totals_are(running) ; var(Score1), var(Score2) )
+    ->  own_score(Score1, 0, any, Own1),
+        own_score(Score2, 0, any, Own2)
+    ;   earns_opponent(Kind1, Bonus2),
+        earns_opponent(Kind2, Bonus1),
+        own_score(Score1, Bonus1, Kind1, Own1),
+        own_score(Score2, Bonus2, Kind2, Own2)
+    ).
+
+earns_opponent(positive, 0).
+earns_opponent(exactly(0), Bonus) :-
+    bonus_against_zero(Bonus).
+
+own_score(Score, Bonus, Kind, Own) :-
+    (   var(Score)
+    ->  Own = Kind
+    ;   less_bonus(Score, Bonus, Points),
+        Own = exactly(Points),
+        (   Kind == positive
+        ->  Points > 0
+        ;   memberchk(Kind, [any, Own])
+        )
+    ).
+
+less_bonus(Score, Bonus, Rest) :-
+    millionths(Score, All),
+    millionths(Bonus, Part),
+    Rest is All - Part.
+
+% aim(Sort, Low, High) is a stack of that sort, whose points sum to between Low and High.
+aim(any, aim(any, -inf, inf)).
+aim(positive, aim(figures, -inf, inf)).
+aim(positive, aim(mixed, 1, inf)).
+aim(exactly(Score), aim(Sort, Low, Sum)) :-
+    bonus_for(Sort, Bonus),
+    millionths(Bonus, Part),
+    Sum is Score - Part,
+    (   Sum =:= 0
+    ->  Low = -inf
+    ;   Sum > 0,
+        Sort \== empty,
+        Low = Sum
+    ).
 
 
 % ---------------------------------------------------------------- A stack typed at the prompt
