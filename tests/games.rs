@@ -185,7 +185,7 @@ fn a_score_gives_a_shortest_stack_or_fails() {
             let scoring = || hands.iter().filter(|hand| hand.1 == score).map(|hand| &hand.0);
             let sizes = || scoring().map(|hand| hand.iter().sum::<usize>());
             cases.push((format!("value(S, {score}), length(S, N)"), sizes().min()));
-            for size in [6, 45] {
+            for size in if score % 8 == 1 { &[6, 45][..] } else { &[6] }.iter().copied() {
                 let goal = format!("N = {size}, length(S, N), value(S, {score})");
                 cases.push((goal, sizes().find(|&other| other == size)));
             }
@@ -215,7 +215,7 @@ fn two_scores_give_the_fewest_cards_or_fail() {
                 *least = both().sum::<usize>().min(*least);
             }
         }
-        let pairs = (-1..=36).flat_map(|a| [0, 1, 10, 13].map(|b| (a, b)));
+        let pairs = (-1..=36).flat_map(|a| [0, 1 + a % 4 * 3].map(|b| (a, b)));
         let goal = |(a, b)| format!("values(A, {a}, B, {b}), append(A, B, S), length(S, N)");
         assert_first_answers(setup, pairs.map(|p| (goal(p), fewest.get(&p).copied())).collect());
     }

@@ -7,6 +7,10 @@
             round/4, game/2, deal_game/2, rules/1, prompt_term/2
           ]).
 
+:- if(\+ current_module(card_search)).
+:- use_module(card_search).
+:- endif.
+
 :- dynamic(points/2).
 :- dynamic(figure/1).
 :- dynamic(in_force/1).
@@ -145,8 +149,10 @@ value(Stack, Points) :-
     maplist(counts_for, Stack, Each),
     sum_list(Each, Sum),
     figure_bonus(Stack, Bonus),
-    Score is max(0, Sum) + Bonus,
-    same_score(Points, Score).
+    (   integer(Sum), \+ float(Points)
+    ->  Points is max(0, Sum) + Bonus
+    ;   Score is max(0, Sum) + Bonus, same_score(Points, Score)
+    ).
 
 %!  values(?Stack1, ?Value1, ?Stack2, ?Value2) is nondet.
 %
