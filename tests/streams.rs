@@ -120,3 +120,44 @@ fn a_closed_pipe_ends_the_program_quietly() {
     let output = command.args(["-q", "-g", goal]).stdout(writer).output().unwrap();
     assert_eq!(outcome(output), (Some(0), String::new(), String::new()));
 }
+
+#[test]
+fn a_data_file_is_decoded_as_a_program_is() {
+    let padding = b"p.\n".repeat(30_000);
+    let wide: Vec<u8> = "\u{feff}a('café').".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let files: [&[&[u8]]; 6] = [
+        &[&padding, b"a('caf\xe9')."],
+        &[&padding, "a('café').".as_bytes()],
+        // The first chunk ends inside the character.
+        &[&b" ".repeat((1 << 16) - 7), "a('café').".as_bytes()],
+        // What is valid UTF-8 in the first chunk is not, in a file that turns out otherwise.
+        &[b"a('d\xe9j\xe0').\n", &padding, b"a('caf\xe9')."],
+        &[b"\xef\xbb\xbf", "a('café').\r\n".as_bytes()],
+        &[&wide],
+    ];
+    for parts in files {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("data.pl"), parts.concat()).unwrap();
+        let goal = "read_file_to_terms('data.pl', Terms, []), findall(X, member(a(X), Terms), Xs), \
+                    consult(data), findall(X, a(X), Xs), last(Xs, Last), write(Last)";
+        assert_eq!(run_in(folder.path(), goal, "").1, "café");
+    }
+}
+
+#[test]
+fn a_data_file_keeps_its_last_byte() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("word"), b"caf\xe9").unwrap();
+    let goal = "forall(member(Options, [[], [encoding(iso_latin_1)], [encoding(utf8)]]), \
+                (read_file_to_string(word, Text, Options), writeln(Text)))";
+    assert_eq!(run_in(folder.path(), goal, "").1, "café\ncafé\ncaf\u{fffd}\n");
+}
+
+#[test]
+fn writing_a_huge_shared_term_obeys_a_time_limit() {
+    let goal = "length(L, 40), foldl([_, A, (A, A)]>>true, L, a, T), open_null_stream(S), \
+                forall(member(Depth, [0, 60]), \
+                       catch(call_with_time_limit(0.01, write_term(S, T, [max_depth(Depth)])), \
+                             E, writeln(E)))";
+    assert_eq!(run(goal, "").1, "time_limit_exceeded\n".repeat(2));
+}

@@ -9,7 +9,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-pub use decoding::{Decoded, decode, decode_verbatim, encode, read_bytes, read_text};
+pub use decoding::{Decoded, decode, decode_verbatim, encode, encoding_of, read_bytes, read_text};
 pub use place::{Place, brief, column, line_around, starts_line};
 pub use written::{Parsed, Written};
 

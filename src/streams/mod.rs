@@ -1,6 +1,7 @@
 //! The open streams: the console's three, files, and text in memory.
 
 mod console;
+mod encoding;
 mod pending;
 mod reader;
 mod scanner;
@@ -10,10 +11,11 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 pub use console::{Console, SharedConsole};
+pub use encoding::{Charset, Encoding};
 pub use pending::Pending;
 pub use reader::FileReader;
 pub use scanner::{Extent, Scanner};
-pub use stream::{AtEnd, Device, Direction, Encoding, Position, Stream};
+pub use stream::{AtEnd, Device, Direction, Position, Stream};
 
 use crate::host::CANCELLED;
 use crate::term::{Atom, Error, Fallible, Stop, Wait};

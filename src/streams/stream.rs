@@ -1,9 +1,8 @@
 //! One stream: what it is connected to, and how far it has come.
 
-use std::borrow::Cow;
-use std::io::{self, BufWriter};
+use std::io::BufWriter;
 
-use super::{FileReader, Pending};
+use super::{Encoding, FileReader, Pending};
 use crate::host::File;
 use crate::term::Atom;
 
@@ -41,23 +40,6 @@ pub enum AtEnd {
     Reset,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Encoding {
-    Utf8,
-    /// One byte for each character. Binary streams use it too.
-    Latin1,
-}
-
-impl Encoding {
-    pub fn encode(self, text: &str) -> io::Result<Cow<'_, [u8]>> {
-        match self {
-            Encoding::Utf8 => Ok(text.as_bytes().into()),
-            Encoding::Latin1 => (text.chars().map(u8::try_from).collect::<Result<_, _>>())
-                .map_err(|_| io::Error::other("Encoding cannot represent character")),
-        }
-    }
-}
-
 pub struct Stream {
     pub device: Device,
     pub file_name: Option<Atom>,
@@ -65,6 +47,8 @@ pub struct Stream {
     pub mode: &'static str,
     pub is_binary: bool,
     pub encoding: Encoding,
+    /// Only what `set_stream/2` was told.
+    pub is_terminal: bool,
     pub flushes_at_once: bool,
     pub can_reposition: bool,
     pub at_end: AtEnd,
@@ -89,7 +73,8 @@ impl Stream {
             device,
             file_name: None,
             is_binary: false,
-            encoding: Encoding::Utf8,
+            encoding: Encoding::default(),
+            is_terminal: false,
             flushes_at_once: false,
             at_end: AtEnd::Code,
             pending: Pending::default(),

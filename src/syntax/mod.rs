@@ -22,7 +22,7 @@ pub use operators::{Fixity, Operator, Operators, Specifier};
 pub use reader::{Ending, Read, read_term};
 pub use spelling::{indicator, number_text, quoted_atom};
 pub use tree::{Node, NodeId, Shape, TextAs, Tree};
-pub use writer::{WriteOptions, write_term};
+pub use writer::{Lists, WriteOptions, try_write_term, write_term};
 
 use std::collections::BTreeMap;
 

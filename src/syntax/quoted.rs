@@ -9,7 +9,7 @@ use nom::sequence::preceded;
 
 use super::lexer::Lexed;
 use super::{Problem, Quote, TokenKind, is_layout};
-use crate::term::{Atom, Dialect};
+use crate::term::Dialect;
 
 /// The escapes that both dialects have, as a letter and its character.
 pub(super) const ESCAPES: [(char, char); 7] = [
@@ -56,7 +56,7 @@ pub(super) fn quoted(input: &str, quote: char, dialect: Dialect) -> (&str, Token
         (Some(problem), _) => TokenKind::Bad(problem),
         (None, '"') => TokenKind::Text(Quote::Double, text),
         (None, '`') => TokenKind::Text(Quote::Back, text),
-        (None, _) => TokenKind::QuotedName(Atom::new(&text)),
+        (None, _) => TokenKind::QuotedName(dialect.atom_spelled(&text)),
     };
     (&rest[1..], kind)
 }

@@ -5,13 +5,14 @@ use std::fmt::Write;
 
 use super::characters::{is_alphanumeric, is_invisible, is_symbol, starts_name};
 use super::quoted::ESCAPES;
-use crate::term::{Atom, Functor, Number};
+use crate::term::{Atom, Functor, Number, atoms};
 
 /// The atom's text, in quotes if it would not read back without them.
 pub fn quoted_atom(atom: Atom) -> Cow<'static, str> {
     let text = atom.text();
     let is_plain = match text {
-        "[]" | "{}" | "!" | ";" => true,
+        "[]" => atom == atoms::NIL,
+        "{}" | "!" | ";" => true,
         "" | "." => false,
         _ if text.starts_with(starts_name) => text.chars().all(is_alphanumeric),
         _ => text.chars().all(is_symbol) && !text.starts_with("/*"),
@@ -25,12 +26,23 @@ pub fn indicator(functor: Functor) -> String {
 }
 
 pub(super) fn in_quotes(text: &str, quote: char) -> String {
+    quoted_with(text, quote, false)
+}
+
+/// A character that cannot be seen is written as `\x1B\`, or else as `\u001B`.
+pub(super) fn quoted_with(text: &str, quote: char, has_unicode_escapes: bool) -> String {
     let mut out = String::from(quote);
     for character in text.chars() {
         match ESCAPES.iter().find(|escape| escape.1 == character) {
             Some(&(letter, _)) => out.extend(['\\', letter]),
             None if character == quote || character == '\\' => out.extend(['\\', character]),
-            None if is_invisible(character) => _ = write!(out, "\\x{:X}\\", character as u32),
+            None if is_invisible(character) => {
+                _ = match character as u32 {
+                    code if !has_unicode_escapes => write!(out, "\\x{code:X}\\"),
+                    code @ ..=0xFFFF => write!(out, "\\u{code:04X}"),
+                    code => write!(out, "\\U{code:08X}"),
+                }
+            }
             None => out.push(character),
         }
     }

@@ -35,7 +35,7 @@ impl TextAs {
         match self {
             TextAs::Codes => heap.codes(text),
             TextAs::Chars => heap.chars(text),
-            TextAs::Atom => Cell::named(text),
+            TextAs::Atom => Cell::atom(heap.dialect.atom_spelled(text)),
             TextAs::String => heap.string(text),
         }
     }

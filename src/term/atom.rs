@@ -32,6 +32,8 @@ thread_local! {
     static TABLE: RefCell<Table> = {
         let mut table = Table::default();
         PREDEFINED.iter().for_each(|text| _ = table.intern(text));
+        // Looking up its text finds the empty list, so `BRACKETS` is entered by hand.
+        table.names.push("[]");
         let letter = |code: u8| table.intern(char::from(code).encode_utf8(&mut [0; 4]));
         table.letters = (0..128).map(letter).collect();
         RefCell::new(table)
@@ -146,4 +148,6 @@ predefine! {
     NUMBERED_VARIABLE = "$VAR",
     USER = "user",
     SYSTEM = "$system",
+    // The atom '[]', which is not the empty list. It must stay last.
+    BRACKETS = "[]",
 }

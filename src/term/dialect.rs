@@ -57,6 +57,11 @@ impl Dialect {
         self == Dialect::Iso
     }
 
+    /// The atom that a program means by this text. Only the standard takes `'[]'` for `[]`.
+    pub fn atom_spelled(self, text: &str) -> Atom {
+        if text == "[]" && self == Dialect::Swi { atoms::BRACKETS } else { Atom::new(text) }
+    }
+
     /// `atom([])` succeeds.
     pub fn has_empty_list_as_atom(self) -> bool {
         self == Dialect::Iso

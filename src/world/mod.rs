@@ -30,9 +30,6 @@ use crate::term::{Atom, Cell, Dialect, Record};
 pub type Machine = crate::machine::Machine<World>;
 pub type Builtin = crate::machine::Builtin<World>;
 
-/// A small term with shared parts can stand for an astronomically long text.
-const MAX_REPEATED_SUBTERMS: usize = 20_000_000;
-
 /// No field may hold a [`Cell`] that points into the heap, since the collector does not look here.
 pub struct World {
     pub syntax: Syntax,
@@ -91,15 +88,8 @@ impl World {
 }
 
 impl Machine {
-    /// The text of a term, under the current operators. If it is too long to make, the text is
-    /// `...` and the running built-in ends in an error.
+    /// The text of a term for a message, which is cut short if it is too long to make.
     pub fn show(&mut self, term: Cell, options: &WriteOptions) -> String {
-        if options.max_depth == 0
-            && self.heap.unfolds_beyond(self.heap.deref(term), MAX_REPEATED_SUBTERMS)
-        {
-            self.schedule_resource_error("text_size");
-            return "...".into();
-        }
         write_term(&mut self.heap, term, &self.world.syntax, options)
     }
 

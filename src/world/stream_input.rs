@@ -2,9 +2,7 @@
 
 use std::io::{self, Seek, SeekFrom};
 
-use crate::streams::{
-    AtEnd, Device, Encoding, MAX_HELD_BYTES, Pending, Position, StreamId, USER_INPUT,
-};
+use crate::streams::{AtEnd, Device, MAX_HELD_BYTES, Pending, Position, StreamId, USER_INPUT};
 use crate::streams::{Extent, Scanner};
 use crate::term::{Cell, Error, Fallible, Stop};
 use crate::world::Machine;
@@ -169,16 +167,15 @@ impl Machine {
 
     pub fn reposition(&mut self, id: StreamId, position: Position) -> Fallible<()> {
         let stream = self.world.streams.get(id);
-        let is_bytewise = stream.encoding == Encoding::Latin1;
+        let is_bytewise = stream.encoding.is_bytewise() && !stream.encoding.has_dos_lines;
         let offset = if is_bytewise { position.characters } else { position.bytes };
         // Where a character starts in a text file depends on the decoder, so that is run again.
         let mut unread = 0;
         let moved = match &mut stream.device {
             Device::Writer(file) => file.seek(SeekFrom::Start(offset as u64)),
             Device::Reader(reader) => {
-                reader.decoder = None;
                 unread = if is_bytewise { 0 } else { position.characters };
-                reader.file.seek(SeekFrom::Start(if is_bytewise { offset as u64 } else { 0 }))
+                reader.seek(SeekFrom::Start(if is_bytewise { offset as u64 } else { 0 }))
             }
             _ => Err(io::ErrorKind::NotSeekable.into()),
         };

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::syntax::{TextAs, number_text};
+use crate::syntax::{TextAs, WriteOptions, number_text, try_write_term};
 use crate::term::{Atom, Cell, Error, Fallible, Tag};
 use crate::world::Machine;
 
@@ -20,6 +20,9 @@ impl Machine {
 
     /// The text of an atom, string or number. `expected` is the type that an error names.
     pub fn atomic_text(&self, term: Cell, expected: &'static str) -> Fallible<Text> {
+        if term == Cell::NIL && !self.heap.dialect.has_empty_list_as_atom() {
+            return Err(Error::Type(expected, term));
+        }
         if let Some(atom) = term.as_atom() {
             return Ok(Cow::Borrowed(atom.text()));
         }
@@ -37,6 +40,12 @@ impl Machine {
         let has_chars = items.first().and_then(|first| first.as_atom()?.as_char()).is_some();
         let read = if has_chars { Machine::character } else { Machine::character_code };
         items.into_iter().map(|item| read(self, item)).collect()
+    }
+
+    /// What a program writes for a term. Ctrl-C and time limits are noticed on the way.
+    pub fn term_text(&mut self, term: Cell, options: &WriteOptions) -> Fallible<String> {
+        let check = &mut || self.limits.check_clock();
+        try_write_term(&mut self.heap, term, &self.world.syntax, options, check)
     }
 
     /// An atom of one character.
@@ -72,8 +81,7 @@ impl Machine {
     /// spell the same, so `"12"` matches `'12'` and `12`.
     pub fn unify_text(&mut self, term: Cell, text: &str, kind: TextAs) -> Fallible<bool> {
         let term = self.heap.deref(term);
-        let is_atom = term == Cell::NIL && kind == TextAs::Atom;
-        if !(term.is_variable() || is_atom || self.heap.dialect.checks_strictly())
+        if !(term.is_variable() || self.heap.dialect.checks_strictly())
             && let Ok(given) = self.text(term)
         {
             return Ok(given == text);

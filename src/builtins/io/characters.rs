@@ -1,6 +1,6 @@
 //! Reading and writing one character or byte.
 
-use crate::streams::{Device, Direction, StreamId, USER_INPUT};
+use crate::streams::{Device, Direction, StreamId, USER_ERROR, USER_INPUT};
 use crate::term::{Atom, Cell, Error, Fallible, Kind};
 use crate::world::{Arguments, Builtin, Machine, det};
 use Unit::{Byte, Char, Code};
@@ -87,6 +87,15 @@ fn input(
     typed_stream(machine, stream, Direction::Input, unit == Byte)
 }
 
+/// The console carries characters, and only those of ASCII are also bytes.
+fn check_byte(machine: &mut Machine, id: StreamId, next: Option<char>, unit: Unit) -> Fallible<()> {
+    if unit == Byte && id <= USER_ERROR && next.is_some_and(|next| !next.is_ascii()) {
+        let direction = machine.world.streams.get(id).direction().name();
+        return Err(Error::Permission(direction, "text_stream", machine.stream_culprit(id)));
+    }
+    Ok(())
+}
+
 fn unify_item(machine: &mut Machine, item: Cell, next: Option<char>, unit: Unit) -> Fallible<bool> {
     let value = match (unit, next) {
         (Char, Some(character)) => Cell::atom(Atom::from_char(character)),
@@ -99,6 +108,7 @@ fn unify_item(machine: &mut Machine, item: Cell, next: Option<char>, unit: Unit)
 fn get(machine: &mut Machine, stream: Option<Cell>, item: Cell, unit: Unit) -> Fallible<bool> {
     let id = input(machine, stream, item, unit)?;
     let next = machine.get_char(id)?;
+    check_byte(machine, id, next, unit)?;
     unify_item(machine, item, next, unit)
 }
 
@@ -131,6 +141,7 @@ fn put(machine: &mut Machine, stream: Option<Cell>, item: Cell, unit: Unit) -> F
         Code => machine.character_code(item)?,
     };
     let id = typed_stream(machine, stream, Direction::Output, unit == Byte)?;
+    check_byte(machine, id, Some(character), unit)?;
     machine.write_to(id, character.encode_utf8(&mut [0; 4])).map(|()| true)
 }
 

@@ -101,12 +101,31 @@ fn time_text(machine: &mut Machine, &[format, time, string, ..]: &Arguments) -> 
         true => read_date(machine, time)?,
         false => timestamp(machine, time)?.to_zoned_datetime(machine.host.time_zone()),
     };
-    let pieces = machine.text(format)?;
-    let pieces = pieces.split("%%").map(|piece| piece.replace("%+", "%c").replace("%f", "%6f"));
-    let pattern = pieces.collect::<Vec<_>>().join("%%");
+    let pattern = time_pattern(&machine.text(format)?)
+        .map_err(|directive| Error::Existence("format", Cell::named(&directive)))?;
     let config = Config::new().custom(PosixCustom::new()).lenient(true);
     let text = (BrokenDownTime::from(&at).to_string_with_config(&config, &pattern))
         .or(Err(Error::Domain("time_format", format)))?;
     let text = machine.heap.string(&text);
     machine.unify(string, text)
+}
+
+/// A format as the date library spells it, or the first directive that does not exist.
+fn time_pattern(format: &str) -> Result<String, String> {
+    let mut pieces = format.split('%');
+    let mut pattern = pieces.next().unwrap_or_default().to_owned();
+    while let Some(piece) = pieces.next() {
+        let rest = piece.trim_start_matches(|flag: char| flag.is_ascii_digit() || flag == ':');
+        let flags = &piece[..piece.len() - rest.len()];
+        pattern += &match rest.chars().next() {
+            None if piece.is_empty() => format!("%%{}", pieces.next().unwrap_or_default()),
+            Some('+') => format!("%c{}", &rest[1..]),
+            Some('f') if flags.is_empty() => format!("%6{rest}"),
+            Some(letter) if "aAbBcCdDefFgGhHIjklmMnpPrRsStTuUVwWxXyYzZ".contains(letter) => {
+                format!("%{flags}{rest}")
+            }
+            letter => return Err(format!("%{flags}{}", String::from_iter(letter))),
+        };
+    }
+    Ok(pattern)
 }

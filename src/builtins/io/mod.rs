@@ -2,6 +2,7 @@
 
 mod characters;
 mod clock;
+mod configuring;
 mod dates;
 mod files;
 mod format;
@@ -19,6 +20,7 @@ pub const TABLES: &[&[Builtin]] = &[
     reading::BUILTINS,
     characters::BUILTINS,
     opening::BUILTINS,
+    configuring::BUILTINS,
     properties::BUILTINS,
     files::BUILTINS,
     clock::BUILTINS,

@@ -2,11 +2,12 @@
 
 use std::io::BufWriter;
 
+use super::configuring::configure;
 use super::files::file_name;
-use super::options::{Setting, settings};
+use super::options::settings;
 use crate::host::Mode;
 use crate::streams::Direction::{self, Input, Output};
-use crate::streams::{AtEnd, Device, Encoding, FileReader, Stream, USER_OUTPUT};
+use crate::streams::{Device, FileReader, Stream, USER_OUTPUT};
 use crate::term::{Atom, Cell, Error, Fallible};
 use crate::world::{Arguments, Builtin, Machine, det};
 
@@ -18,7 +19,6 @@ pub const BUILTINS: &[Builtin] = &[
     det("open_null_stream(-Stream)", "Stream discards what is written to it.", |m, a| add(m, a[0], Stream::new(Device::Null))),
     det("close(+Stream)", "Closes Stream.", |m, a| close(m, a[0], Cell::NIL)),
     det("close(+Stream, +Options)", "Closes Stream. With force(true), lost output is no error.", |m, a| close(m, a[0], a[1])),
-    det("set_stream(+Stream, +Option)", "Changes a stream's alias, type, encoding, buffer or eof_action.", set_stream),
     det("current_input(?Stream)", "Stream is the one that read/1 and its like use.", |m, a| current(m, a[0], Input)),
     det("current_output(?Stream)", "Stream is the one that write/1 and its like use.", |m, a| current(m, a[0], Output)),
     det("set_input(+Stream)", "Makes Stream the current input.", |m, a| m.stream(Some(a[0]), Input).map(|id| m.world.streams.input = id).map(|()| true)),
@@ -70,7 +70,7 @@ fn open(
     let mut stream = Stream::new(Device::Null);
     (stream.mode, stream.file_name) = (mode_name, Some(Atom::new(&name)));
     stream.can_reposition = true;
-    let mut aliases = Vec::new();
+    let (mut aliases, mut mark) = (Vec::new(), None);
     for setting in &settings {
         if setting.name == "alias" {
             let alias = setting.value.as_atom().ok_or_else(|| setting.invalid())?;
@@ -79,59 +79,46 @@ fn open(
                 return Err(Error::Permission("open", "source_sink", culprit));
             }
             aliases.push(alias);
-        } else if !configure(&mut stream, setting)? {
-            setting.unknown()?;
+        } else if setting.name == "bom" {
+            mark = Some(setting.flag()?);
+        } else {
+            configure(&mut stream, setting)?;
         }
     }
+    let last = |name| settings.iter().rfind(|setting| setting.name == name);
+    if let Some(encoding) = last("encoding").filter(|_| stream.is_binary)
+        && encoding.word() != "octet"
+    {
+        return Err(encoding.bad_word());
+    }
+    let found = machine.host.inspect(name.as_ref()).ok();
+    // A mark in the middle of a file would be read as text.
+    let starts_file = how == Mode::Write || found.as_ref().is_none_or(|found| found.bytes == 0);
+    let writes_mark =
+        mark == Some(true) && how != Mode::Read && starts_file && !stream.encoding.is_bytewise();
 
     let opened = (machine.host.open(name.as_ref(), how))
         .map_err(|error| machine.file_error("open", "source_sink", file, &error))?;
     stream.device = match how {
-        Mode::Read => Device::Reader(FileReader::new(opened)),
+        Mode::Read => {
+            let mut reader = FileReader::new(opened, found.is_some_and(|found| found.is_file));
+            reader.heeds_mark = mark != Some(false);
+            Device::Reader(reader)
+        }
         _ => Device::Writer(BufWriter::new(opened)),
     };
     let id = machine.world.streams.add(stream);
+    if writes_mark {
+        machine.write_to(id, "\u{feff}")?;
+        let position = machine.world.streams.position(id);
+        (position.characters, position.column) = (0, 0);
+    }
     aliases.iter().for_each(|&alias| machine.world.streams.set_alias(alias, id));
     let added = match aliases.first() {
         Some(&alias) if !is_strict => Cell::atom(alias),
         _ => machine.stream_handle(id),
     };
     machine.unify(handle, added)
-}
-
-/// Applies an option of `open/4` or `set_stream/2`, and tells whether it is one.
-fn configure(stream: &mut Stream, setting: &Setting) -> Fallible<bool> {
-    match (setting.name, setting.word()) {
-        ("type", "text") => stream.is_binary = false,
-        ("type", "binary") => (stream.is_binary, stream.encoding) = (true, Encoding::Latin1),
-        ("type", _) => return Err(setting.invalid()),
-        ("eof_action", "eof_code") => stream.at_end = AtEnd::Code,
-        ("eof_action", "error") => stream.at_end = AtEnd::Error,
-        ("eof_action", "reset") => stream.at_end = AtEnd::Reset,
-        ("encoding", "utf8" | "text" | "default") => stream.encoding = Encoding::Utf8,
-        ("encoding", "iso_latin_1" | "octet" | "ascii") => stream.encoding = Encoding::Latin1,
-        ("buffer", word @ ("full" | "line" | "false")) => stream.flushes_at_once = word != "full",
-        ("eof_action" | "encoding" | "buffer", _) => return Err(setting.bad_word()),
-        ("reposition", _) => stream.can_reposition = setting.flag()?,
-        _ => return Ok(false),
-    }
-    Ok(true)
-}
-
-fn set_stream(machine: &mut Machine, &[stream, option, ..]: &Arguments) -> Fallible<bool> {
-    let id = machine.any_stream(stream)?;
-    let setting = Setting::read(machine, option, "stream_attribute")?;
-    match setting.name {
-        "alias" => machine.world.streams.set_alias(machine.atom(setting.value)?, id),
-        "line_position" => {
-            machine.world.streams.position(id).column = machine.natural(setting.value)?
-        }
-        // These tune a terminal or a platform, and change nothing here.
-        "tty" | "newline" | "close_on_abort" | "buffer_size" => {}
-        _ if configure(machine.world.streams.get(id), &setting)? => {}
-        _ => return Err(setting.not_in_domain()),
-    }
-    Ok(true)
 }
 
 fn open_string(machine: &mut Machine, &[text, handle, ..]: &Arguments) -> Fallible<bool> {
@@ -145,7 +132,7 @@ fn close(machine: &mut Machine, stream: Cell, options: Cell) -> Fallible<bool> {
     for setting in settings(machine, options, "close_option")? {
         match setting.name {
             "force" => is_forced = setting.flag()?,
-            _ => setting.unknown()?,
+            _ => return Err(setting.unsupported()),
         }
     }
     let id = machine.any_stream(stream)?;

@@ -23,6 +23,9 @@ impl Setting {
         let (name, value) = match (heap.functor(term), heap.unwrap(term, atoms::EQUALS)) {
             (Some(functor), _) if functor.arity() == 1 => (functor.name(), heap.argument(term, 0)),
             (_, Some([name, value])) if !is_strict => (machine.atom(name)?, value),
+            (Some(functor), _) if functor.arity() == 0 && !is_strict => {
+                (functor.name(), Cell::atom(atoms::TRUE))
+            }
             _ if is_strict && !term.is_variable() => return Err(Error::Domain(domain, term)),
             _ => return Err(Error::expected("option", term)),
         };
@@ -30,16 +33,15 @@ impl Setting {
     }
 
     pub fn invalid(&self) -> Error {
-        if self.value.is_variable() { Error::Instantiation } else { self.not_in_domain() }
+        if self.value.is_variable() { Error::Instantiation } else { self.unsupported() }
     }
 
-    pub fn not_in_domain(&self) -> Error {
-        Error::Domain(self.domain, self.term)
-    }
-
-    /// The standard refuses an option that it does not know, and SWI-Prolog ignores it.
-    pub fn unknown(&self) -> Fallible<()> {
-        if self.is_strict { Err(self.not_in_domain()) } else { Ok(()) }
+    /// The error for an option that would have no effect, which must never pass in silence.
+    pub fn unsupported(&self) -> Error {
+        match self.term.is_compound() {
+            true => Error::Domain(self.domain, self.term),
+            false => Error::Type("option", self.term),
+        }
     }
 
     /// The error for a bad value: the standard's, or else SWI-Prolog's `lenient` one.
@@ -56,6 +58,7 @@ impl Setting {
         match self.word() {
             "true" => Ok(true),
             "false" => Ok(false),
+            word @ ("on" | "off") if !self.is_strict => Ok(word == "on"),
             _ => Err(self.refuse(Error::Type("bool", self.value))),
         }
     }

@@ -1,6 +1,8 @@
 //! What can be asked about a stream, and moving about in one.
 
-use crate::streams::{AtEnd, Device, Direction, Encoding, Position, StreamId};
+use std::io::{self, Seek, SeekFrom};
+
+use crate::streams::{AtEnd, Device, Direction, Position, StreamId};
 use crate::term::{Atom, Cell, Error, Fallible, Heap};
 use crate::world::{Arguments, Builtin, Machine, det};
 
@@ -13,6 +15,8 @@ pub const BUILTINS: &[Builtin] = &[
     det("line_position(+Stream, -Column)", "Column is how far along its line Stream is, from 0.", |m, a| count(m, a, |at| at.column)),
     det("character_count(+Stream, -Count)", "Count characters have passed through Stream.", |m, a| count(m, a, |at| at.characters)),
     det("set_stream_position(+Stream, +Position)", "Goes back to a position that stream_property/2 gave.", set_position),
+    det("seek(+Stream, +Offset, +From, -Place)", "Moves to Place, which is Offset bytes from `bof`, `current` or `eof`.", seek),
+    det("byte_count(+Stream, -Count)", "Count bytes have passed through Stream.", |m, a| byte_offset(m, m.any_stream(a[0])?).and_then(|count| m.unify(a[1], Cell::count(count as usize)))),
     det("prompt(-Old, +New)", "Changes the prompt that a terminal shows when the program reads.", prompt),
     det("prompt1(+Prompt)", "Changes the prompt for the next line only.", prompt1),
     det("$streams(-Streams)", "Streams are all that are open.", all_streams),
@@ -55,10 +59,55 @@ fn set_position(machine: &mut Machine, &[stream, position, ..]: &Arguments) -> F
     let id = machine.any_stream(stream)?;
     let position =
         read_position(&machine.heap, position).ok_or(Error::Domain("stream_position", position))?;
-    if !machine.world.streams.get(id).can_reposition {
+    let own = machine.world.streams.get(id);
+    // A position counts characters and UTF-8, which tells no other writer where to go.
+    let is_counted = own.direction() == Direction::Input
+        || !own.encoding.has_dos_lines && (own.encoding.is_utf8() || own.encoding.is_bytewise());
+    if !own.can_reposition || !is_counted {
         return Err(Error::Permission("reposition", "stream", stream));
     }
     machine.reposition(id, position).map(|()| true)
+}
+
+/// How far into its file a stream has come.
+pub fn byte_offset(machine: &mut Machine, id: StreamId) -> Fallible<u64> {
+    let counted = machine.world.streams.position(id).bytes as u64;
+    let stream = machine.world.streams.get(id);
+    let offset = match &mut stream.device {
+        Device::Reader(reader) => reader.offset(&stream.pending, stream.encoding),
+        Device::Writer(file) => file.stream_position(),
+        _ => Ok(counted),
+    };
+    offset.map_err(|error| machine.stream_error("seek", id, error))
+}
+
+pub fn move_to(machine: &mut Machine, id: StreamId, place: SeekFrom) -> Fallible<u64> {
+    let stream = machine.world.streams.get(id);
+    let moved = match &mut stream.device {
+        Device::Reader(reader) => reader.seek(place),
+        Device::Writer(file) => file.seek(place),
+        _ => Err(io::ErrorKind::NotSeekable.into()),
+    };
+    if moved.is_ok() {
+        stream.pending.clear();
+        stream.forget_end();
+    }
+    moved.map_err(|error| machine.stream_error("seek", id, error))
+}
+
+fn seek(machine: &mut Machine, &[stream, offset, from, place, ..]: &Arguments) -> Fallible<bool> {
+    let (id, distance) = (machine.any_stream(stream)?, machine.integer(offset)?);
+    let after = |start: u64| start.checked_add_signed(distance).map(SeekFrom::Start);
+    let wanted = match machine.atom(from)?.text() {
+        "bof" => after(0),
+        "current" => after(byte_offset(machine, id)?),
+        "eof" => Some(SeekFrom::End(distance)),
+        _ => return Err(Error::Domain("seek_method", from)),
+    };
+    let reached = move_to(machine, id, wanted.ok_or(Error::Domain("position", offset))?)? as usize;
+    let position = machine.world.streams.position(id);
+    (position.characters, position.bytes) = (reached, reached);
+    machine.unify(place, Cell::count(reached))
 }
 
 fn prompt(machine: &mut Machine, &[old, new, ..]: &Arguments) -> Fallible<bool> {
@@ -94,6 +143,7 @@ fn end_of_stream(machine: &mut Machine, id: StreamId) -> Fallible<&'static str> 
 
 fn properties(machine: &mut Machine, &[stream, properties, ..]: &Arguments) -> Fallible<bool> {
     let id = machine.any_stream(stream)?;
+    let is_strict = machine.heap.dialect.checks_strictly();
     let is_input = machine.world.streams.get(id).direction() == Direction::Input;
     let end = is_input.then(|| end_of_stream(machine, id)).transpose()?;
     let position = position_term(&mut machine.heap, *machine.world.streams.position(id));
@@ -105,11 +155,6 @@ fn properties(machine: &mut Machine, &[stream, properties, ..]: &Arguments) -> F
         AtEnd::Error => "error",
         AtEnd::Reset => "reset",
     };
-    let encoding = match stream.encoding {
-        Encoding::Utf8 => "utf8",
-        Encoding::Latin1 if stream.is_binary => "octet",
-        Encoding::Latin1 => "iso_latin_1",
-    };
     let mut word = |name, value| heap.term(name, &[Cell::named(value)]);
     let mut all = Vec::from_iter(stream.file_name.map(|name| word("file_name", name.text())));
     all.extend([word("mode", stream.mode), Cell::named(stream.direction().name())]);
@@ -119,8 +164,17 @@ fn properties(machine: &mut Machine, &[stream, properties, ..]: &Arguments) -> F
         word("eof_action", at_end),
         word("reposition", if stream.can_reposition { "true" } else { "false" }),
         word("type", if stream.is_binary { "binary" } else { "text" }),
-        word("encoding", encoding),
+        word("encoding", stream.encoding.charset.name()),
     ]);
+    if !is_strict {
+        all.extend([
+            word("buffer", if stream.flushes_at_once { "false" } else { "full" }),
+            word("newline", if stream.encoding.has_dos_lines { "dos" } else { "posix" }),
+        ]);
+        all.extend(stream.is_terminal.then(|| word("tty", "true")));
+        let had_mark = matches!(&stream.device, Device::Reader(reader) if reader.had_mark);
+        all.extend(had_mark.then(|| word("bom", "true")));
+    }
     all.push(heap.term("position", &[position]));
     let list = heap.list(all);
     machine.unify(properties, list)

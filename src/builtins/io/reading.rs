@@ -40,7 +40,9 @@ impl Wishes {
         let mut wishes = Wishes { double_quotes, on_error: "error", results: Vec::new() };
         for setting in settings(machine, options, "read_option")? {
             match (setting.name, setting.word()) {
-                ("variables" | "variable_names" | "singletons" | "term_position", _) => {
+                ("singletons", "warning") => return Err(setting.unsupported()),
+                ("variables" | "variable_names" | "singletons" | "term_position", _)
+                | ("quasi_quotations", _) => {
                     wishes.results.push(setting);
                 }
                 ("double_quotes", word) => {
@@ -50,7 +52,12 @@ impl Wishes {
                     wishes.on_error = word;
                 }
                 ("syntax_errors", _) => return Err(setting.bad_word()),
-                _ => setting.unknown()?,
+                // This is how terms are always read.
+                ("backquoted_string" | "cycles" | "dotlists" | "var_prefix", "false")
+                | ("character_escapes", "true")
+                | ("back_quotes", "codes")
+                | ("module", _) => {}
+                _ => return Err(setting.unsupported()),
             }
         }
         Ok(wishes)
@@ -76,19 +83,16 @@ impl Wishes {
             .as_ref()
             .map_or_else(|| (Cell::named("end_of_file"), Vec::new()), |tree| tree.build(heap));
         let variables = tree.map(|tree| tree.variables).unwrap_or_default();
-        let is_strict = heap.dialect.checks_strictly();
         self.results.iter().all(|wish| {
             let value = match wish.name {
                 "variables" => heap.list(cells.iter().copied()),
+                "quasi_quotations" => Cell::NIL,
                 "term_position" => position_term(heap, start),
                 _ => {
                     let mut pairs = Vec::new();
                     for (&(name, count), &cell) in variables.iter().zip(&cells) {
-                        let is_named = name.text() != "_";
-                        let is_wanted = match wish.name {
-                            "singletons" => count == 1 && (is_named || !is_strict),
-                            _ => is_named,
-                        };
+                        let is_wanted =
+                            name.text() != "_" && (count == 1 || wish.name != "singletons");
                         if is_wanted {
                             pairs.push(heap.compound(atoms::EQUALS, &[Cell::atom(name), cell]));
                         }
@@ -152,8 +156,8 @@ fn read_term(
 }
 
 fn read_from_text(machine: &mut Machine, &[text, term, options, ..]: &Arguments) -> Fallible<bool> {
-    // `'[]'` is the same as `[]` here, and is much more likely to be meant than an empty text.
-    let text = if text == Cell::NIL { "[]".into() } else { machine.text(text)? };
+    let is_atom = text == Cell::NIL && machine.heap.dialect.has_empty_list_as_atom();
+    let text = if is_atom { "[]".into() } else { machine.text(text)? };
     let wishes = Wishes::read(machine, options)?;
     match wishes.parse(machine, &text, Ending::Optional).map(|read| read.result).transpose() {
         Ok(tree) => Ok(wishes.grant(machine, tree, term, Position::default())),

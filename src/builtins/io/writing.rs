@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::options::{Setting, settings};
 use crate::streams::{Direction, StreamId};
-use crate::syntax::{WriteOptions, is_symbol};
-use crate::term::{Cell, Error, Fallible, Number, atoms};
+use crate::syntax::{Lists, WriteOptions, is_alphanumeric, is_symbol, starts_variable};
+use crate::term::{Cell, Error, Fallible, Number, Tag, atoms};
 use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
@@ -23,7 +23,7 @@ pub const BUILTINS: &[Builtin] = &[
     det("tab(+Count)", "Writes Count spaces.", |m, a| tab(m, None, a[0])),
     det("tab(+Stream, +Count)", "Writes Count spaces to Stream.", |m, a| tab(m, Some(a[0]), a[1])),
     det("$write_term(+Stream, +Term, +Options)", "As write_term/3, leaving out portray/1.", write_term),
-    det("$portrays(+Options)", "The options ask for portray/1 to be tried.", portrays),
+    det("$portrays(+Options)", "The options ask for portray/1, or a goal like it, to be tried.", |m, a| Ok(portrays(m, a[0]))),
     det("$term_text(+Term, +Options, -String)", "String is what write_term/2 would write.", term_text),
 ];
 
@@ -40,7 +40,7 @@ fn write(
     ending: &str,
 ) -> Fallible<bool> {
     let id = text_output(machine, stream)?;
-    let text = machine.show(term, &options) + ending;
+    let text = machine.term_text(term, &options)? + ending;
     machine.write_to(id, &text).map(|()| true)
 }
 
@@ -65,13 +65,15 @@ pub fn canonical(machine: &Machine, term: Cell) -> WriteOptions {
     if heap.dialect.checks_strictly() || heap.is_cyclic(term) {
         return options;
     }
+    // Each compound term is entered at most twice, which is enough to tell once from more.
     let mut appearances: FxHashMap<Cell, usize> = FxHashMap::default();
     let mut unvisited = vec![term];
     while let Some(part) = unvisited.pop() {
-        if part.is_variable() {
-            *appearances.entry(part).or_default() += 1;
+        if part.is_variable() || part.is_compound() {
+            let count = appearances.entry(part).or_default();
+            *count += 1;
+            unvisited.extend(heap.arguments(part).filter(|_| *count <= 2));
         }
-        unvisited.extend(heap.arguments(part));
     }
     let (shared, single): (Vec<Cell>, _) =
         heap.variables(term).into_iter().partition(|variable| appearances[variable] > 1);
@@ -97,20 +99,34 @@ fn term_text(machine: &mut Machine, &[term, options, string, ..]: &Arguments) ->
     machine.unify(string, text)
 }
 
-fn portrays(machine: &mut Machine, &[options, ..]: &Arguments) -> Fallible<bool> {
-    let asks = |setting: &Setting| setting.name == "portray" && setting.word() == "true";
-    Ok(settings(machine, options, "write_option").is_ok_and(|all| all.iter().any(asks)))
+pub fn portrays(machine: &Machine, options: Cell) -> bool {
+    let asks = |setting: &Setting| match setting.name {
+        "portray" | "portrayed" => setting.flag().unwrap_or(false),
+        name => name == "portray_goal",
+    };
+    settings(machine, options, "write_option").is_ok_and(|all| all.iter().any(asks))
 }
 
 pub fn text_with_options(machine: &mut Machine, term: Cell, list: Cell) -> Fallible<String> {
     let mut options = WriteOptions { numbervars: false, ..WriteOptions::plain() };
-    let (mut ends_clause, mut ends_line) = (false, false);
+    if !machine.heap.dialect.checks_strictly() {
+        (options.brace_terms, options.unicode_escapes) = (Some(true), true);
+    }
+    let (mut ends_clause, mut ends_line, mut allows_cycles) = (false, false, true);
     for setting in settings(machine, list, "write_option")? {
         match setting.name {
             "quoted" => options.quoted = setting.flag()?,
             "ignore_ops" => options.ignore_ops = setting.flag()?,
             "numbervars" => options.numbervars = setting.flag()?,
-            "portray" => options.numbervars |= setting.flag()?,
+            "portray" | "portrayed" => options.numbervars |= setting.flag()?,
+            "portray_goal" => options.numbervars = true,
+            "brace_terms" => options.brace_terms = Some(setting.flag()?),
+            "dotlists" | "no_lists" if !setting.flag()? => {}
+            "dotlists" => options.lists = Lists::Dots,
+            "no_lists" => options.lists = Lists::Terms,
+            "character_escapes_unicode" => options.unicode_escapes = setting.flag()?,
+            "quote_non_ascii" => options.quote_non_ascii = setting.flag()?,
+            "cycles" => allows_cycles = setting.flag()?,
             "fullstop" => ends_clause = setting.flag()?,
             "nl" => ends_line = setting.flag()?,
             "max_depth" => options.max_depth = machine.integer(setting.value)?.max(0) as usize,
@@ -123,10 +139,23 @@ pub fn text_with_options(machine: &mut Machine, term: Cell, list: Cell) -> Falli
                 _ => return Err(setting.bad_word()),
             },
             "variable_names" => add_names(machine, &setting, &mut options)?,
-            _ => setting.unknown()?,
+            "$portrayed" => add_names(machine, &setting, &mut options)?,
+            // This is how terms are always written.
+            "character_escapes" if setting.flag()? => {}
+            "partial" if !setting.flag()? => {}
+            "back_quotes" if matches!(setting.word(), "codes" | "chars") => {}
+            "attributes" if setting.word() == "ignore" => {}
+            "module" => {}
+            // These make no difference to a term that has no blob and no attribute.
+            "blobs" => {}
+            "attributes" if !machine.heap.contains(term, |part| part.tag() == Tag::Attributed) => {}
+            _ => return Err(setting.unsupported()),
         }
     }
-    let mut text = machine.show(term, &options);
+    if !allows_cycles && options.max_depth == 0 && machine.heap.is_cyclic(term) {
+        return Err(Error::Domain("cyclic_term", term));
+    }
+    let mut text = machine.term_text(term, &options)?;
     if ends_clause {
         text += if text.ends_with(is_symbol) { " ." } else { "." };
     }
@@ -144,8 +173,12 @@ fn add_names(machine: &Machine, setting: &Setting, options: &mut WriteOptions) -
     for pair in machine.list(setting.value).map_err(refuse)? {
         let [name, variable] = (machine.heap.unwrap(pair, atoms::EQUALS))
             .ok_or_else(|| refuse(Error::expected("variable_assignment", pair)))?;
-        let name = machine.atom(name).map_err(refuse)?;
-        options.variable_names.entry(variable).or_insert_with(|| name.text().into());
+        let text = machine.atom(name).map_err(refuse)?.text();
+        let is_name = text.starts_with(starts_variable) && text.chars().all(is_alphanumeric);
+        if !is_name && setting.name == "variable_names" && !machine.heap.dialect.checks_strictly() {
+            return Err(Error::Domain("variable_name", name));
+        }
+        options.variable_names.entry(variable).or_insert_with(|| text.into());
     }
     Ok(())
 }

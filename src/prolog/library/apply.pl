@@ -186,6 +186,8 @@ predsort(Compare, List, Sorted) :-
 sort_front(Count, List, Rest, Compare, Sorted) :-
     (   Count =:= 1
     ->  List = [Only|Rest], Sorted = [Only]
+    ;   Count =:= 2
+    ->  List = [A, B|Rest], call(Compare, Order, A, B), ordered_pair(Order, A, B, Sorted)
     ;   Half is Count // 2,
         Others is Count - Half,
         sort_front(Half, List, Middle, Compare, [A|As]),
@@ -193,16 +195,23 @@ sort_front(Count, List, Rest, Compare, Sorted) :-
         merge_right(Bs, A, As, Compare, Sorted)
     ).
 
+ordered_pair(<, A, B, [A, B]).
+ordered_pair(=, A, _, [A]).
+ordered_pair(>, A, B, [B, A]).
+
+% As in SWI-Prolog, a merge takes only the first answer of each comparison.
 merge_right([], A, As, _, [A|As]).
 merge_right([B|Bs], A, As, Compare, Merged) :-
     call(Compare, Order, A, B),
+    !,
     merge_by(Order, A, As, B, Bs, Compare, Merged).
 
 merge_left([], B, Bs, _, [B|Bs]).
 merge_left([A|As], B, Bs, Compare, Merged) :-
     call(Compare, Order, A, B),
+    !,
     merge_by(Order, A, As, B, Bs, Compare, Merged).
 
-merge_by(<, A, As, B, Bs, Compare, [A|Merged]) :- merge_left(As, B, Bs, Compare, Merged).
-merge_by(=, A, As, _, Bs, Compare, Merged) :- merge_right(Bs, A, As, Compare, Merged).
 merge_by(>, A, As, B, Bs, Compare, [B|Merged]) :- merge_right(Bs, A, As, Compare, Merged).
+merge_by(=, A, As, _, Bs, Compare, Merged) :- merge_right(Bs, A, As, Compare, Merged).
+merge_by(<, A, As, B, Bs, Compare, [A|Merged]) :- merge_left(As, B, Bs, Compare, Merged).

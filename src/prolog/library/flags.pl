@@ -34,8 +34,8 @@ flag(unknown, [error, fail, warning], error).
 flag(char_conversion, [Off, On], Off) :- switch(Off, On).
 flag(stack_limit, integer, _).
 flag(argv, list, [tarologic]).
-flag(answer_write_options, list, [quoted(true), portray(true), spacing(next_argument)]).
-flag(toplevel_print_options, list, [quoted(true), portray(true), spacing(next_argument)]).
+flag(answer_write_options, list, [quoted(true), portray(true), max_depth(0), spacing(next_argument)]).
+flag(toplevel_print_options, list, [quoted(true), portray(true), max_depth(0), spacing(next_argument)]).
 flag(debugger_write_options, list, [quoted(true), portray(true), max_depth(10), spacing(next_argument)]).
 flag(print_write_options, list, [portray(true), numbervars(true), quoted(true)]).
 % Any other value would change answers, and is refused.
@@ -85,6 +85,12 @@ check_name(Flag) :-
     ;   true
     ).
 
+%!  '$print_options'(-Options) is det.
+%
+%   Options are what print/1 writes with.
+'$print_options'(Options) :-
+    ( changed(print_write_options, Own) -> Options = Own ; flag(print_write_options, _, Options) ).
+
 %!  set_prolog_flag(+Flag, +Value) is det.
 %
 %   Changes a flag, such as `double_quotes`, `unknown` or `stack_limit`, or makes a new one.
@@ -113,6 +119,7 @@ refusal(Allowed, Flag, Value, Formal) :-
 allows([First|Others], Value) :- memberchk(Value, [First|Others]).
 allows(atom, Value) :- atom(Value).
 allows(integer, Value) :- integer(Value).
+allows(float, Value) :- number(Value).
 allows(list, Value) :- is_list(Value).
 allows(term, _).
 
@@ -123,21 +130,30 @@ store(Flag, Value) :-
 
 %!  create_prolog_flag(+Flag, +Value, +Options) is det.
 %
-%   Makes a flag. The options are `access(read_only)`, and `keep(true)` to leave a flag that
-%   exists as it is.
-create_prolog_flag(Flag, Value, Options) :-
+%   Makes a flag. The options are `access(read_only)`, `type(Type)`, and `keep(true)` to leave a
+%   flag that exists as it is.
+create_prolog_flag(Flag, Value, Given) :-
     must_be(atom, Flag),
-    must_be(list, Options),
+    '$options'(Given, prolog_flag_option,
+               [ access(oneof([read_write, read_only])), keep(boolean),
+                 type(oneof([boolean, atom, integer, float, term]))
+               ], Options),
     (   known(Flag, _, _)
     ->  ( memberchk(keep(true), Options) -> true ; set_prolog_flag(Flag, Value) )
-    ;   ( memberchk(access(read_only), Options) -> Allowed = fixed ; Allowed = term ),
+    ;   ( memberchk(type(Type), Options) -> true ; once(type_of(Value, Type)) ),
+        ( Type == boolean -> Values = [true, false] ; Values = Type ),
+        check_value(Values, Flag, Value),
+        ( memberchk(access(read_only), Options) -> Allowed = fixed ; Allowed = Values ),
         assertz(created(Flag, Allowed)),
         store(Flag, Value)
     ).
 
+type_of(Value, Type) :- member(Type, [boolean, atom, integer, float]), is_of_type(Type, Value).
+type_of(_, term).
+
 %!  set_prolog_stack(+Stack, +Setting) is det.
 %
-%   The Setting `limit(Bytes)` sets the flag `stack_limit`. Any other is ignored.
+%   The Setting `limit(Bytes)` sets the flag `stack_limit`. Others tune stacks that grow as needed here.
 set_prolog_stack(_, Setting) :-
     must_be(compound, Setting),
     ( Setting = limit(Size) -> Bytes is Size, set_prolog_flag(stack_limit, Bytes) ; true ).

@@ -32,6 +32,7 @@ outputs([Goal|Goals], Module, [Text|Texts]) :-
     ( string(Text) -> outputs(Goals, Module, Texts) ; Texts = [] ).
 
 run(print(Term), _) :- print(Term).
+run(write_term(Term, Options), Module) :- write_term(Term, Module:Options).
 run(call(Goal), Module) :- \+ \+ call(Module:Goal).
 
 %!  ansi_format(+Style, +Format, :Arguments) is det.
@@ -74,43 +75,57 @@ print(Term) :- print(current_output, Term).
 %!  print(+Stream, +Term) is det.
 %
 %   As print/1, to Stream.
-print(Stream, Term) :- write_term(Stream, Term, [portray(true), numbervars(true), quoted(true)]).
+print(Stream, Term) :- '$print_options'(Options), write_term(Stream, Term, user:Options).
 
-%!  write_term(+Term, +Options) is det.
+%!  write_term(+Term, :Options) is det.
 %
 %   Writes Term, with options such as quoted(true), max_depth(10) and ignore_ops(true).
 write_term(Term, Options) :- write_term(current_output, Term, Options).
 
-%!  write_term(+Stream, +Term, +Options) is det.
+%!  write_term(+Stream, +Term, :Options) is det.
 %
 %   As write_term/2, to Stream.
-write_term(Stream, Term, Options) :-
-    (   '$portrays'(Options), '$definition'(user:portray(_), _), acyclic_term(Term)
-    ->  portrayed(Term, Shown, Names, []),
-        '$write_term'(Stream, Shown, [variable_names(Names)|Options])
-    ;   '$write_term'(Stream, Term, Options)
+write_term(Stream, Term, Qualified) :-
+    strip_module(Qualified, Module, Options),
+    portrayed_term(Term, Module, Options, Shown, AllOptions),
+    '$write_term'(Stream, Shown, AllOptions).
+
+portrayed_term(Term, Module, Options, Shown, AllOptions) :-
+    (   '$portrays'(Options), portrayer(Module, Options, Hook), acyclic_term(Term)
+    ->  portrayed(Hook, Term, Shown, Names, []),
+        AllOptions = ['$portrayed'(Names)|Options]
+    ;   Shown = Term, AllOptions = Options
     ).
 
-% Each part that portray/1 takes becomes a variable, whose name is what it wrote.
-portrayed(Term, Shown, Names, Rest) :-
+portrayer(Module, Options, Hook) :-
+    (   memberchk(portray_goal(Goal), Options)
+    ->  Hook = portray_with(Module:Goal, Options)
+    ;   '$definition'(user:portray(_), _),
+        Hook = user:portray
+    ).
+
+portray_with(Goal, Options, Term) :- call(Goal, Term, Options).
+
+% Each part that the hook takes becomes a variable, whose name is what it wrote.
+portrayed(Hook, Term, Shown, Names, Rest) :-
     (   var(Term)
     ->  Shown = Term, Names = Rest
-    ;   with_output_to(atom(Text), \+ \+ user:portray(Term))
+    ;   with_output_to(atom(Text), \+ \+ call(Hook, Term))
     ->  Names = [Text = Shown|Rest]
     ;   Term = [_|_]
-    ->  each_portrayed(Term, Shown, Names, Rest)
+    ->  each_portrayed(Hook, Term, Shown, Names, Rest)
     ;   compound(Term)
     ->  compound_name_arguments(Term, Name, Arguments),
-        each_portrayed(Arguments, ShownArguments, Names, Rest),
+        each_portrayed(Hook, Arguments, ShownArguments, Names, Rest),
         compound_name_arguments(Shown, Name, ShownArguments)
     ;   Shown = Term, Names = Rest
     ).
 
-each_portrayed(List, Shown, Names, Rest) :-
+each_portrayed(Hook, List, Shown, Names, Rest) :-
     (   nonvar(List), List = [Item|Items]
     ->  Shown = [ShownItem|ShownItems],
-        portrayed(Item, ShownItem, Names, More),
-        each_portrayed(Items, ShownItems, More, Rest)
+        portrayed(Hook, Item, ShownItem, Names, More),
+        each_portrayed(Hook, Items, ShownItems, More, Rest)
     ;   Shown = List, Names = Rest
     ).
 
@@ -123,23 +138,14 @@ display(Term) :- display(current_output, Term).
 %
 %   As display/1, to Stream.
 display(Stream, Term) :-
-    ( acyclic_term(Term) -> display_parts(Stream, Term) ; write_canonical(Stream, Term) ).
-
-display_parts(Stream, Term) :-
-    (   compound(Term), compound_name_arguments(Term, Name, [First|Others])
-    ->  format(Stream, '~q(', [Name]),
-        display_parts(Stream, First),
-        forall(member(Other, Others), ( write(Stream, ','), display_parts(Stream, Other) )),
-        write(Stream, ')')
-    ;   writeq(Stream, Term)
-    ).
+    '$write_term'(Stream, Term, [quoted(true), ignore_ops(true), no_lists(true), brace_terms(false)]).
 
 %!  term_to_atom(?Term, ?Atom) is semidet.
 %
 %   Atom is the text of Term. It is read if it is given, and otherwise written.
 term_to_atom(Term, Atom) :-
     (   var(Atom)
-    ->  '$term_text'(Term, [quoted(true)], Text), '$fill_sink'(atom(Atom), Text)
+    ->  '$term_text'(Term, [quoted(true), character_escapes_unicode(false)], Text), '$fill_sink'(atom(Atom), Text)
     ;   read_term_from_atom(Atom, Term, [])
     ).
 
@@ -153,7 +159,8 @@ term_string(Term, String) :- term_string(Term, String, []).
 %   As term_string/2, with the options of read_term/2 or write_term/2.
 term_string(Term, String, Options) :-
     (   var(String)
-    ->  '$term_text'(Term, [quoted(true)|Options], String)
+    ->  portrayed_term(Term, user, Options, Shown, AllOptions),
+        '$term_text'(Shown, [quoted(true)|AllOptions], String)
     ;   read_term_from_atom(String, Term, Options)
     ).
 

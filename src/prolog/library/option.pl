@@ -44,3 +44,22 @@ merge_options(New, Old, Merged) :-
 named(Written, Name-Option) :-
     ( nonvar(Written), Written = (Name = Value) -> Option =.. [Name, Value] ; Option = Written ),
     functor(Option, Name, _).
+
+%!  '$options'(+Given, +Domain, +Known, -Options) is det.
+%
+%   Options are those Given, each as Name(Value). Known lists them as Name(Type), for must_be/2.
+%   Any other is refused, so that no option is accepted and then ignored.
+'$options'(Given, Domain, Known, Options) :-
+    must_be(list, Given),
+    maplist(checked(Domain, Known), Given, Options).
+
+checked(Domain, Known, Written, Option) :-
+    must_be(nonvar, Written),
+    named(Written, Name-Option),
+    (   Option =.. [Name, Value], Typed =.. [Name, Type], memberchk(Typed, Known)
+    ->  (   Type = oneof(_), nonvar(Value), \+ is_of_type(Type, Value)
+        ->  domain_error(Name, Value)
+        ;   must_be(Type, Value)
+        )
+    ;   domain_error(Domain, Written)
+    ).

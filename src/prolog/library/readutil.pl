@@ -40,22 +40,46 @@ read_file_to_codes(File, Codes, Options) :-
 %   Terms are all the terms in File.
 read_file_to_terms(File, Terms, Options) :-
     tail(Options, Tail),
-    reading(File, Options, Stream, terms(Stream, Terms, Tail)).
+    partition(is_one_of([double_quotes, module, syntax_errors]), Options, ForReading, Others),
+    reading(File, Others, Stream, terms(Stream, ForReading, Terms, Tail)).
 
 %!  phrase_from_file(:Grammar, +File) is nondet.
 %
 %   The codes of File are a phrase of Grammar.
-phrase_from_file(Grammar, File) :- read_file_to_codes(File, Codes, []), phrase(Grammar, Codes).
+phrase_from_file(Grammar, File) :- phrase_from_file(Grammar, File, []).
 
-tail(Options, Tail) :- ( memberchk(tail(Given), Options) -> Tail = Given ; Tail = [] ).
+%!  phrase_from_file(:Grammar, +File, +Options) is nondet.
+%
+%   As phrase_from_file/2, with the options of open/4.
+phrase_from_file(Grammar, File, Options) :-
+    read_file_to_codes(File, Codes, Options),
+    phrase(Grammar, Codes).
 
+%!  phrase_from_stream(:Grammar, +Stream) is nondet.
+%
+%   All that is left of Stream is a phrase of Grammar.
+phrase_from_stream(Grammar, Stream) :- read_stream_to_codes(Stream, Codes), phrase(Grammar, Codes).
+
+tail(Options, Tail) :- option(tail(Tail), Options, []).
+
+% The options are those of absolute_file_name/3 and of open/4, and tail/1.
 reading(File, Options, Stream, Goal) :-
-    ( selectchk(tail(_), Options, Others) -> true ; Others = Options ),
-    setup_call_cleanup(open(File, read, Stream, Others), once(Goal), close(Stream)).
+    exclude(is_one_of([tail]), Options, Others),
+    partition(is_one_of([extensions, file_type, relative_to, file_errors, access]), Others,
+              ForFinding, ForOpening),
+    ( ForFinding == [] -> Path = File ; absolute_file_name(File, Path, [access(read)|ForFinding]) ),
+    setup_call_cleanup(open(Path, read, Stream, ForOpening), once(Goal), close(Stream)).
 
-terms(Stream, Terms, Tail) :-
-    read(Stream, Term),
-    ( Term == end_of_file -> Terms = Tail ; Terms = [Term|More], terms(Stream, More, Tail) ).
+is_one_of(Names, Option) :-
+    compound(Option),
+    ( Option = (Name = _) -> true ; functor(Option, Name, 1) ),
+    memberchk(Name, Names).
+
+terms(Stream, Options, Terms, Tail) :-
+    read_term(Stream, Term, Options),
+    (   Term == end_of_file -> Terms = Tail
+    ;   Terms = [Term|More], terms(Stream, Options, More, Tail)
+    ).
 
 %!  readln(-Words) is det.
 %
@@ -129,7 +153,9 @@ write_all([Char|Chars], Arguments) :-
 
 directive([f|Rest], Rest, Left, Left) :- ttyflush.
 directive([w|Rest], Rest, [Term|Left], Left) :- write(Term).
-directive([d|Rest], Rest, [Term|Left], Left) :- print(Term).
+directive([t|Rest], Rest, [Term|Left], Left) :- print(Term).
+directive([d|Rest], Rest, [Term|Left], Left) :-
+    write_term(Term, [quoted(true), ignore_ops(true), numbervars(true)]).
 directive([p|Rest], Rest, [Term|Left], Left) :- print(Term).
 directive([q|Rest], Rest, [Term|Left], Left) :- writeq(Term).
 directive([s|Rest], Rest, [Codes|Left], Left) :- is_list(Codes), format('~s', [Codes]).
@@ -150,7 +176,11 @@ margins(c, Spare, max(1, (Spare + 1) // 2), max(1, Spare // 2)).
 
 escape([Letter|Rest], Rest, Char) :-
     memberchk(Letter-Char, [n-'\n', l-'\n', r-'\r', t-'\t', '%'-'%', (\)-(\)]).
-escape(Chars, Rest, Char) :- leading_number(Chars, Code, Rest), char_code(Char, Code).
+escape(Chars, Rest, Char) :-
+    member(Digits, [[_, _, _], [_, _], [_]]),
+    append(Digits, Rest, Chars),
+    leading_number(Digits, Code, []),
+    char_code(Char, Code).
 
 leading_number(Chars, Number, Rest) :-
     span(is_digit_char, Chars, [Digit|Digits], Rest),

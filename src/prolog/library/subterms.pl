@@ -107,14 +107,36 @@ unrepeated([Variable|Variables], [seen(_, Again)|Marks], Singletons) :-
 
 %!  numbervars(+Term, +Start, -End, +Options) is det.
 %
-%   As numbervars/3. With `singletons(true)`, a variable that appears once prints as `_`.
-numbervars(Term, Start, End, Options) :-
-    must_be(list, Options),
-    (   memberchk(singletons(true), Options)
-    ->  term_singletons(Term, Singletons), maplist(=('$VAR'('_')), Singletons)
+%   As numbervars/3, with the options `singletons(true)`, `functor_name(Name)`, and `attvar(Action)`
+%   to `skip` or `bind` a variable that has attributes.
+numbervars(Term, Start, End, Given) :-
+    '$options'(Given, numbervar_option,
+               [singletons(boolean), functor_name(atom), attvar(oneof([skip, bind, error]))], Options),
+    must_be(integer, Start),
+    option(functor_name(Name), Options, '$VAR'),
+    option(attvar(Action), Options, error),
+    term_variables(Term, Variables),
+    (   Action == error, member(Variable, Variables), attvar(Variable)
+    ->  type_error(free_of_attvar, Term)
+    ;   memberchk(singletons(true), Options)
+    ->  term_singletons(Term, Singletons),
+        maplist(label(Action, Name, '_'), Singletons)
     ;   true
     ),
-    numbervars(Term, Start, End).
+    foldl(number_variable(Action, Name), Variables, Start, End).
+
+number_variable(Action, Name, Variable, Number, Next) :-
+    label(Action, Name, Number, Variable, IsLabelled),
+    ( IsLabelled == true -> Next is Number + 1 ; Next = Number ).
+
+label(Action, Name, Label, Variable) :- label(Action, Name, Label, Variable, _).
+
+% Binding wakes no goal.
+label(Action, Name, Label, Variable, IsLabelled) :-
+    (   ( nonvar(Variable) ; Action == skip, attvar(Variable) )
+    ->  IsLabelled = false
+    ;   del_attrs(Variable), Variable =.. [Name, Label], IsLabelled = true
+    ).
 
 %!  term_hash(@Term, -Hash) is det.
 %

@@ -15,6 +15,8 @@ date_time_value(hour, date(_, _, _, Hour, _, _, _, _, _), Hour).
 date_time_value(minute, date(_, _, _, _, Minute, _, _, _, _), Minute).
 date_time_value(second, date(_, _, _, _, _, Second, _, _, _), Second).
 date_time_value(utc_offset, date(_, _, _, _, _, _, Offset, _, _), Offset).
+date_time_value(time_zone, date(_, _, _, _, _, _, _, Zone, _), Zone) :- Zone \== (-).
+date_time_value(daylight_saving, date(_, _, _, _, _, _, _, _, Summer), Summer) :- Summer \== (-).
 date_time_value(date, date(Year, Month, Day, _, _, _, _, _, _), date(Year, Month, Day)).
 date_time_value(time, date(_, _, _, Hour, Minute, Second, _, _, _), time(Hour, Minute, Second)).
 

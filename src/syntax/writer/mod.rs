@@ -5,17 +5,57 @@ mod spacing;
 
 use std::borrow::Cow;
 
-pub use options::WriteOptions;
+pub use options::{Lists, WriteOptions};
 use spacing::After;
 
-use super::spelling::{in_quotes, number_text, quoted_atom};
+use super::spelling::{number_text, quoted_atom, quoted_with};
 use super::{Fixity, Operator, Syntax, is_alphanumeric, starts_variable};
-use crate::term::{Atom, Cell, Functor, Heap, Kind, atoms};
+use crate::term::{Atom, Cell, Error, Fallible, Functor, Heap, Kind, atoms};
 
 const ARGUMENT_PRIORITY: u16 = 999;
 
-/// The text of a term. A cyclic term is written as `@(Skeleton, Equations)`.
+/// A small term with shared parts can stand for an astronomically long text.
+const MAX_REPEATED_PIECES: usize = 40_000_000;
+const MAX_TEXT_BYTES: usize = 1 << 29;
+/// A caller that limits the depth wants a glance, and is given no more pieces than this.
+const GLANCE_PIECES: usize = 100_000;
+const PIECES_BETWEEN_CHECKS: usize = 4096;
+
+/// The text of a term, for a message. If it is too long to make, it is cut short with `...`.
 pub fn write_term(heap: &mut Heap, term: Cell, syntax: &Syntax, options: &WriteOptions) -> String {
+    let most = if options.max_depth == 0 { most_pieces(heap) } else { GLANCE_PIECES };
+    match write_pieces(heap, term, syntax, options, most, &mut || Ok(())) {
+        (text, Ok(())) => text,
+        (text, Err(_)) => text.chars().take(GLANCE_PIECES).collect::<String>() + "...",
+    }
+}
+
+/// The whole text of a term, or an error. `check` is called now and then, and may end the work.
+pub fn try_write_term(
+    heap: &mut Heap,
+    term: Cell,
+    syntax: &Syntax,
+    options: &WriteOptions,
+    check: &mut dyn FnMut() -> Fallible<()>,
+) -> Fallible<String> {
+    let (text, outcome) = write_pieces(heap, term, syntax, options, most_pieces(heap), check);
+    outcome.map(|()| text)
+}
+
+/// Without sharing, no cell of the heap makes more than three pieces.
+fn most_pieces(heap: &Heap) -> usize {
+    heap.top().saturating_mul(3).saturating_add(MAX_REPEATED_PIECES)
+}
+
+/// A cyclic term is written as `@(Skeleton, Equations)`.
+fn write_pieces(
+    heap: &mut Heap,
+    term: Cell,
+    syntax: &Syntax,
+    options: &WriteOptions,
+    most: usize,
+    check: &mut dyn FnMut() -> Fallible<()>,
+) -> (String, Fallible<()>) {
     let mut term = heap.deref(term);
     if options.max_depth == 0
         && let (skeleton, equations) = heap.unroll_cycles(term)
@@ -37,10 +77,20 @@ pub fn write_term(heap: &mut Heap, term: Cell, syntax: &Syntax, options: &WriteO
     };
     let place = Place { limit: options.priority, depth: 1, is_operand: options.priority < 999 };
     writer.term(term, place);
+    let mut count = 0;
     while let Some(piece) = writer.pending.pop() {
         writer.piece(piece);
+        count += 1;
+        if count + writer.pending.len() > most || writer.out.len() > MAX_TEXT_BYTES {
+            return (writer.out, Err(Error::Resource("text_size")));
+        }
+        if count % PIECES_BETWEEN_CHECKS == 0
+            && let Err(error) = check()
+        {
+            return (writer.out, Err(error));
+        }
     }
-    writer.out
+    (writer.out, Ok(()))
 }
 
 #[derive(Clone, Copy)]
@@ -94,8 +144,16 @@ impl Writer<'_> {
     }
 
     fn atom(&mut self, atom: Atom) -> bool {
-        let text = if self.options.quoted { quoted_atom(atom) } else { Cow::Borrowed(atom.text()) };
-        self.token(&text)
+        if !self.options.quoted {
+            return self.token(atom.text());
+        }
+        match quoted_atom(atom) {
+            Cow::Borrowed(plain) if !self.options.quote_non_ascii || plain.is_ascii() => {
+                self.token(plain)
+            }
+            Cow::Owned(quoted) if !self.options.unicode_escapes => self.token(&quoted),
+            _ => self.token(&quoted_with(atom.text(), '\'', self.options.unicode_escapes)),
+        }
     }
 
     fn is_too_deep(&self, depth: usize) -> bool {
@@ -116,7 +174,10 @@ impl Writer<'_> {
         } else if let Some(number) = self.heap.as_number(term) {
             self.token(&number_text(&number));
         } else if let Some(text) = self.heap.as_string(term) {
-            self.token(&if self.options.quoted { in_quotes(&text, '"') } else { text });
+            match self.options.quoted {
+                true => self.token(&quoted_with(&text, '"', self.options.unicode_escapes)),
+                false => self.token(&text),
+            };
         } else if let Some(name) = self.options.variable_names.get(&term) {
             self.token(name);
         } else {
@@ -139,8 +200,8 @@ impl Writer<'_> {
 
     fn compound(&mut self, term: Cell, functor: Functor, place: Place) {
         let depth = place.depth + 1;
-        let keeps_brackets =
-            !(self.options.ignore_ops && self.syntax.dialect.writes_lists_as_terms());
+        let keeps_brackets = self.options.lists == Lists::Brackets
+            && !(self.options.ignore_ops && self.syntax.dialect.writes_lists_as_terms());
         if let Some((head, tail)) = self.heap.as_cons(term).filter(|_| keeps_brackets) {
             self.token("[");
             self.pending.extend([Piece::Punctuation("]"), Piece::Tail(tail, depth)]);
@@ -148,7 +209,7 @@ impl Writer<'_> {
         } else if let Some(name) = self.variable_name(term) {
             self.token(&name);
         } else if let Some([inner]) = self.heap.unwrap(term, atoms::CURLY)
-            && !self.options.ignore_ops
+            && self.options.brace_terms.unwrap_or(!self.options.ignore_ops)
         {
             self.token("{");
             let place = Place { limit: 1200, depth, is_operand: false };
@@ -157,7 +218,10 @@ impl Writer<'_> {
             self.bracket_if(operator.priority > place.limit);
             self.operation(term, functor.name(), operator, depth);
         } else {
-            self.atom(functor.name());
+            match self.options.lists == Lists::Dots && self.heap.as_cons(term).is_some() {
+                true => self.token("."),
+                false => self.atom(functor.name()),
+            };
             self.out.push('(');
             self.pending.push(Piece::Punctuation(")"));
             for (index, argument) in self.heap.arguments(term).enumerate().rev() {

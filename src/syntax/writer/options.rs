@@ -4,10 +4,26 @@ use rustc_hash::FxHashMap;
 
 use crate::term::Cell;
 
+/// How `[a]` is written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lists {
+    Brackets,
+    /// As `.(a,[])`.
+    Dots,
+    /// As `'[|]'(a,[])`.
+    Terms,
+}
+
 #[derive(Clone)]
 pub struct WriteOptions {
     pub quoted: bool,
     pub ignore_ops: bool,
+    pub lists: Lists,
+    /// Whether `{}(a)` is written as `{a}`. By default it is, unless operators are ignored.
+    pub brace_terms: Option<bool>,
+    /// Write `\u001B` for `\x1B\`.
+    pub unicode_escapes: bool,
+    pub quote_non_ascii: bool,
     /// Write `'$VAR'(1)` as `B`.
     pub numbervars: bool,
     /// A space after each comma, as in answers and listings.
@@ -25,6 +41,10 @@ impl WriteOptions {
         WriteOptions {
             quoted: false,
             ignore_ops: false,
+            lists: Lists::Brackets,
+            brace_terms: None,
+            unicode_escapes: false,
+            quote_non_ascii: false,
             numbervars: true,
             spaced: false,
             max_depth: 0,

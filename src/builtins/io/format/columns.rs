@@ -41,29 +41,35 @@ impl Page {
         }
     }
 
-    pub fn lay_out(&mut self, letter: char, count: Option<usize>) {
+    /// With `wraps`, text that has passed the stop is followed by a new line.
+    pub fn lay_out(&mut self, letter: char, count: Option<usize>, wraps: bool) {
         match letter {
             't' => {
                 let fill = count.and_then(|code| char::from_u32(code as u32));
                 self.fills.push((self.text.len(), fill.unwrap_or(' ')));
             }
-            '|' => self.pad_to(count.unwrap_or(self.column())),
-            _ => self.pad_to(self.stop + count.unwrap_or(DEFAULT_WIDTH)),
+            '|' => self.pad_to(count.unwrap_or(self.column()), wraps),
+            _ => self.pad_to(self.stop + count.unwrap_or(DEFAULT_WIDTH), wraps),
         }
     }
 
-    /// The padding is shared evenly, and the last fills take what is left over.
-    fn pad_to(&mut self, column: usize) {
+    fn pad_to(&mut self, column: usize, wraps: bool) {
+        if wraps && self.column() > column {
+            self.push("\n");
+            let fill = self.fills.last().map_or(' ', |last| last.1);
+            self.fills = vec![(self.text.len(), fill)];
+        }
         let padding = column.saturating_sub(self.column());
         if self.fills.is_empty() {
             self.fills.push((self.text.len(), ' '));
         }
         let (count, first) = (self.fills.len(), self.fills[0].0);
+        let shares = shares(padding, count);
         let cell = self.text.split_off(first);
         let mut copied = 0;
-        for (index, (place, fill)) in self.fills.drain(..).enumerate() {
+        for ((place, fill), share) in self.fills.drain(..).zip(shares) {
             self.text.push_str(&cell[copied..place - first]);
-            self.text.extend(std::iter::repeat_n(fill, (padding + index) / count));
+            self.text.extend(std::iter::repeat_n(fill, share));
             copied = place - first;
         }
         self.text.push_str(&cell[copied..]);
@@ -74,4 +80,18 @@ impl Page {
     pub fn finish(self) -> String {
         self.text
     }
+}
+
+/// Shares padding evenly. What is left over goes to the middle fill, and then outwards from it
+/// in the steps that SWI-Prolog takes: one to the right, two to the left, three to the right.
+fn shares(padding: usize, count: usize) -> Vec<usize> {
+    let middle = count / 2;
+    let mut order: Vec<usize> = (0..count).collect();
+    order.sort_by_key(|&index| {
+        let distance = index.abs_diff(middle);
+        ((distance % 2 == 1) != (index > middle), distance)
+    });
+    let mut shares = vec![padding / count; count];
+    order[..padding % count].iter().for_each(|&index| shares[index] += 1);
+    shares
 }

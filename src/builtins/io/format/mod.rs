@@ -9,7 +9,7 @@ use std::str::Chars;
 use std::vec::IntoIter;
 
 use super::characters::char_of_code;
-use super::writing::{canonical, text_output, text_with_options};
+use super::writing::{canonical, portrays, text_output, text_with_options};
 use crate::syntax::{TextAs, WriteOptions};
 use crate::term::{Atom, Cell, Error, Fallible, Kind};
 use crate::world::{Arguments, Builtin, Machine, det};
@@ -98,10 +98,11 @@ impl Formatter<'_> {
                 continue;
             }
             let count = self.count(&mut template)?;
-            // A colon asks for the locale's digit groups, and the one locale has none.
-            template.next_if_eq(&':');
+            // Before a number, a colon asks for the locale's digit groups, and there are none.
+            let has_colon = template.next_if_eq(&':').is_some();
             match template.next().unwrap_or('\0') {
-                letter @ ('p' | '@') => {
+                letter @ ('t' | '|' | '+') => self.page.lay_out(letter, count, has_colon),
+                letter @ ('p' | '@' | 'W') => {
                     if !self.call(letter)? {
                         return Ok(false);
                     }
@@ -140,16 +141,8 @@ impl Formatter<'_> {
         let text = match letter {
             '~' => "~".into(),
             'n' => "\n".repeat(count.unwrap_or(1)),
-            'N' => "\n".repeat(usize::from(self.page.column() > 0)),
+            'N' => "\n".repeat(if self.page.column() > 0 { count.unwrap_or(1) } else { 0 }),
             'i' => return self.argument().map(drop),
-            't' | '|' | '+' => {
-                self.page.lay_out(letter, count);
-                return Ok(());
-            }
-            'W' => {
-                let (term, options) = (self.argument()?, self.argument()?);
-                text_with_options(self.machine, term, options)?
-            }
             _ if "wqkascdDIrRefgEG".contains(letter) => {
                 let argument = self.argument()?;
                 self.convert(letter, count, argument)?.ok_or_else(|| {
@@ -179,12 +172,14 @@ impl Formatter<'_> {
     ) -> Fallible<Option<String>> {
         let machine = &mut *self.machine;
         Ok(match (letter, machine.heap.kind(term)) {
-            ('w', _) => Some(machine.show(term, &WriteOptions::plain())),
-            ('q', _) => Some(machine.show(term, &WriteOptions::quoted())),
-            ('k', _) => Some(machine.show(term, &canonical(machine, term))),
+            ('w', _) => Some(machine.term_text(term, &WriteOptions::plain())?),
+            ('q', _) => Some(machine.term_text(term, &WriteOptions::quoted())?),
+            ('k', _) => Some(machine.term_text(term, &canonical(machine, term))?),
             ('a', Kind::Compound) | ('s', Kind::Integer | Kind::Float) => None,
             ('a', _) if term == Cell::NIL => None,
-            ('a' | 's', _) => machine.text(term).ok().map(String::from),
+            ('a', _) => machine.text(term).ok().map(String::from),
+            ('s', _) => (machine.text(term).ok())
+                .map(|text| text.chars().take(count.unwrap_or(usize::MAX)).collect()),
             ('c', _) => char_of_code(term).map(|code| code.to_string().repeat(count.unwrap_or(1))),
             ('e' | 'f' | 'g' | 'E' | 'G', _) => {
                 Some(numbers::real(letter, count.unwrap_or(6), &machine.evaluate(term)?))
@@ -200,10 +195,23 @@ impl Formatter<'_> {
     }
 
     fn call(&mut self, letter: char) -> Fallible<bool> {
-        let argument = self.argument()?;
+        let mut arguments = vec![self.argument()?];
+        let name = match letter {
+            'p' => "print",
+            '@' => "call",
+            _ => {
+                let options = self.argument()?;
+                if !portrays(self.machine, options) {
+                    self.page.push(&text_with_options(self.machine, arguments[0], options)?);
+                    return Ok(true);
+                }
+                arguments.push(options);
+                "write_term"
+            }
+        };
         let heap = &mut self.machine.heap;
         let Some(written) = self.written.next() else {
-            self.goals.push(heap.term(if letter == 'p' { "print" } else { "call" }, &[argument]));
+            self.goals.push(heap.term(name, &arguments));
             return Ok(true);
         };
         match heap.unwrap(written, Atom::new("throw")) {

@@ -12,7 +12,7 @@ pub fn integer(letter: char, count: Option<usize>, value: &IBig) -> String {
     let decimal = value.to_string();
     let (sign, digits) = decimal.split_at(usize::from(decimal.starts_with('-')));
     match letter {
-        'r' => value.in_radix(count.unwrap_or(10) as _).to_string(),
+        'r' => value.in_radix(count.unwrap_or(8) as _).to_string(),
         'R' => integer('r', count, value).to_uppercase(),
         'I' => format!("{sign}{}", grouped(digits, count.unwrap_or(3).max(1), '_')),
         _ => {
