@@ -72,7 +72,6 @@ fn one_mistake_gets_one_message() {
             ":- use_module(library(chr)).\n:- chr_constraint c/1.\nr @ c(X) \\ c(X) <=> true.",
             "error",
         ),
-        (":- table p/1.\n:- table q/1.", "error"),
         (":- include('my file').", "error"),
         (":- endif.", "error"),
         (":- if(true).", "error"),

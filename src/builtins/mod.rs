@@ -6,12 +6,21 @@ mod data;
 mod io;
 mod language;
 mod program;
+mod tabling;
 mod text;
 
 use crate::world::Builtin;
 
 /// Every topic's table.
 pub fn tables() -> Vec<&'static [Builtin]> {
-    [language::TABLES, crate::load::TABLES, program::TABLES, text::TABLES, io::TABLES, data::TABLES]
-        .concat()
+    [
+        language::TABLES,
+        crate::load::TABLES,
+        program::TABLES,
+        text::TABLES,
+        io::TABLES,
+        data::TABLES,
+        tabling::TABLES,
+    ]
+    .concat()
 }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::goals::{Action, Goal};
 use super::registers::{Registers, Set, Variable, parallel_moves};
 use super::{Address, BUILTIN_ARGUMENTS, Compiled, FAIL, FRAME_REGISTERS, Instruction};
-use super::{PredicateId, Register, SCRATCH_REGISTER, Site};
+use super::{FrameShape, PredicateId, Register, SCRATCH_REGISTER, Site};
 use crate::term::{Cell, Heap};
 
 pub struct Emitter<'a> {
@@ -23,6 +23,9 @@ pub struct Emitter<'a> {
     pub numbers: FxHashMap<Cell, Variable>,
     /// Each variable's cell, by number.
     pub variables: Vec<Cell>,
+    /// The variables that hold the mark of a cut.
+    marks: Set,
+    frames: Vec<FrameShape>,
     sites: Vec<Site>,
     /// Where the clause's record was loaded.
     base: usize,
@@ -61,6 +64,8 @@ pub fn emit_clause(heap: &Heap, base: usize, head: Cell, body: &[Goal]) -> Optio
         mentions: vec![0; variables.len()],
         numbers,
         variables,
+        marks: Set::default(),
+        frames: Vec::new(),
         sites: Vec::new(),
         base,
     };
@@ -69,7 +74,7 @@ pub fn emit_clause(heap: &Heap, base: usize, head: Cell, body: &[Goal]) -> Optio
     emitter.plan_for(body);
     emitter.head(head)?;
     emitter.sequence(body, Sequel { needs: Set::default(), is_return: true })?;
-    Some(Compiled { instructions: emitter.code, sites: emitter.sites })
+    Some(Compiled { instructions: emitter.code, sites: emitter.sites, frames: emitter.frames })
 }
 
 fn each_variable(heap: &Heap, term: Cell, visit: &mut impl FnMut(Cell)) {
@@ -215,6 +220,7 @@ impl Emitter<'_> {
             }
             Action::Mark(mark) | Action::MarkEntry(mark) => {
                 self.begin_terms(goal, after.needs);
+                self.marks = self.marks | self.needs(std::slice::from_ref(goal));
                 let level = self.temporary(None)?;
                 self.code.push(match goal.action {
                     Action::Mark(_) => Instruction::Mark { to: level.register },
@@ -285,7 +291,11 @@ impl Emitter<'_> {
             for (register, &variable) in saved.iter_mut().zip(frame) {
                 *register = self.make_home(variable, None)?;
             }
-            self.code.push(Instruction::PopFrame { count: frame.len() as u8, saved });
+            let is_mark = |&variable| u16::from(self.marks.contains(variable));
+            let marks = frame.iter().rfold(0, |bits, variable| bits << 1 | is_mark(variable));
+            let count = frame.len() as u8;
+            self.frames.push(FrameShape { offset: self.here(), count, marks });
+            self.code.push(Instruction::PopFrame { count, saved });
         }
         Some(())
     }

@@ -48,10 +48,20 @@ pub struct Site {
     pub variables: Box<[(u32, Register)]>,
 }
 
+/// What the frame that is popped at an offset holds. A frame itself records nothing of this.
+#[derive(Clone, Copy)]
+pub struct FrameShape {
+    pub offset: Address,
+    pub count: u8,
+    /// A bit for each term that is the mark of a cut.
+    pub marks: u16,
+}
+
 pub struct Compiled {
     /// Labels count from the first instruction, except [`FAIL`].
     pub instructions: Vec<Instruction>,
     pub sites: Vec<Site>,
+    pub frames: Vec<FrameShape>,
 }
 
 /// Whether the module is part of the system. Only such a module sees names that start with `$`.
@@ -82,6 +92,7 @@ pub fn compile_clause(
     compiled.unwrap_or_else(|| Compiled {
         instructions: vec![Instruction::Leave(Service::InterpretClause)],
         sites: Vec::new(),
+        frames: Vec::new(),
     })
 }
 

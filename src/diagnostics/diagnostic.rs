@@ -50,6 +50,7 @@ pub enum Code {
     Games,
     Message,
     Test,
+    Tabling,
 }
 
 /// Replaces the text at a place.

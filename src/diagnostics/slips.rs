@@ -64,9 +64,6 @@ pub fn unsupported(feature: &'static str) -> Diagnostic {
     match feature {
         "CLP(FD)" => diagnostic
             .help("generate numbers with `between/3`, and test them with `is`, `=:=` and `<`"),
-        "tabling" => {
-            diagnostic.note("the predicate runs without a table, so left recursion will not end")
-        }
         _ => diagnostic,
     }
 }

@@ -27,6 +27,7 @@ pub fn claim(machine: &mut Machine, id: PredicateId) {
 
 /// Starts a load with nothing to read yet, and removes what the unit held before.
 pub fn begin(machine: &mut Machine, key: Option<Atom>, module: Atom) -> UnitId {
+    machine.abolish_all_tables();
     let known = key.and_then(|key| machine.world.ledger.unit_named(key));
     let followers = known.map(|unit| unload(machine, unit)).unwrap_or_default();
     let ledger = &mut machine.world.ledger;
@@ -74,6 +75,8 @@ pub fn end(machine: &mut Machine) {
     machine.world.syntax.double_quotes =
         load.double_quotes.unwrap_or(machine.world.syntax.double_quotes);
     load.followers.iter().for_each(|clause| machine.database.move_to_back(clause));
+    // A directive may have filled a table before all the clauses had been read.
+    machine.abolish_all_tables();
 }
 
 /// Where the last load stopped, if a directive halted or was stopped. It tells only once.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::database::{Clause, Database};
-use crate::compile::{Address, Compiled, FAIL, Instruction, LINK, Service, Site};
+use crate::compile::{Address, Compiled, FAIL, FrameShape, Instruction, LINK, Service, Site};
 use crate::term::{Functor, atoms};
 
 // The code area starts with one instruction at each of these addresses, after FAIL and LINK.
@@ -34,6 +34,7 @@ pub struct Block {
     pub clause: Rc<Clause>,
     length: usize,
     sites: Vec<Site>,
+    pub frames: Vec<FrameShape>,
     /// Selection code refers to it, so it stays even when the clause goes.
     is_pinned: bool,
 }
@@ -97,7 +98,7 @@ impl Code {
     }
 
     pub fn install_clause(&mut self, clause: &Rc<Clause>, compiled: Compiled) -> Address {
-        let Compiled { mut instructions, sites } = compiled;
+        let Compiled { mut instructions, sites, frames } = compiled;
         let length = instructions.len();
         let start = self.free.get_mut(&length).and_then(Vec::pop).unwrap_or_else(|| {
             self.instructions.resize(self.instructions.len() + length, Instruction::Fail);
@@ -107,8 +108,10 @@ impl Code {
             *label += if *label == FAIL { 0 } else { start };
         }
         self.instructions[start as usize..][..length].copy_from_slice(&instructions);
-        self.blocks
-            .insert(start, Block { clause: clause.clone(), length, sites, is_pinned: false });
+        self.blocks.insert(
+            start,
+            Block { clause: clause.clone(), length, sites, frames, is_pinned: false },
+        );
         self.installed += length;
         clause.code.set(start);
         start

@@ -25,7 +25,7 @@ impl<W> Machine<W> {
         }
     }
 
-    fn is_catch(&self, index: usize) -> bool {
+    pub(super) fn is_catch(&self, index: usize) -> bool {
         matches!(self.stacks.choices[index].alternative, code::CATCH | code::REPORTING_CATCH)
     }
 
@@ -79,7 +79,7 @@ impl<W> Machine<W> {
             let is_cleanup = is_cleanup(index);
             self.keep_choices(index + 1);
             self.backtrack();
-            while self.stacks.bags.pop_if(|bag| bag.choices > index).is_some() {}
+            self.abandon_above(index);
             if is_cleanup {
                 // The exception that is being thrown outranks any that the clean-up raises.
                 let parts = [self.pop_cleanup(), self.heap.new_variable(), Cell::atom(atoms::TRUE)];
@@ -107,6 +107,12 @@ impl<W> Machine<W> {
             self.release_memory();
         }
         next
+    }
+
+    /// Drops the unfinished work that began after the choice point at `index` was made.
+    pub(super) fn abandon_above(&mut self, index: usize) {
+        while self.stacks.bags.pop_if(|bag| bag.choices > index).is_some() {}
+        (self.on_unwinding)(self, index);
     }
 
     /// Judged before unwinding, when a catcher may be more bound than it will be.

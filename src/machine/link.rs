@@ -76,7 +76,8 @@ impl<W> Machine<W> {
 
     /// The code of `defined`, behind whatever tells a meta-predicate who its caller is.
     fn entry_from(&mut self, caller: PredicateId, defined: PredicateId) -> Address {
-        let target = self.predicate_code(defined);
+        let target =
+            self.predicate_code(self.database.predicate(defined).redirect.unwrap_or(defined));
         let module = self.database.predicate(caller).module;
         let qualify = |&argument| Instruction::Qualify { argument, module };
         let mut stub: Vec<Instruction> =

@@ -8,6 +8,7 @@ mod builtin;
 mod calls;
 mod code;
 mod collect;
+mod continuation;
 pub mod database;
 mod exceptions;
 mod intercept;
@@ -30,6 +31,7 @@ use rustc_hash::FxHashMap;
 
 pub use backtrace::{Activation, Backtrace};
 pub use builtin::{Arguments, Builtin, det, instruction};
+pub use continuation::Frame;
 pub use limits::Limits;
 pub use query::{Progress, Query, Unfinished};
 
@@ -61,6 +63,8 @@ pub struct Machine<W: 'static> {
     pub globals: FxHashMap<Atom, Cell>,
     pub random: Xoshiro256PlusPlus,
     pub host: Rc<dyn Host>,
+    /// Hears that an exception, or the end of a query, has gone back to the choice point at this index.
+    pub on_unwinding: fn(&mut Machine<W>, usize),
     /// What the built-ins work on besides terms and clauses. The machine never looks inside.
     pub world: W,
 }
@@ -101,6 +105,7 @@ impl<W> Machine<W> {
             globals: FxHashMap::default(),
             random: Xoshiro256PlusPlus::seed_from_u64(host.entropy()),
             host,
+            on_unwinding: |_, _| {},
             world,
         }
     }

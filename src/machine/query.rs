@@ -138,7 +138,7 @@ impl<W> Machine<W> {
         query.abandon();
         // Nobody is left to hear how a clean-up ended.
         _ = self.next_answer(&mut query);
-        while self.stacks.bags.pop_if(|bag| bag.choices > query.base).is_some() {}
+        self.abandon_above(query.base);
         self.keep_choices(query.base + 1);
         self.backtrack();
         self.keep_choices(query.base);

@@ -57,6 +57,7 @@ pub const LIBRARY: &[LibraryFile] = library![
     "strings",
     "subterms",
     "system",
+    "tabling",
     "terms",
     "tracer",
     "ugraphs",

@@ -6,6 +6,7 @@ mod ledger;
 mod report;
 mod stream_input;
 mod stream_terms;
+pub mod tables;
 mod text;
 mod unsupported;
 
@@ -37,6 +38,7 @@ pub struct World {
     /// Every text that has been consulted, indexed by `FileId`.
     pub files: Vec<Rc<SourceFile>>,
     pub ledger: Ledger,
+    pub tables: tables::Tables,
     pub clocks: Clocks,
     pub debugger: debugger::Debugger,
     /// The values of `flag/3`, by an atom, a small integer or a compound term's header.
@@ -75,6 +77,7 @@ impl World {
             streams: Streams::new(console),
             files: Vec::new(),
             ledger: Ledger::default(),
+            tables: tables::Tables::default(),
             clocks: Clocks { started: host.now(), ..Clocks::default() },
             debugger: Default::default(),
             flags: FxHashMap::default(),

@@ -6,7 +6,7 @@
 const UNSUPPORTED: &[(&str, &str)] = &[
     ("CLP(FD)", "clpfd clp/clpfd bounds clp/bounds clpz #= #\\= #< #> #=< #>= ins all_different all_distinct labeling fd_domain fd_labeling fd_all_different"),
     ("constraint solving", "clpr clpq clpb clp/clpr clp/clpq clp/clpb simplex"),
-    ("tabling", "table tabling abolish_all_tables tnot"),
+    ("well-founded semantics", "wfs call_delays call_residual_program delays_residual_program"),
     ("CHR", "chr chr_constraint chr_type chr_option"),
     ("dicts", "dicts get_dict put_dict del_dict dict_pairs dict_create is_dict"),
     ("threads", "thread thread_pool thread_create thread_join thread_self thread_send_message thread_get_message message_queue_create mutex_create with_mutex concurrent concurrent_maplist concurrent_forall first_solution"),

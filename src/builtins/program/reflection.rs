@@ -27,6 +27,7 @@ fn definition(machine: &mut Machine, &[head, definition, ..]: &Arguments) -> Fal
                 (predicate.is_discontiguous, "discontiguous"),
                 (predicate.is_multifile, "multifile"),
                 (predicate.is_exported, "exported"),
+                (predicate.redirect.is_some(), "tabled"),
             ];
             let flags = machine
                 .heap

@@ -16,7 +16,8 @@ pub fn explain(machine: &mut Machine, sites: &[Caller]) -> Diagnostic {
         0x10_0000.. => format!("{} MiB", limit >> 20),
         _ => format!("{limit} bytes"),
     };
-    cause(machine, sites)
+    let tables = super::tables::overflow(machine, sites.first().map(|site| site.goal().place()));
+    (tables.unwrap_or_else(|| cause(machine, sites)))
         .note(format!("the memory limit of {size} was reached; `--stack-limit` sets it"))
 }
 

@@ -3,6 +3,7 @@
 mod callers;
 mod memory;
 mod procedures;
+mod tables;
 mod values;
 mod wording;
 
@@ -59,6 +60,7 @@ impl Raised {
         let mut raised = Raised { kind, parts, formal, culprit: None, detail };
         let is_missing = raised.is("existence_error", "procedure");
         raised.culprit = read_functor(machine, if is_missing { raised.last() } else { culprit });
+        raised.culprit = tables::culprit(machine, &raised).or(raised.culprit);
         Some(raised)
     }
 
@@ -151,7 +153,7 @@ fn error(
         _ if raised.is("permission_error", "modify") => {
             not_dynamic(machine, raised.last(), place.clone())
         }
-        _ => None,
+        _ => tables::explain(machine, raised, place.clone()),
     };
     let mut found = special.unwrap_or_else(|| general(machine, raised, site, place, values));
     if is_unbound && found.notes.is_empty() {

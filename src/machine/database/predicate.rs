@@ -15,6 +15,9 @@ pub struct Predicate {
     pub is_exported: bool,
     /// The arguments that get the caller's module put before them. Changing them makes links stale.
     pub meta_arguments: Vec<Register>,
+    /// The predicate whose clauses a call runs in place of this one's. Tabling wraps a predicate
+    /// so, and leaves it its name and clauses. Changing it makes links stale.
+    pub redirect: Option<PredicateId>,
     /// Where a call of this name from this module goes.
     pub(in crate::machine) entry: Address,
     /// The code that selects among its own clauses.
@@ -34,6 +37,7 @@ impl Predicate {
             is_multifile: false,
             is_exported: false,
             meta_arguments: Vec::new(),
+            redirect: None,
             entry: LINK,
             code: LINK,
             import: None,

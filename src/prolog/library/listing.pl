@@ -58,6 +58,11 @@ declaration(Flags, _, Head, Word, Name/Arity) :-
     member(Word, [dynamic, multifile]),
     memberchk(Word, Flags),
     functor(Head, Name, Arity).
+declaration(Flags, Home, Head, table, Declaration) :-
+    memberchk(tabled, Flags),
+    '$table_declaration'(Home:Head, Declaration),
+    term_variables(Declaration, Indexed),
+    maplist(=('$VAR'('_')), Indexed).
 declaration(_, Home, Head, meta_predicate, Declaration) :- '$meta_declaration'(Home, Head, Declaration).
 
 list_clause(Head, Body, Flags, Source) :-

@@ -1,0 +1,75 @@
+//! Lets a built-in read the frames of what is left to do, and push them again later.
+
+use std::rc::Rc;
+
+use super::database::Clause;
+use super::stacks::read_header;
+use super::{Machine, code};
+use crate::compile::{Address, FAIL, FRAME_REGISTERS, FrameShape};
+use crate::term::Cell;
+
+/// A copy of a frame that a compiled clause pushed.
+#[derive(Clone, Copy)]
+pub struct Frame {
+    pub resume: Address,
+    /// A bit for each term that is the mark of a cut.
+    pub marks: u16,
+    saved: [Cell; FRAME_REGISTERS],
+    count: usize,
+    previous: usize,
+}
+
+impl Frame {
+    pub fn terms(&self) -> &[Cell] {
+        &self.saved[..self.count]
+    }
+}
+
+impl<W> Machine<W> {
+    pub fn choice_count(&self) -> usize {
+        self.stacks.choices.len()
+    }
+
+    /// The next older frame, or the newest. It is `None` at a frame of the machine's own.
+    pub fn frame_below(&self, above: Option<&Frame>) -> Option<Frame> {
+        let header = above.map_or(self.stacks.frame, |frame| frame.previous).checked_sub(1)?;
+        let (previous, resume) = read_header(self.stacks.cells[header]);
+        // A clause with many variables pushes several frames, and pops them one after the other.
+        let resume = if resume == FAIL { above?.resume + 1 } else { resume };
+        let (start, block) = self.code.block_at(resume)?;
+        let shape = block.frames.iter().find(|shape| start + shape.offset == resume);
+        let FrameShape { count, marks, .. } = *shape?;
+        let (mut saved, count) = ([Cell::NIL; FRAME_REGISTERS], usize::from(count));
+        saved[..count].copy_from_slice(&self.stacks.cells[header - count..header]);
+        Some(Frame { resume, marks, saved, count, previous })
+    }
+
+    /// The clause that resumes here and the path to its goal. Its code is then never reclaimed.
+    pub fn keep_code_at(&mut self, resume: Address) -> Option<(Rc<Clause>, Vec<usize>)> {
+        let (start, block) = self.code.block_at(resume)?;
+        let clause = block.clause.clone();
+        self.code.pin(start);
+        let path = clause.term.path_to(self.code.site_at(resume)?.0.goal? as usize)?;
+        Some((clause, path))
+    }
+
+    /// The catcher and the recovery goal of a running catch, and whether it reports.
+    pub fn running_catch(&self, exited: Cell) -> Option<(Cell, Cell, bool)> {
+        let is_own = |&index: &usize| self.is_catch(index) && self.saved(index) == [exited];
+        let index = (0..self.choice_count()).rfind(is_own)?;
+        let [catcher, recovery, _] = self.saved(index);
+        Some((catcher, recovery, self.stacks.choices[index].alternative == code::REPORTING_CATCH))
+    }
+
+    /// The clause that called the running built-in returns to this frame.
+    #[inline]
+    pub fn push_frame_again(&mut self, terms: &[Cell], resume: Address) {
+        self.push_terms(terms, resume);
+    }
+
+    /// Makes a choice point that has nothing to try, and returns the mark that removes it.
+    pub fn push_spent_choice(&mut self) -> usize {
+        self.push_choice_with(&[], code::DISCARDED);
+        self.choice_count() - 1
+    }
+}
