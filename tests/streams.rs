@@ -161,3 +161,16 @@ fn writing_a_huge_shared_term_obeys_a_time_limit() {
                              E, writeln(E)))";
     assert_eq!(run(goal, "").1, "time_limit_exceeded\n".repeat(2));
 }
+
+#[test]
+fn a_protocol_holds_the_dialogue() {
+    let folder = tempfile::tempdir().unwrap();
+    let typed =
+        "protocol(log).\nmember(X, [1, 2]).\n;\nwrite(a), read(_), fail.\nb.\nnoprotocol.\n";
+    Command::new(BINARY).current_dir(&folder).write_stdin(typed).assert().success();
+    assert_eq!(
+        fs::read_to_string(folder.path().join("log")).unwrap(),
+        "true.\n\n?- member(X, [1, 2]).\nX = 1 ;\nX = 2.\n\n\
+         ?- write(a), read(_), fail.\nab.\n\nfalse.\n\n?- noprotocol.\n"
+    );
+}

@@ -147,6 +147,7 @@ impl Messages {
         } else if let Some(shown) = shown {
             let gap = if needs_gap { "\n" } else { "" };
             let text = format!("{gap}{}", shown.render(self.is_styled.get()));
+            machine.world.streams.copy_to_protocol(&text);
             machine.world.streams.console.borrow_mut().write_error(&text);
         }
     }

@@ -22,14 +22,6 @@ impl<W> Machine<W> {
         self.heap.woken.push((Cell::atom(atoms::CALL), goal));
     }
 
-    pub fn schedule_resource_error(&mut self, resource: &str) {
-        let parts =
-            [self.heap.term("resource_error", &[Cell::named(resource)]), self.heap.new_variable()];
-        let ball = self.heap.compound(atoms::ERROR, &parts);
-        let goal = self.heap.term("throw", &[ball]);
-        self.schedule(goal);
-    }
-
     /// Suspends the clause at `pc`, if goals are waiting and can run there.
     pub(super) fn wake(&mut self) -> Address {
         let site = self.code.site_at(self.position.pc).filter(|_| !self.heap.woken.is_empty());

@@ -8,9 +8,9 @@ use super::LIBRARY;
 
 /// The libraries whose predicates are in files of other names, or are built in.
 const OTHER_NAMES: &str = "
-    ansi_term apply_macros arithmetic backcomp between charsio date dif edinburgh gensym main make
-    occurs pio prolog_stack pure_input quintus readln solution_sequences sort statistics time tty
-    when writef
+    ansi_term apply_macros arithmetic backcomp between codesio date dialect dif edinburgh filesex gensym
+    main make occurs pio porter_stem prolog_code prolog_stack pure_input quintus readln shell
+    solution_sequences sort statistics time tty varnumbers when writef
 ";
 
 /// A library whose predicates and operators exist only once a program has imported it.

@@ -39,6 +39,7 @@ pub fn converse(
             Err(error) => return Err(error),
         };
         let query = without_prompt(&query);
+        machine.world.streams.copy_to_protocol(&format!("{prompt}{}\n", query.trim()));
         let (outcome, answers) = show_answers(machine, frontend, query)?;
         was_interrupted = matches!(outcome, Outcome::Stopped(Stop::Interrupt));
         let message = match outcome {
@@ -50,6 +51,8 @@ pub fn converse(
             Outcome::Failed if gives_notes => diagnostics::note_on_failure(machine, query, answers),
             _ => outcome.message(machine, Some(query)),
         };
+        let verdict = if matches!(outcome, Outcome::Failed) { "false.\n" } else { "" };
+        copy_line(machine, &format!("{verdict}{}\n", message.as_deref().unwrap_or_default()));
         let mut frontend = frontend.borrow_mut();
         frontend.start_line(machine.world.streams.column)?;
         if matches!(outcome, Outcome::Failed) {
@@ -87,6 +90,7 @@ fn show(
     answer: &Answer,
 ) -> io::Result<bool> {
     let text = answer.text(machine);
+    copy_line(machine, &text);
     let mut frontend = frontend.borrow_mut();
     frontend.start_line(std::mem::take(&mut machine.world.streams.column))?;
     frontend.write(&text)?;
@@ -100,5 +104,15 @@ fn show(
             reply => reply?,
         };
     frontend.write(if wants_more { ";\n" } else { ".\n" })?;
+    machine.world.streams.copy_to_protocol(if wants_more { " ;\n" } else { ".\n" });
     Ok(wants_more)
+}
+
+/// Adds text to the file of `protocol/1`, at the start of a line.
+fn copy_line(machine: &Machine, text: &str) {
+    let streams = &machine.world.streams;
+    if streams.column > 0 {
+        streams.copy_to_protocol("\n");
+    }
+    streams.copy_to_protocol(text);
 }

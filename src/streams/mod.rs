@@ -3,6 +3,7 @@
 mod console;
 mod encoding;
 mod pending;
+mod protocol;
 mod reader;
 mod scanner;
 mod stream;
@@ -13,6 +14,7 @@ use std::io::{self, Write};
 pub use console::{Console, SharedConsole};
 pub use encoding::{Charset, Encoding};
 pub use pending::Pending;
+pub use protocol::Protocol;
 pub use reader::FileReader;
 pub use scanner::{Extent, Scanner};
 pub use stream::{AtEnd, Device, Direction, Position, Stream};
@@ -41,6 +43,7 @@ pub struct Streams {
     pub prompt: Atom,
     /// Replaces `prompt` for one line.
     pub next_prompt: Option<Atom>,
+    pub protocol: Option<Protocol>,
     /// In the order in which they were given.
     pub aliases: Vec<(Atom, StreamId)>,
     open: BTreeMap<StreamId, Stream>,
@@ -66,6 +69,7 @@ impl Streams {
             output: USER_OUTPUT,
             prompt: Atom::new("|: "),
             next_prompt: None,
+            protocol: None,
             aliases: STANDARD_ALIASES.map(Atom::new).into_iter().zip(0..).collect(),
             next_id: open.len(),
             open,
@@ -122,7 +126,17 @@ impl Streams {
         Ok(self.put(self.output, text)?)
     }
 
+    /// Notes text that the console has shown, if a protocol is being kept.
+    pub fn copy_to_protocol(&self, text: &str) {
+        if let Some(protocol) = &self.protocol {
+            protocol.copy(text);
+        }
+    }
+
     pub fn put(&mut self, id: StreamId, text: &str) -> io::Result<()> {
+        if id <= USER_ERROR {
+            self.copy_to_protocol(text);
+        }
         self.position(id).advance(text);
         let Some(stream) = self.open.get_mut(&id) else { return Ok(()) };
         match &mut stream.device {
@@ -196,6 +210,13 @@ impl Streams {
                 self.console.borrow_mut().write_error(&message);
                 is_saved = false;
             }
+        }
+        if let Some(protocol) = self.protocol.take()
+            && let (name, Err(error)) = (protocol.name.clone(), protocol.close())
+        {
+            let message = format!("error: cannot write {name}: {}\n", cause(&error));
+            self.console.borrow_mut().write_error(&message);
+            is_saved = false;
         }
         is_saved
     }

@@ -78,6 +78,9 @@ fn float_text(value: f64) -> String {
     {
         text = even;
     }
+    if is_plain && text.contains('.') {
+        return text;
+    }
     let (digits, exponent) = text.split_once('e').unwrap_or((&text, ""));
     let point = if digits.contains('.') { "" } else { ".0" };
     let mark = match exponent {

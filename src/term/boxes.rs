@@ -13,6 +13,10 @@ const BYTES_PER_CELL: usize = 7;
 /// Set beside a string's length in bytes if they are all ASCII.
 const ASCII_MARK: u32 = 1 << 31;
 
+/// Any other string ends in a table: where each run of this many characters starts, then how many
+/// characters there are.
+const CHARACTERS_PER_STOP: usize = 32;
+
 /// How many bits of a big integer fit in one small integer.
 const LIMB_BITS: u32 = 60;
 
@@ -77,44 +81,67 @@ impl Heap {
     }
 
     pub fn string(&mut self, text: &str) -> Cell {
-        let bytes = text.as_bytes();
-        let length = bytes.len().div_ceil(BYTES_PER_CELL);
-        let mark = if bytes.is_ascii() { ASCII_MARK } else { 0 };
-        let header = Functor::of_box(Content::String, bytes.len() as u32 | mark, length);
-        let boxed = header.at(self.top());
-        self.cells.push(header.cell());
+        let (bytes, start) = (text.as_bytes(), self.top());
+        self.cells.push(Cell::NIL);
         self.cells.extend(bytes.chunks(BYTES_PER_CELL).map(|chunk| {
-            let mut word = [0; 8];
-            word[..chunk.len()].copy_from_slice(chunk);
-            Cell::packed(u64::from_le_bytes(word))
+            Cell::packed(chunk.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)))
         }));
-        boxed
+        let mark = if bytes.is_ascii() { ASCII_MARK } else { 0 };
+        if mark == 0 {
+            let stops = text.char_indices().step_by(CHARACTERS_PER_STOP).map(|stop| stop.0);
+            self.cells.extend(stops.chain([text.chars().count()]).map(Cell::count));
+        }
+        let length = self.top() - start - 1;
+        let header = Functor::of_box(Content::String, bytes.len() as u32 | mark, length);
+        self.cells[start] = header.cell();
+        header.at(start)
     }
 
-    fn unpack(&self, boxed: Cell) -> Vec<u8> {
-        self.unpack_part(boxed, 0..(self.header(boxed).name().0 & !ASCII_MARK) as usize)
+    /// A string's length in bytes, and its table, which is empty if it is all ASCII.
+    fn measures(&self, string: Cell) -> (usize, &[Cell]) {
+        let bytes = (self.header(string).name().0 & !ASCII_MARK) as usize;
+        (bytes, &self.cells[self.slots(string)][bytes.div_ceil(BYTES_PER_CELL)..])
     }
 
-    fn unpack_part(&self, boxed: Cell, part: Range<usize>) -> Vec<u8> {
-        let payload = &self.cells[self.slots(boxed)];
+    fn unpack(&self, string: Cell, part: Range<usize>) -> String {
+        let payload = &self.cells[self.slots(string)];
         let mut bytes = Vec::with_capacity(part.len() + 2 * BYTES_PER_CELL);
         for cell in &payload[part.start / BYTES_PER_CELL..part.end.div_ceil(BYTES_PER_CELL)] {
             bytes.extend_from_slice(&cell.unpacked().to_le_bytes()[..BYTES_PER_CELL]);
         }
         bytes.drain(..part.start % BYTES_PER_CELL);
         bytes.truncate(part.len());
-        bytes
+        String::from_utf8(bytes).unwrap_or_default()
     }
 
-    /// The length of a string that is all ASCII, found without copying it.
-    pub fn ascii_length(&self, term: Cell) -> Option<usize> {
-        let data = (self.kind(term) == Kind::String).then(|| self.header(term).name().0)?;
-        (data & ASCII_MARK != 0).then_some((data & !ASCII_MARK) as usize)
+    /// How many characters a string has, found without reading them.
+    pub fn string_length(&self, term: Cell) -> Option<usize> {
+        let (bytes, table) = (self.kind(term) == Kind::String).then(|| self.measures(term))?;
+        Some(table.last().map_or(bytes, |count| count.address()))
     }
 
-    /// A part of a string that is all ASCII. It must lie within [`Heap::ascii_length`].
-    pub fn ascii_part(&self, string: Cell, part: Range<usize>) -> String {
-        self.unpack_part(string, part).into_iter().map(char::from).collect()
+    /// The characters of a string in a range that lies within [`Heap::string_length`].
+    pub fn string_part(&self, string: Cell, part: Range<usize>) -> String {
+        let (bytes, [stops @ .., _]) = self.measures(string) else {
+            return self.unpack(string, part);
+        };
+        let offset = |stop: usize| stops.get(stop).map_or(bytes, |offset| offset.address());
+        let runs = offset(part.start / CHARACTERS_PER_STOP)
+            ..offset(part.end.div_ceil(CHARACTERS_PER_STOP));
+        self.unpack(string, runs)
+            .chars()
+            .skip(part.start % CHARACTERS_PER_STOP)
+            .take(part.len())
+            .collect()
+    }
+
+    /// The character at an index below [`Heap::string_length`].
+    pub fn string_character(&self, string: Cell, index: usize) -> char {
+        if self.header(string).name().0 & ASCII_MARK == 0 {
+            return self.string_part(string, index..index + 1).parse().unwrap_or_default();
+        }
+        let word = self.cells[string.address() + 1 + index / BYTES_PER_CELL].unpacked();
+        char::from(word.to_le_bytes()[index % BYTES_PER_CELL])
     }
 
     #[inline]
@@ -136,6 +163,6 @@ impl Heap {
     }
 
     pub fn as_string(&self, term: Cell) -> Option<String> {
-        (self.kind(term) == Kind::String).then(|| String::from_utf8(self.unpack(term)).ok())?
+        (self.kind(term) == Kind::String).then(|| self.unpack(term, 0..self.measures(term).0))
     }
 }

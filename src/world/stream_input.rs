@@ -46,6 +46,9 @@ impl Machine {
         if let Some(text) = &more {
             self.world.streams.get(id).ends_read = 0;
             self.pending(id).push_str(text);
+            if id == USER_INPUT {
+                self.world.streams.copy_to_protocol(text);
+            }
         }
         Ok(more.is_some())
     }

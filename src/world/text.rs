@@ -36,10 +36,27 @@ impl Machine {
         if let Some(text) = self.heap.as_string(term) {
             return Ok(text);
         }
+        if let Some(text) = self.short_list_text(term) {
+            return Ok(text);
+        }
         let items = self.list(term)?;
         let has_chars = items.first().and_then(|first| first.as_atom()?.as_char()).is_some();
         let read = if has_chars { Machine::character } else { Machine::character_code };
         items.into_iter().map(|item| read(self, item)).collect()
+    }
+
+    /// The text of a list in one pass. `None` leaves an odd or very long list to the careful way.
+    fn short_list_text(&self, mut list: Cell) -> Option<String> {
+        let has_codes = self.heap.as_cons(list)?.0.as_small().is_some();
+        let mut text = String::with_capacity(64);
+        while let Some((item, rest)) = self.heap.as_cons(list).filter(|_| text.len() < 1 << 16) {
+            text.push(match has_codes {
+                true => char::from_u32(item.as_small()?.try_into().ok()?)?,
+                false => item.as_atom()?.as_char()?,
+            });
+            list = rest;
+        }
+        (list == Cell::NIL).then_some(text)
     }
 
     /// What a program writes for a term. Ctrl-C and time limits are noticed on the way.
@@ -67,6 +84,11 @@ impl Machine {
     /// Builds text as an atom, a string or a list, within the memory limit.
     pub fn new_text(&mut self, text: &str, kind: TextAs) -> Fallible<Cell> {
         match kind {
+            // The check at the next call is soon enough for a few cells.
+            TextAs::Codes | TextAs::Chars | TextAs::String if text.len() < 256 => {}
+            TextAs::Atom if text.len() == 1 => {
+                return Ok(Cell::atom(Atom::from_char(text.as_bytes()[0].into())));
+            }
             TextAs::Codes | TextAs::Chars => self.reserve(text.len() * 2 * size_of::<Cell>())?,
             TextAs::String => self.reserve(text.len())?,
             TextAs::Atom => {

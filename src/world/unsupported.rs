@@ -9,7 +9,7 @@ const UNSUPPORTED: &[(&str, &str)] = &[
     ("well-founded semantics", "wfs call_delays call_residual_program delays_residual_program"),
     ("CHR", "chr chr_constraint chr_type chr_option"),
     ("dicts", "dicts get_dict put_dict del_dict dict_pairs dict_create is_dict"),
-    ("threads", "thread thread_pool thread_create thread_join thread_self thread_send_message thread_get_message message_queue_create mutex_create with_mutex concurrent concurrent_maplist concurrent_forall first_solution"),
+    ("threads", "thread_pool thread_create thread_join thread_self thread_send_message thread_get_message message_queue_create mutex_create with_mutex first_solution"),
     ("sockets", "socket tcp_socket tcp_connect udp_socket http_server http_open"),
     ("shell", "shell process process_create"),
 ];

@@ -5,7 +5,7 @@
 % A line that starts with `?- ` is a whole query, and one that starts with `%` is kept.
 % Every other line is replaced. The queries share one session, in a scratch folder.
 
-:- module(record, []).
+:- module(peer_record, []).
 :- initialization(main, main).
 
 max_answers(12).

@@ -7,7 +7,7 @@ use super::files::file_name;
 use super::options::settings;
 use crate::host::Mode;
 use crate::streams::Direction::{self, Input, Output};
-use crate::streams::{Device, FileReader, Stream, USER_OUTPUT};
+use crate::streams::{Device, FileReader, Protocol, Stream, USER_OUTPUT};
 use crate::term::{Atom, Cell, Error, Fallible};
 use crate::world::{Arguments, Builtin, Machine, det};
 
@@ -26,15 +26,14 @@ pub const BUILTINS: &[Builtin] = &[
     det("flush_output", "Sends on any output that is waiting.", |m, _| flush(m, None)),
     det("flush_output(+Stream)", "Sends on any output that is waiting in Stream.", |m, a| flush(m, Some(a[0]))),
     det("ttyflush", "Sends on any output that is waiting for the terminal.", |m, _| m.flush_stream(USER_OUTPUT).map(|()| true)),
-    det("$open_memory(-Stream)", "Stream keeps what is written to it.", |m, a| add(m, a[0], Stream::new(Device::Memory(String::new())))),
-    det("$memory_text(+Stream, -String)", "String is what a memory stream has kept.", memory_text),
+    det("protocol(+File)", "Empties File, and copies to it all that is typed and printed from now on.", |m, a| protocol(m, a[0], Mode::Write)),
+    det("protocola(+File)", "As protocol/1, after what File already holds.", |m, a| protocol(m, a[0], Mode::Append)),
+    det("noprotocol", "Closes the file of protocol/1.", |m, _| no_protocol(m)),
+    det("protocolling(-File)", "protocol/1 is copying to File.", |m, a| m.world.streams.protocol.as_ref().map(|kept| Cell::named(&kept.name)).map_or(Ok(false), |name| m.unify(a[0], name))),
 ];
 
 fn add(machine: &mut Machine, handle: Cell, stream: Stream) -> Fallible<bool> {
-    // Captured output is always closed again, and must work even after a leak.
-    if !matches!(stream.device, Device::Memory(_)) {
-        machine.reserve(machine.world.streams.bytes)?;
-    }
+    machine.reserve(machine.world.streams.bytes)?;
     let id = machine.world.streams.add(stream);
     let added = machine.stream_handle(id);
     machine.unify(handle, added)
@@ -159,9 +158,20 @@ fn flush(machine: &mut Machine, stream: Option<Cell>) -> Fallible<bool> {
     machine.flush_stream(id).map(|()| true)
 }
 
-fn memory_text(machine: &mut Machine, &[stream, string, ..]: &Arguments) -> Fallible<bool> {
-    let id = machine.any_stream(stream)?;
-    let Device::Memory(text) = &machine.world.streams.get(id).device else { return Ok(false) };
-    let text = machine.heap.string(text);
-    machine.unify(string, text)
+fn protocol(machine: &mut Machine, file: Cell, mode: Mode) -> Fallible<bool> {
+    let name = file_name(machine, file)?;
+    no_protocol(machine)?;
+    let opened = (machine.host.open(name.as_ref(), mode))
+        .map_err(|error| machine.file_error("open", "source_sink", file, &error))?;
+    machine.world.streams.protocol = Some(Protocol::new(name, opened));
+    Ok(true)
+}
+
+fn no_protocol(machine: &mut Machine) -> Fallible<bool> {
+    let Some(protocol) = machine.world.streams.protocol.take() else { return Ok(true) };
+    let name = Cell::named(&protocol.name);
+    protocol
+        .close()
+        .map(|()| true)
+        .map_err(|error| machine.file_error("write", "file", name, &error))
 }

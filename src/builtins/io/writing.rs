@@ -40,6 +40,9 @@ fn write(
     ending: &str,
 ) -> Fallible<bool> {
     let id = text_output(machine, stream)?;
+    if let Some(atom) = term.as_atom().filter(|_| !options.quoted && ending.is_empty()) {
+        return machine.write_to(id, atom.text()).map(|()| true);
+    }
     let text = machine.term_text(term, &options)? + ending;
     machine.write_to(id, &text).map(|()| true)
 }

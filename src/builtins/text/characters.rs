@@ -6,10 +6,10 @@ use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
-    det("upcase_atom(+Text, -Atom)", "Atom is Text in upper case.", |m, a| change_case(m, a, to_upper, TextAs::Atom)),
-    det("downcase_atom(+Text, -Atom)", "Atom is Text in lower case.", |m, a| change_case(m, a, to_lower, TextAs::Atom)),
-    det("string_upper(+Text, -String)", "String is Text in upper case.", |m, a| change_case(m, a, to_upper, TextAs::String)),
-    det("string_lower(+Text, -String)", "String is Text in lower case.", |m, a| change_case(m, a, to_lower, TextAs::String)),
+    det("upcase_atom(+Text, -Atom)", "Atom is Text in upper case.", |m, a| change_case(m, a, to_upper, str::to_ascii_uppercase, TextAs::Atom)),
+    det("downcase_atom(+Text, -Atom)", "Atom is Text in lower case.", |m, a| change_case(m, a, to_lower, str::to_ascii_lowercase, TextAs::Atom)),
+    det("string_upper(+Text, -String)", "String is Text in upper case.", |m, a| change_case(m, a, to_upper, str::to_ascii_uppercase, TextAs::String)),
+    det("string_lower(+Text, -String)", "String is Text in lower case.", |m, a| change_case(m, a, to_lower, str::to_ascii_lowercase, TextAs::String)),
     det("$normalize_space(+Text, +Kind, ?Result)", "Result is Text with its words one space apart.", normalize_space),
     det("$has_type(+Kind, +Character, +Type)", "char_type/2 or code_type/2, given both arguments.", has_type),
     det("$types(-Types)", "Lists every type of character, with unbound arguments.", types),
@@ -89,9 +89,12 @@ fn change_case(
     machine: &mut Machine,
     &[text, result, ..]: &Arguments,
     change: fn(char) -> char,
+    change_ascii: fn(&str) -> String,
     kind: TextAs,
 ) -> Fallible<bool> {
-    let changed: String = machine.atomic_text(text, "atomic")?.chars().map(change).collect();
+    let text = machine.atomic_text(text, "atomic")?;
+    let changed =
+        if text.is_ascii() { change_ascii(&text) } else { text.chars().map(change).collect() };
     machine.unify_text(result, &changed, kind)
 }
 
@@ -105,7 +108,9 @@ fn normalize_space(machine: &mut Machine, &[text, kind, result, ..]: &Arguments)
 fn class_of(machine: &Machine, kind: Cell) -> Fallible<Class> {
     let functor = machine.heap.functor(kind).ok_or_else(|| Error::expected("char_type", kind))?;
     let (name, arity) = (functor.name().text(), functor.arity());
-    let found = CLASSES.iter().find(|entry| entry.0 == name && entry.1.arity() == arity);
+    // The first letter tells most names apart, without a call to compare them.
+    let is_named = |own: &str| own.as_bytes().first() == name.as_bytes().first() && own == name;
+    let found = CLASSES.iter().find(|entry| entry.1.arity() == arity && is_named(entry.0));
     found.map(|entry| entry.1).ok_or(Error::Type("char_type", kind))
 }
 
@@ -117,6 +122,9 @@ impl Class {
 
 /// A character in any form, or `None` for the end of a file.
 fn any_character(machine: &Machine, term: Cell) -> Fallible<Option<char>> {
+    if let Some(character) = term.as_atom().and_then(Atom::as_char) {
+        return Ok(Some(character));
+    }
     match term.as_small() {
         Some(-1) => Ok(None),
         Some(_) => machine.character_code(term).map(Some),
@@ -142,8 +150,11 @@ fn character_as(form: Cell, character: Option<char>) -> Cell {
 }
 
 /// A test for the characters of a type. An unbound argument of the type allows any value.
-fn matcher(machine: &Machine, kind: Cell) -> Fallible<impl Fn(Option<char>) -> bool + use<>> {
-    let class = class_of(machine, kind)?;
+fn matcher(
+    machine: &Machine,
+    class: Class,
+    kind: Cell,
+) -> Fallible<impl Fn(Option<char>) -> bool + use<>> {
     let given = machine.heap.arguments(kind).next().filter(|argument| !argument.is_variable());
     let partner = match (class, given) {
         (Partner(_), Some(given)) => any_character(machine, given)?,
@@ -170,12 +181,16 @@ fn matcher(machine: &Machine, kind: Cell) -> Fallible<impl Fn(Option<char>) -> b
 
 fn has_type(machine: &mut Machine, &[form, character, kind, ..]: &Arguments) -> Fallible<bool> {
     let character = any_character(machine, character)?;
-    if !matcher(machine, kind)?(character) {
+    let class = class_of(machine, kind)?;
+    if let Test(test) = class {
+        return Ok(character.is_some_and(test));
+    }
+    if !matcher(machine, class, kind)?(character) {
         return Ok(false);
     }
     let unbound = machine.heap.arguments(kind).find(|argument| argument.is_variable());
     let (Some(argument), Some(character)) = (unbound, character) else { return Ok(true) };
-    let value = match class_of(machine, kind)? {
+    let value = match class {
         Partner(find) => character_as(form, find(character)),
         _ => Cell::count(character.to_digit(16).unwrap_or(0) as usize),
     };
@@ -197,7 +212,8 @@ fn next_of_type(
     machine: &mut Machine,
     &[form, kind, from, character, next, ..]: &Arguments,
 ) -> Fallible<bool> {
-    let last = match class_of(machine, kind)? {
+    let class = class_of(machine, kind)?;
+    let last = match class {
         EndOfFile => {
             let end = character_as(form, None);
             return Ok(machine.heap.unify(character, end) && machine.heap.unify(next, Cell::NIL));
@@ -205,7 +221,7 @@ fn next_of_type(
         Weight(_) => '\x7f',
         _ => char::MAX,
     };
-    let matches = matcher(machine, kind)?;
+    let matches = matcher(machine, class, kind)?;
     let mut found = (machine.character_code(from)?..=last).filter(|&found| matches(Some(found)));
     let Some(first) = found.next() else { return Ok(false) };
     let second = found.next().map_or(Cell::NIL, |second| Cell::count(second as usize));

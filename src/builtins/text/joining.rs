@@ -18,12 +18,17 @@ pub const BUILTINS: &[Builtin] = &[
     det("$string_concat(?Start, ?End, +Whole)", "string_concat/3, given two of its arguments.", |m, a| concatenate(m, a, TextAs::String)),
 ];
 
+/// A text this short can be put together before the memory limit is asked.
+const UNCHECKED_BYTES: usize = 1 << 12;
+
 fn joined(machine: &Machine, list: Cell, separator: &str) -> Fallible<String> {
-    let mut text = String::new();
+    let mut text = String::with_capacity(64);
     for (index, item) in machine.list(list)?.into_iter().enumerate() {
         text.push_str(if index > 0 { separator } else { "" });
         text.push_str(&machine.atomic_text(item, "text")?);
-        machine.reserve(text.len())?;
+        if text.len() > UNCHECKED_BYTES {
+            machine.reserve(text.len())?;
+        }
     }
     Ok(text)
 }
@@ -107,7 +112,9 @@ fn concatenate(
     let (start_text, end_text, whole_text) = (read(start)?, read(end)?, read(whole)?);
     let (unknown, text) = match (start_text.as_deref(), end_text.as_deref(), &whole_text) {
         (Some(start), Some(end), _) => {
-            machine.reserve(start.len() + end.len())?;
+            if start.len() + end.len() > UNCHECKED_BYTES {
+                machine.reserve(start.len() + end.len())?;
+            }
             return machine.unify_text(whole, &[start, end].concat(), kind);
         }
         (Some(start), None, Some(whole)) => (end, whole.strip_prefix(start)),

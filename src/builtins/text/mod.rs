@@ -3,9 +3,15 @@
 mod characters;
 mod conversion;
 mod joining;
+mod patterns;
 mod positions;
 
 use crate::world::Builtin;
 
-pub const TABLES: &[&[Builtin]] =
-    &[characters::BUILTINS, conversion::BUILTINS, joining::BUILTINS, positions::BUILTINS];
+pub const TABLES: &[&[Builtin]] = &[
+    characters::BUILTINS,
+    conversion::BUILTINS,
+    joining::BUILTINS,
+    patterns::BUILTINS,
+    positions::BUILTINS,
+];

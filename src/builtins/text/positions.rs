@@ -15,6 +15,8 @@ pub const BUILTINS: &[Builtin] = &[
     det("string_length(+Text, ?Length)", "Length is the number of characters in Text.", text_length),
     det("sub_atom_icasechk(+Atom, ?Start, +Part)", "Part, in lower case, is in Atom at Start, whatever the case of Atom.", sub_atom_icasechk),
     det("$text_part(+Kind, +Text, ?Before, ?Length, ?After, ?Part, -Left)", "sub_atom/5 if it has at most one answer, and Left is []. If not, Left says what to enumerate.", text_part),
+    det("$slice(+Kind, +Text, +Before, +Length, ?Part)", "sub_atom/5 for a place that is known to lie within Text.", slice),
+    det("$occurrences(+Text, +Part, +From, -Starts, -Next)", "Starts are the next few places of Part from From on. There may be more from Next on, unless it is [].", next_occurrences),
     det("$text_code(+Index, +Text, ?Code)", "string_code/3 with its index given.", text_code),
 ];
 
@@ -27,7 +29,7 @@ enum Indexed {
     Ascii(Text),
     /// With the offset at which each character starts, and the last ends.
     Wide(Text, Rc<[usize]>),
-    /// A long ASCII string, left where it is, and its length.
+    /// A string, left where it is, and its length.
     OnHeap(Cell, usize),
 }
 
@@ -54,8 +56,7 @@ impl Indexed {
         term: Cell,
         read: impl Fn(&Machine, Cell) -> Fallible<Text>,
     ) -> Fallible<Indexed> {
-        if let Some(length) = machine.heap.ascii_length(term).filter(|&length| length > LONG_BYTES)
-        {
+        if let Some(length) = machine.heap.string_length(term) {
             return Ok(Indexed::OnHeap(term, length));
         }
         let text = read(machine, term)?;
@@ -83,33 +84,52 @@ impl Indexed {
         (range.start <= range.end && range.end <= self.length()).then(|| match self {
             Indexed::Ascii(text) => text[range].into(),
             Indexed::Wide(text, offsets) => text[offsets[range.start]..offsets[range.end]].into(),
-            Indexed::OnHeap(string, _) => heap.ascii_part(*string, range).into(),
+            Indexed::OnHeap(string, _) => heap.string_part(*string, range).into(),
         })
     }
 
-    fn text(&self, heap: &Heap) -> Cow<'_, str> {
-        self.part(heap, 0..self.length()).unwrap_or_default()
+    /// The character at an index that lies within the text.
+    fn character(&self, heap: &Heap, index: usize) -> char {
+        match self {
+            Indexed::Ascii(text) => char::from(text.as_bytes()[index]),
+            Indexed::Wide(text, offsets) => {
+                text[offsets[index]..].chars().next().unwrap_or_default()
+            }
+            Indexed::OnHeap(string, _) => heap.string_character(*string, index),
+        }
     }
 
-    /// Every position at which `part` starts, overlapping ones included.
-    fn occurrences(&self, heap: &Heap, part: &str) -> Vec<usize> {
-        let Some(first) = part.chars().next() else { return (0..=self.length()).collect() };
-        let text = self.text(heap);
+    /// The positions in `starts` at which `part` starts, overlapping ones included.
+    fn occurrences(&self, heap: &Heap, part: &str, starts: Range<usize>) -> Vec<usize> {
+        let starts = starts.start..starts.end.min(self.length() + 1);
+        let Some(first) = part.chars().next() else { return starts.collect() };
+        let end = (starts.end - 1 + part.chars().count()).min(self.length());
+        let text = self.part(heap, starts.start..end).unwrap_or_default();
         let find = |from: usize| Some(from + text[from..].find(part)?);
-        let position = |offset| match self {
-            Indexed::Wide(_, offsets) => offsets.partition_point(|&start| start < offset),
-            _ => offset,
-        };
+        let (mut counted, mut position) = (0, starts.start);
         std::iter::successors(find(0), |&found| find(found + first.len_utf8()))
-            .map(position)
+            .map(|offset| {
+                position += text[std::mem::replace(&mut counted, offset)..offset].chars().count();
+                position
+            })
             .collect()
     }
+}
+
+/// The text of an atom that is short and all ASCII, which needs no index.
+#[inline]
+fn plain_atom(term: Cell) -> Option<&'static str> {
+    let text = term.as_atom().filter(|_| term != Cell::NIL)?.text();
+    (text.len() <= LONG_BYTES && text.is_ascii()).then_some(text)
 }
 
 fn atom_length(
     machine: &mut Machine,
     arguments @ &[atom, length, ..]: &Arguments,
 ) -> Fallible<bool> {
+    if let Some(text) = plain_atom(atom).filter(|_| length.is_variable()) {
+        return machine.unify(length, Cell::count(text.len()));
+    }
     if !machine.heap.dialect.checks_strictly() {
         return text_length(machine, arguments);
     }
@@ -131,15 +151,55 @@ fn position(machine: &Machine, term: Cell) -> Fallible<Option<usize>> {
     if term.is_variable() {
         return Ok(None);
     }
-    let count = machine.integer(term)?.try_into();
+    let count = term.as_small().map_or_else(|| machine.integer(term), Ok)?.try_into();
     count.map(Some).map_err(|_| Error::Domain("not_less_than_zero", term))
 }
 
 fn text_code(machine: &mut Machine, &[index, text, code, ..]: &Arguments) -> Fallible<bool> {
     let Some(end @ 1..) = position(machine, index)? else { return Ok(false) };
     let whole = Indexed::of(machine, text, Machine::text)?;
-    let found = whole.part(&machine.heap, end - 1..end).and_then(|part| part.chars().next());
+    let found = (end <= whole.length()).then(|| whole.character(&machine.heap, end - 1));
     found.map_or(Ok(false), |found| machine.unify(code, Cell::count(found as usize)))
+}
+
+fn any_text(machine: &Machine, term: Cell) -> Fallible<Text> {
+    machine.atomic_text(term, "text")
+}
+
+fn slice(
+    machine: &mut Machine,
+    &[kind, text, before, length, part, ..]: &Arguments,
+) -> Fallible<bool> {
+    let kind = if machine.atom(kind)?.text() == "atom" { TextAs::Atom } else { TextAs::String };
+    let start = position(machine, before)?.unwrap_or(0);
+    let end = start + position(machine, length)?.unwrap_or(0);
+    if let Some(found) = plain_atom(text).and_then(|text| text.get(start..end)) {
+        return machine.unify_text(part, found, kind);
+    }
+    let whole = Indexed::of(machine, text, any_text)?;
+    if end == start + 1 && end <= whole.length() {
+        let character = whole.character(&machine.heap, start);
+        return machine.unify_text(part, character.encode_utf8(&mut [0; 4]), kind);
+    }
+    let found = whole.part(&machine.heap, start..end);
+    found.map_or(Ok(false), |found| machine.unify_text(part, &found, kind))
+}
+
+/// Looks through ever longer stretches, so that a first match costs no more than its distance.
+fn next_occurrences(
+    machine: &mut Machine,
+    &[text, part, from, starts, next, ..]: &Arguments,
+) -> Fallible<bool> {
+    let (whole, part) = (Indexed::of(machine, text, any_text)?, any_text(machine, part)?);
+    let (mut from, mut stretch) = (machine.natural(from)?, LONG_BYTES + part.len());
+    let mut found = Vec::new();
+    while found.is_empty() && from <= whole.length() {
+        found = whole.occurrences(&machine.heap, &part, from..from + stretch);
+        (from, stretch) = (from + stretch, stretch * 2);
+    }
+    let found = machine.heap.list(found.into_iter().map(Cell::count));
+    let rest = if from > whole.length() { Cell::NIL } else { Cell::count(from) };
+    Ok(machine.heap.unify(starts, found) && machine.heap.unify(next, rest))
 }
 
 fn text_part(
@@ -147,7 +207,7 @@ fn text_part(
     &[kind, text, before, length, after, part, left, ..]: &Arguments,
 ) -> Fallible<bool> {
     let expected = machine.atom(kind)?.text();
-    let kind = TextAs::named(expected).unwrap_or(TextAs::Atom);
+    let kind = if expected == "atom" { TextAs::Atom } else { TextAs::String };
     let whole = Indexed::of(machine, text, |machine, text| {
         machine.optional_text(text, kind, expected)?.ok_or(Error::Instantiation)
     })?;
@@ -161,7 +221,10 @@ fn text_part(
             total.checked_sub(size + rest).map(|start| start..start + size)
         }
         _ => {
-            let choices = choices(machine, text, &whole, sought.as_deref());
+            let choices = match sought.map(|sought| sought.chars().count()) {
+                Some(size) => machine.heap.term("search", &[size, total].map(Cell::count)),
+                None => machine.heap.term("any", &[Cell::count(total)]),
+            };
             return machine.unify(left, choices);
         }
     };
@@ -174,22 +237,6 @@ fn text_part(
             .map_or_else(|| machine.unify_text(part, &found, kind), |text| Ok(text == found))?)
 }
 
-/// `found(Starts, Length, Total)` for a known part, and otherwise `any(Text, Total)`.
-fn choices(machine: &mut Machine, text: Cell, whole: &Indexed, sought: Option<&str>) -> Cell {
-    let total = Cell::count(whole.length());
-    let Some(sought) = sought else {
-        // A string that is not ASCII would be copied and measured again for every answer.
-        let text = match whole {
-            Indexed::Wide(wide, _) if wide.len() > LONG_BYTES => Cell::named(wide),
-            _ => text,
-        };
-        return machine.heap.term("any", &[text, total]);
-    };
-    let starts = whole.occurrences(&machine.heap, sought);
-    let starts = machine.heap.list(starts.into_iter().map(Cell::count));
-    machine.heap.term("found", &[starts, Cell::count(sought.chars().count()), total])
-}
-
 fn sub_atom_icasechk(
     machine: &mut Machine,
     &[atom, start, part, ..]: &Arguments,
@@ -199,7 +246,7 @@ fn sub_atom_icasechk(
     let folded = exact.chars().map(super::characters::to_lower).collect();
     let first = [exact, folded]
         .into_iter()
-        .flat_map(|text| Indexed::new(text).occurrences(&machine.heap, &part))
+        .flat_map(|text| Indexed::new(text).occurrences(&machine.heap, &part, 0..usize::MAX))
         .filter(|&found| wanted.is_none_or(|wanted| wanted == found))
         .min();
     first.map_or(Ok(false), |found| machine.unify(start, Cell::count(found)))

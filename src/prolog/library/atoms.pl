@@ -5,9 +5,19 @@
 %   Whole is Start followed by End. Given only Whole, gives each way to split it.
 atom_concat(Start, End, Whole) :-
     (   var(Start), var(End)
-    ->  sub_atom(Whole, 0, Length, _, Start), sub_atom(Whole, Length, _, 0, End)
+    ->  '$split_text'(atom, Whole, Start, End)
     ;   '$atom_concat'(Start, End, Whole)
     ).
+
+%!  '$split_text'(+Kind, +Whole, ?Start, ?End) is nondet.
+%
+%   Each way to split Whole into two atoms or two strings.
+'$split_text'(Kind, Whole, Start, End) :-
+    '$text_part'(Kind, Whole, _, _, _, _, any(Total)),
+    between(0, Total, Length),
+    Rest is Total - Length,
+    '$slice'(Kind, Whole, 0, Length, Start),
+    '$slice'(Kind, Whole, Length, Rest, End).
 
 %!  sub_atom(+Atom, ?Before, ?Length, ?After, ?Part) is nondet.
 %
@@ -19,28 +29,36 @@ sub_atom(Atom, Before, Length, After, Part) :- '$sub_text'(atom, Atom, Before, L
 %   sub_atom/5 or sub_string/5, as Kind is `atom` or `string`.
 '$sub_text'(Kind, Text, Before, Length, After, Part) :-
     '$text_part'(Kind, Text, Before, Length, After, Part, Left),
-    choose_part(Left, Kind, Before, Length, After, Part).
+    ( Left == [] -> true ; choose_part(Left, Kind, Text, Before, Length, After, Part) ).
 
-choose_part([], _, _, _, _, _).
-choose_part(found(Starts, Length, Total), _, Before, Length, After, _) :-
-    member(Before, Starts),
+choose_part(search(Length, Total), _, Text, Before, Length, After, Part) :-
+    occurrence(Text, Part, 0, Before),
     After is Total - Before - Length.
-choose_part(any(Text, Total), Kind, Before, Length, After, Part) :-
+choose_part(any(Total), Kind, Text, Before, Length, After, Part) :-
     (   nonvar(Length) -> Last is Total - Length, between(0, Last, Before)
-    ;   nonvar(After) -> Last is Total - After, between(0, Last, Before)
+    ;   nonvar(After) -> Last is Total - After, between(0, Last, Before), Length is Last - Before
     ;   between(0, Total, Before), Longest is Total - Before, between(0, Longest, Length)
     ),
-    '$text_part'(Kind, Text, Before, Length, After, Part, _).
+    After is Total - Before - Length,
+    '$slice'(Kind, Text, Before, Length, Part).
+
+occurrence(Text, Part, From, Start) :-
+    '$occurrences'(Text, Part, From, Starts, Next),
+    (   Next == [] -> member(Start, Starts)
+    ;   ( member(Start, Starts) ; occurrence(Text, Part, Next, Start) )
+    ).
 
 %!  char_type(?Char, ?Type) is nondet.
 %
 %   Char is of a Type such as `alpha`, `digit(Weight)`, `space`, `punct` or `upper(Lower)`.
-char_type(Char, Type) :- of_type(chars, Char, Type).
+char_type(Char, Type) :-
+    ( nonvar(Char), nonvar(Type) -> '$has_type'(chars, Char, Type) ; of_type(chars, Char, Type) ).
 
 %!  code_type(?Code, ?Type) is nondet.
 %
 %   As char_type/2, for character codes.
-code_type(Code, Type) :- of_type(codes, Code, Type).
+code_type(Code, Type) :-
+    ( nonvar(Code), nonvar(Type) -> '$has_type'(codes, Code, Type) ; of_type(codes, Code, Type) ).
 
 of_type(Form, Character, Type) :-
     (   var(Character) -> each_of_type(Form, Type, 0, Character)

@@ -76,3 +76,54 @@ to_upper(Code, Upper) :-
 %
 %   Upper is a capital letter, and Lower is the same letter in lower case.
 upper_lower(Upper, Lower) :- code_type(Upper, upper(Lower)).
+
+%!  is_ascii(?Code) is nondet.
+%
+%   Code is below 128.
+is_ascii(Code) :- code_type(Code, ascii).
+
+%!  is_cntrl(?Code) is nondet.
+%
+%   Code is a control character.
+is_cntrl(Code) :- code_type(Code, cntrl).
+
+%!  is_csymf(?Code) is nondet.
+%
+%   Code is a letter or `_`.
+is_csymf(Code) :- code_type(Code, csymf).
+
+%!  is_graph(?Code) is nondet.
+%
+%   Code is visible.
+is_graph(Code) :- code_type(Code, graph).
+
+%!  is_print(?Code) is nondet.
+%
+%   Code is visible, or a space.
+is_print(Code) :- code_type(Code, print).
+
+%!  is_quote(?Code) is nondet.
+%
+%   Code is a quotation mark.
+is_quote(Code) :- code_type(Code, quote).
+
+%!  is_endfile(?Code) is semidet.
+%
+%   Code is -1, which stands for the end of a file.
+is_endfile(-1).
+
+%!  is_paren(?Open, ?Close) is nondet.
+%
+%   The codes are a pair of brackets.
+is_paren(0'(, 0')).
+is_paren(0'[, 0']).
+is_paren(0'{, 0'}).
+
+%!  is_digit(+Code, +Base, ?Weight) is semidet.
+%
+%   Code is a digit of this Weight, in a Base up to 36.
+is_digit(Code, Base, Weight) :-
+    to_lower(Code, Lower),
+    once(nth0(Found, `0123456789abcdefghijklmnopqrstuvwxyz`, Lower)),
+    Found < Base,
+    Weight = Found.

@@ -88,3 +88,13 @@ nonterminal(Name, S0, S, Goal) :-
 
 join([], Ys, Ys).
 join([X|Xs], Ys, [X|Zs]) :- join(Xs, Ys, Zs).
+
+%!  call_dcg(:Grammar, ?Before, ?After) is nondet.
+%
+%   As phrase/3, for a state that need not be a list.
+call_dcg(Module:Grammar, Before, After) :-
+    must_be(nonvar, Grammar),
+    body(Grammar, Start, End, Goal),
+    Start = Before,
+    End = After,
+    call(Module:Goal).

@@ -58,7 +58,7 @@ raise(Formal) :- throw(error(Formal, _)).
 %   `between(1, 9)` or `oneof([a, b])`.
 must_be(Type, Term) :-
     (   is_of_type(Type, Term) -> true
-    ;   test(Type, _, _) -> refuse(Type, Term)
+    ;   ( test(Type, _, _) ; is_own_type(Type) ) -> refuse(Type, Term)
     ;   existence_error(type, Type)
     ).
 
@@ -66,7 +66,13 @@ must_be(Type, Term) :-
 %
 %   Term is of a Type that must_be/2 knows.
 is_of_type(Type, Term) :-
-    ( var(Type) -> instantiation_error(Type) ; test(Type, Term, Test), call(Test) ).
+    (   var(Type) -> instantiation_error(Type)
+    ;   test(Type, Term, Test) -> call(Test)
+    ;   is_own_type(Type), error:has_type(Type, Term)
+    ).
+
+% A program adds types with clauses for error:has_type/2.
+is_own_type(Type) :- '$definition'(error:has_type(_, _), _), \+ \+ clause(error:has_type(Type, _), _).
 
 refuse(var, Term) :- !, uninstantiation_error(Term).
 refuse(ground, Term) :- !, instantiation_error(Term).

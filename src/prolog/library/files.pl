@@ -160,7 +160,7 @@ only_file(Term, File) :-
 %!  pwd is det.
 %
 %   Prints the folder that relative names start from.
-pwd :- working_directory(Folder, Folder), format('% ~w~n', [Folder]).
+pwd :- working_directory(Folder, Folder), format(user_error, '% ~w~n', [Folder]).
 
 %!  ls is det.
 %
@@ -182,7 +182,8 @@ ls(Term) :-
     ->  maplist(listed, Found, Found, Listed)
     ;   existence_error(source_sink, Term)
     ),
-    in_columns(Listed).
+    with_output_to(string(Text), in_columns(Listed)),
+    write(user_error, Text).
 
 listed(Path, Name, Shown) :- ( exists_directory(Path) -> atom_concat(Name, /, Shown) ; Shown = Name ).
 

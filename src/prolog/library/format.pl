@@ -55,13 +55,13 @@ sformat(String, Format, Arguments) :- format(string(String), Format, Arguments).
 %   Runs Goal once, with its output going to atom(A), string(S), codes(Cs) or chars(Cs).
 with_output_to(Output, Goal) :-
     (   '$is_sink'(Output)
-    ->  setup_call_cleanup(
-            '$open_memory'(Stream),
-            ( writing_to(Stream, Goal), '$memory_text'(Stream, Text) ),
-            ( is_stream(Stream) -> close(Stream) ; true )),
+    ->  setup_call_cleanup('$begin_capture'(Id, Previous), capture(Goal, Id, Text),
+                           '$end_capture'(Id, Previous)),
         '$fill_sink'(Output, Text)
     ;   writing_to(Output, Goal)
     ).
+
+capture(Goal, Id, Text) :- call(Goal), !, '$captured'(Id, Text).
 
 writing_to(Stream, Goal) :-
     current_output(Old),

@@ -141,3 +141,53 @@ sign(X, Y) :- Y is sign(X).
 %
 %   `Z is X ** Y`.
 pow(X, Y, Z) :- Z is X ** Y.
+
+%!  asin(+X, -Y) is det.
+%
+%   `Y is asin(X)`.
+asin(X, Y) :- Y is asin(X).
+
+%!  acos(+X, -Y) is det.
+%
+%   `Y is acos(X)`.
+acos(X, Y) :- Y is acos(X).
+
+%!  atan(+X, -Y) is det.
+%
+%   `Y is atan(X)`.
+atan(X, Y) :- Y is atan(X).
+
+%!  atan2(+Y, +X, -Angle) is det.
+%
+%   `Angle is atan2(Y, X)`.
+atan2(Y, X, Angle) :- Angle is atan2(Y, X).
+
+%!  atom_char(?Char, ?Code) is det.
+%
+%   The old name of char_code/2.
+atom_char(Char, Code) :- char_code(Char, Code).
+
+%!  skip_line(+Stream) is det.
+%
+%   Reads Stream past the end of the line.
+skip_line(Stream) :- skip(Stream, 10).
+
+%!  displayq(+Term) is det.
+%
+%   Writes Term with quotes and without operators.
+displayq(Term) :- write_term(Term, [quoted(true), ignore_ops(true)]).
+
+%!  hash_term(@Term, -Hash) is det.
+%
+%   The old name of term_hash/2.
+hash_term(Term, Hash) :- term_hash(Term, Hash).
+
+%!  convert_time(+Time, -String) is det.
+%
+%   String spells a time stamp, as in `Thu Jan  2 03:04:05 2020`.
+convert_time(Time, String) :- format_time(string(String), '%+', Time).
+
+%!  trim_stacks is det.
+%
+%   The same as garbage_collect/0.
+trim_stacks :- garbage_collect.

@@ -134,3 +134,8 @@ switch_back(Direction) :-
 %
 %   Clears the terminal.
 tty_clear :- write('\e[H\e[2J').
+
+%!  copy_stream_data(+From, +To, +Length) is det.
+%
+%   Copies at most Length characters from the stream From to the stream To.
+copy_stream_data(From, To, Length) :- read_string(From, Length, Text), format(To, '~s', [Text]).

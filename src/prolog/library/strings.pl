@@ -5,7 +5,7 @@
 %   The string Whole is Start followed by End. Given only Whole, gives each way to split it.
 string_concat(Start, End, Whole) :-
     (   var(Start), var(End)
-    ->  sub_string(Whole, 0, Length, _, Start), sub_string(Whole, Length, _, 0, End)
+    ->  '$split_text'(string, Whole, Start, End)
     ;   '$string_concat'(Start, End, Whole)
     ).
 
@@ -67,4 +67,49 @@ string_lines(String, Lines) :-
         with_output_to(string(String), forall(member(Line, Lines), format('~s~n', [Line])))
     ;   split_string(String, "\n", "", Parts),
         ( append(Ended, [""], Parts) -> Lines = Ended ; Lines = Parts )
+    ).
+
+%!  get_string_code(+Index, +Text, -Code) is det.
+%
+%   As string_code/3, with an error if Text has no such Index.
+get_string_code(Index, Text, Code) :-
+    must_be(integer, Index),
+    (   Index > 0, string_code(Index, Text, Found) -> Code = Found
+    ;   string_length(Text, Length), domain_error(range(1, Length), Index)
+    ).
+
+%!  indent_lines(+Prefix, +Text, -String) is det.
+%
+%   String is Text with Prefix before each line that is not blank.
+indent_lines(Prefix, Text, String) :-
+    split_string(Text, "\n", "", Lines),
+    maplist(indented(Prefix), Lines, Indented),
+    atomics_to_string(Indented, "\n", String).
+
+indented(Prefix, Line, Indented) :-
+    ( split_string(Line, "", " \t", [""]) -> Indented = Line ; string_concat(Prefix, Line, Indented) ).
+
+%!  tokenize_atom(+Text, -Tokens) is det.
+%
+%   Tokens are the words, numbers and punctuation marks of Text.
+tokenize_atom(Text, Tokens) :- atom_codes(Text, Codes), tokens(Codes, Found), Tokens = Found.
+
+tokens([], []).
+tokens([Code|Codes], Tokens) :-
+    (   code_type(Code, space)
+    ->  Tokens = More, Rest = Codes
+    ;   ( code_type(Code, digit) ; Code == 0'-, Codes = [Digit|_], code_type(Digit, digit) ),
+        number(Number, [Code|Codes], Rest),
+        \+ ( integer(Number), Rest = [Next|_], code_type(Next, alnum) )
+    ->  Tokens = [Number|More]
+    ;   ( code_type(Code, alnum) -> word(Codes, Letters, Rest) ; Letters = [], Rest = Codes ),
+        atom_codes(Word, [Code|Letters]),
+        Tokens = [Word|More]
+    ),
+    tokens(Rest, More).
+
+word(Codes, Letters, Rest) :-
+    (   Codes = [Code|Others], code_type(Code, alnum)
+    ->  Letters = [Code|More], word(Others, More, Rest)
+    ;   Letters = [], Rest = Codes
     ).

@@ -74,3 +74,61 @@ statistics :-
     statistics(memory, [Used, Free]),
     format(user_error, '~N% ~3f seconds cpu time for ~D inferences~n% ~D bytes in use, ~D free~n',
            [Cpu, Inferences, Used, Free]).
+
+%!  format_time(+Output, +Format, +Time, +Locale) is det.
+%
+%   As format_time/3. The only Locale is `posix`.
+format_time(Output, Format, Time, Locale) :-
+    ( Locale == posix -> format_time(Output, Format, Time) ; domain_error(locale, Locale) ).
+
+%!  day_of_the_year(+Date, -Day) is det.
+%
+%   date(Year, Month, Day) is this Day of its year, counted from 1.
+day_of_the_year(Date, Day) :- '$time_text'('%j', Date, Text), number_string(Day, Text).
+
+%!  parse_time(+Text, -Time) is semidet.
+%
+%   Time is the stamp of a date such as `2020-01-02` or `2020-01-02T03:04:05+01:00`.
+parse_time(Text, Time) :- parse_time(Text, iso_8601, Time).
+
+%!  parse_time(+Text, ?Format, -Time) is semidet.
+%
+%   As parse_time/2. The only Format is `iso_8601`.
+parse_time(Text, Format, Time) :-
+    ( Format = iso_8601 -> true ; domain_error(time_format, Format) ),
+    atom_codes(Text, Codes),
+    once(( digits(4, Year, Codes, A), digits_after(`-`, Month, A, B), digits_after(`-`, Day, B, C),
+           time_of_day(Hour, Minute, Second, C, D), zone(Offset, D) )),
+    date_time_stamp(date(Year, Month, Day, Hour, Minute, Second, Offset, -, -), Time).
+
+time_of_day(0, 0, 0, [], []).
+time_of_day(Hour, Minute, Second, [Mark|Codes], Rest) :-
+    memberchk(Mark, `T `),
+    digits(2, Hour, Codes, A),
+    digits_after(`:`, Minute, A, B),
+    (   digits_after(`:`, Whole, B, C)
+    ->  (   C = [0'.|D], between(1, 9, Places), digits(Places, Part, D, Rest)
+        *-> Second is Whole + Part / 10.0 ** Places
+        ;   Second = Whole, Rest = C
+        )
+    ;   Second = 0, Rest = B
+    ).
+
+% With no zone, the time is local.
+zone(_, []).
+zone(0, `Z`).
+zone(Offset, [Sign|Codes]) :-
+    memberchk(Sign-West, [0'+ - -1, 0'- - 1]),
+    digits(2, Hours, Codes, Rest),
+    ( Rest == [] -> Minutes = 0 ; digits_after(`:`, Minutes, Rest, []) ),
+    Offset is West * (Hours * 60 + Minutes) * 60.
+
+digits_after([Separator], Number, Codes, Rest) :-
+    ( Codes = [Separator|After] -> true ; After = Codes ),
+    digits(2, Number, After, Rest).
+
+digits(Count, Number, Codes, Rest) :-
+    length(Digits, Count),
+    append(Digits, Rest, Codes),
+    forall(member(Digit, Digits), between(0'0, 0'9, Digit)),
+    number_codes(Number, Digits).

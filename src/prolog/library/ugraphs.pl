@@ -181,3 +181,8 @@ release(Vertex, Ready-Incoming, NowReady-Remaining) :-
     get_assoc(Vertex, Incoming, Count, Remaining, Fewer),
     Fewer is Count - 1,
     ( Fewer =:= 0 -> NowReady = [Vertex|Ready] ; NowReady = Ready ).
+
+%!  top_sort(+Graph, ?Tail, -Sorted) is semidet.
+%
+%   As top_sort/2, with Tail at the end of Sorted.
+top_sort(Graph, Tail, Sorted) :- top_sort(Graph, Vertices), append(Vertices, Tail, Sorted).

@@ -10,6 +10,7 @@ use std::vec::IntoIter;
 
 use super::characters::char_of_code;
 use super::writing::{canonical, portrays, text_output, text_with_options};
+use crate::streams::{Device, Stream, StreamId, USER_OUTPUT};
 use crate::syntax::{TextAs, WriteOptions};
 use crate::term::{Atom, Cell, Error, Fallible, Kind};
 use crate::world::{Arguments, Builtin, Machine, det};
@@ -19,6 +20,9 @@ use columns::Page;
 pub const BUILTINS: &[Builtin] = &[
     det("$format(+Output, +Format, +Arguments, +Written, -Goals)", "Formats, unless there are Goals whose output is not in Written.", format),
     det("$is_sink(+Output)", "Output is a term such as atom(A), not a stream.", |m, a| Ok(sink(m, a[0])?.is_some())),
+    det("$begin_capture(-Id, -Previous)", "Keeps what is written to the current output, in the stream numbered Id.", begin_capture),
+    det("$captured(+Id, -String)", "String is what that stream has kept.", captured),
+    det("$end_capture(+Id, +Previous)", "Drops that stream, and goes back to the output before it.", end_capture),
     det("$fill_sink(+Output, +String)", "Binds the argument of a term such as atom(A).", fill_sink),
 ];
 
@@ -32,6 +36,36 @@ fn sink(machine: &Machine, output: Cell) -> Fallible<Option<TextAs>> {
         _ if functor.name().text() == "$stream" => Ok(None),
         _ => Err(Error::Type("output", output)),
     }
+}
+
+fn begin_capture(machine: &mut Machine, &[id, previous, ..]: &Arguments) -> Fallible<bool> {
+    let streams = &mut machine.world.streams;
+    let added = streams.add(Stream::new(Device::Memory(String::new())));
+    let before = std::mem::replace(&mut streams.output, added);
+    Ok(machine.heap.unify(id, Cell::count(added))
+        && machine.heap.unify(previous, Cell::count(before)))
+}
+
+/// The stream of this number, unless the program has closed it.
+fn still_open(machine: &Machine, id: Cell) -> Option<StreamId> {
+    id.as_small().map(|id| id as StreamId).filter(|&id| machine.world.streams.is_open(id))
+}
+
+fn captured(machine: &mut Machine, &[id, string, ..]: &Arguments) -> Fallible<bool> {
+    let Some(id) = still_open(machine, id) else {
+        return Err(Error::Existence("stream", machine.heap.term("$stream", &[id])));
+    };
+    let Device::Memory(text) = &machine.world.streams.get(id).device else { return Ok(false) };
+    let text = machine.heap.string(text);
+    machine.unify(string, text)
+}
+
+fn end_capture(machine: &mut Machine, &[id, previous, ..]: &Arguments) -> Fallible<bool> {
+    if let Some(id) = still_open(machine, id) {
+        machine.world.streams.remove(id);
+    }
+    machine.world.streams.output = still_open(machine, previous).unwrap_or(USER_OUTPUT);
+    Ok(true)
 }
 
 fn fill_sink(machine: &mut Machine, &[output, string, ..]: &Arguments) -> Fallible<bool> {
