@@ -12,6 +12,7 @@ pub mod symbols;
 mod tests;
 mod undefined;
 
+use crate::diagnostics::lints::MOST_SHOWN;
 use crate::diagnostics::{Diagnostic, Messages, Severity};
 use crate::load::stand_in;
 use crate::source::{FileId, Text};
@@ -21,22 +22,19 @@ use program::Program;
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
-    det("$review_since(+File)", "Warns of what `check` would add, in the texts from this number on.", review_since),
+    det("$review_reloaded", "After a file was loaded again, warns of what `check` would add.", review_reloaded),
 ];
 
 pub struct Analysis {
     /// By file, in the order of loading, and then by place.
     pub diagnostics: Vec<Diagnostic>,
     machine: Machine,
-    /// The texts before this one were in the machine already.
-    first: FileId,
 }
 
 /// Looks at texts as one program, in the order in which they would be consulted. Each stands in for
 /// the file of its name, and other files come through the machine's host. The machine should be new,
 /// or hold only what the program may take for granted.
 pub fn analyse(mut machine: Machine, texts: Vec<Text>) -> Analysis {
-    let first = machine.world.files.len() as FileId;
     machine.world.ledger.is_rehearsal = true;
     let paths: Vec<Cell> = texts.into_iter().map(|text| stand_in(&mut machine, text)).collect();
     let paths = machine.heap.list(paths);
@@ -45,7 +43,7 @@ pub fn analyse(mut machine: Machine, texts: Vec<Text>) -> Analysis {
     let messages = Messages::of(&machine);
     // The goal reports its own errors, and is cut short only by the caller's limits.
     if matches!(machine.once(goal), Ok(true)) {
-        for (file, found) in mistakes(&machine, first) {
+        for (file, found) in mistakes(&machine) {
             messages.show(&machine, Some(file), found);
         }
     }
@@ -55,20 +53,25 @@ pub fn analyse(mut machine: Machine, texts: Vec<Text>) -> Analysis {
         let order = |name: &str| files.iter().position(|file| file.name == name);
         found.place().map_or((Some(usize::MAX), 0), |at| (order(&at.file.name), at.span.start))
     });
-    Analysis { diagnostics, machine, first }
+    Analysis { diagnostics, machine }
 }
 
-/// The mistakes that only the whole program shows, in the texts from `first` on.
-fn mistakes(machine: &Machine, first: FileId) -> Vec<(FileId, Diagnostic)> {
-    let program = Program::read(machine, first);
+/// The mistakes that only the whole program shows.
+fn mistakes(machine: &Machine) -> Vec<(FileId, Diagnostic)> {
+    let program = Program::read(machine);
     [base_cases::missing(&program), undefined::find(&program)].concat()
 }
 
-fn review_since(machine: &mut Machine, &[first, ..]: &Arguments) -> Fallible<bool> {
-    for (file, found) in mistakes(machine, machine.natural(first)? as FileId) {
-        // The program has loaded, and may never reach the mistake.
-        let warning = Diagnostic { severity: Severity::Warning, ..found };
-        Messages::of(machine).show(machine, Some(file), warning);
+fn review_reloaded(machine: &mut Machine, _: &Arguments) -> Fallible<bool> {
+    let (messages, ledger) = (Messages::of(machine), &mut machine.world.ledger);
+    let is_over = ledger.loads.is_empty() && !ledger.is_rehearsal;
+    let Some(first) = ledger.reloaded.take_if(|_| is_over) else { return Ok(true) };
+    // A program that keeps loading its saved facts should not pay for this.
+    if messages.reviews.borrow().range(first..).any(|(_, review)| review.has_rules) {
+        for (_, found) in mistakes(machine).into_iter().take(MOST_SHOWN) {
+            // The program has loaded, and may never reach the mistake.
+            messages.show(machine, None, Diagnostic { severity: Severity::Warning, ..found });
+        }
     }
     Ok(true)
 }

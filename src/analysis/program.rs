@@ -32,9 +32,14 @@ pub fn clauses(review: &Review) -> impl Iterator<Item = Parsed> {
     review.sound.iter().filter_map(|&start| Parsed::again(&review.file, start as usize))
 }
 
+/// The games and typed clauses are in no file, and a file may have been unloaded.
+pub fn is_loaded_file(machine: &Machine, file: FileId) -> bool {
+    let ledger = &machine.world.ledger;
+    ledger.owners.get(&file).is_some_and(|&unit| !ledger.units[unit].stamps.is_empty())
+}
+
 impl<'a> Program<'a> {
-    /// Every text counts towards what is defined, and those from `first` on are to be checked.
-    pub fn read(machine: &'a Machine, first: FileId) -> Program<'a> {
+    pub fn read(machine: &'a Machine) -> Program<'a> {
         let mut program = Program {
             machine,
             rules: Vec::new(),
@@ -46,14 +51,13 @@ impl<'a> Program<'a> {
             allows_unknown: machine.database.unknown_fails,
         };
         for (&file, review) in Messages::of(machine).reviews.borrow().iter() {
-            // What is built in has no bearing on the user's program.
-            if review.file.path.is_none() && file < first {
+            if !is_loaded_file(machine, file) {
                 continue;
             }
             program.note_gaps(review);
             for clause in clauses(review) {
                 program.note(clause.root());
-                if file >= first && clause.root().body().is_some() {
+                if clause.root().body().is_some() {
                     program.rules.push((file, clause));
                 }
             }

@@ -6,7 +6,7 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use super::Analysis;
-use super::program::clauses;
+use super::program::{clauses, is_loaded_file};
 use crate::diagnostics::{Messages, calls};
 use crate::machine::database::Definition;
 use crate::source::{Place, Written};
@@ -45,8 +45,10 @@ impl Analysis {
     pub fn symbols(&self) -> Vec<Symbol> {
         let mut table =
             Table { machine: &self.machine, symbols: Vec::new(), indexes: FxHashMap::default() };
-        for (_, review) in Messages::of(&self.machine).reviews.borrow().range(self.first..) {
-            clauses(review).for_each(|clause| table.note(clause.root()));
+        for (&file, review) in Messages::of(&self.machine).reviews.borrow().iter() {
+            if is_loaded_file(&self.machine, file) {
+                clauses(review).for_each(|clause| table.note(clause.root()));
+            }
         }
         table.symbols
     }

@@ -5,14 +5,16 @@ use super::runtime::{self, Origin, show};
 use super::{lints, slips};
 use crate::source::{Place, Source};
 use crate::syntax::indicator;
-use crate::world::{Machine, unsupported_feature};
+use crate::world::Machine;
 
 use crate::term::{Cell, Functor, atoms};
 
 /// How grave a message of the loader's is, by its name.
 pub fn severity_of(name: &str) -> Severity {
     match name {
-        "scattered" | "redefined" | "directive_failed" | "guessed_encoding" => Severity::Warning,
+        "scattered" | "redefined" | "hides_import" | "directive_failed" | "guessed_encoding" => {
+            Severity::Warning
+        }
         _ => Severity::Error,
     }
 }
@@ -34,9 +36,7 @@ pub fn describe(machine: &mut Machine, message: Cell, source: Option<Source>) ->
         }
         ("test_report", [_, _, _], _) => super::describe_test(machine, message),
         ("protected", _, Some(functor)) => lints::redefinition(functor, place),
-        ("unsupported", _, _) => {
-            slips::unsupported(unsupported_feature(word).unwrap_or(word)).at(place, "")
-        }
+        ("unsupported", _, _) => slips::unsupported(word).at(place, ""),
         ("unmatched_conditional", _, _) => {
             let partner = if word == "if" { "endif" } else { "if" };
             Diagnostic::error(Code::Directive, format!("this `:- {word}` has no `:- {partner}`"))
@@ -46,6 +46,31 @@ pub fn describe(machine: &mut Machine, message: Cell, source: Option<Source>) ->
             let title =
                 format!("the module exports `{}`, but does not define it", indicator(functor));
             Diagnostic::error(Code::UnknownProcedure, title).at(place, "")
+        }
+        ("import_clash", &[_, from, first, _], Some(functor)) => {
+            let (name, [from, first]) =
+                (indicator(functor), [from, first].map(|module| show(machine, module)));
+            let title = format!(
+                "`{name}` is not imported from `{from}`, because it already comes from `{first}`"
+            );
+            let help =
+                format!("write `{from}:` before its calls, or import it with `{name} as NewName`");
+            Diagnostic::error(Code::Import, title).at(place, "").help(help)
+        }
+        ("hides_import" | "redefines_import", &[_, from, _], Some(functor)) => {
+            let (shown, from) = (indicator(functor), show(machine, from));
+            let title = match name {
+                "hides_import" => {
+                    format!("this program's own `{shown}` hides the one that `{from}` exports")
+                }
+                _ => format!(
+                    "`{shown}` was imported from `{from}` by name, so it cannot be defined here"
+                ),
+            };
+            let help = format!(
+                "give one of them another name, or import `{from}` with `except([{shown}])`"
+            );
+            Diagnostic::new(severity_of(name), Code::Import, title).at(place, "").help(help)
         }
         ("directive_failed", &[goal, _], _) => {
             let goal = machine.heap.strip_module(atoms::USER, goal).1;

@@ -1,6 +1,6 @@
 //! Messages about a query.
 
-use super::diagnostic::{Code, Diagnostic, Severity};
+use super::diagnostic::{Code, Diagnostic, Severity, listed};
 use super::reporter::{Messages, rendered};
 use super::{lints, repair, runtime};
 use crate::source::{Parsed, SourceFile, Written};
@@ -42,6 +42,21 @@ pub fn note_on_failure(machine: &mut Machine, query: &str, answers: usize) -> Op
             .help("to stop at an answer, press Enter instead of `;`, or write `once(Goal)`")
     };
     Some(rendered(machine, &note))
+}
+
+/// A note for the prompt, if a loaded file has changed on disk since the last such note.
+pub fn note_on_changed_files(machine: &mut Machine) -> Option<String> {
+    let paths = crate::load::newly_changed_files(machine);
+    let names = Vec::from_iter(
+        paths.iter().filter_map(|path| path.file_name()).map(|name| name.to_string_lossy()),
+    );
+    let verb = match names.len() {
+        0 => return None,
+        1 => "has changed since it was",
+        _ => "have changed since they were",
+    };
+    let title = format!("{} {verb} loaded; `make.` loads the new text", listed(&names, "and"));
+    Some(rendered(machine, &Diagnostic::new(Severity::Note, Code::Changed, title)))
 }
 
 /// As in `3 = 1 + 2`.

@@ -10,9 +10,9 @@ use crate::host::{Folder, Host};
 use crate::source::source_candidates;
 use crate::source::{Source, SourceFile, Text, read_bytes};
 use crate::term::{Atom, Cell, Error, Fallible, atoms};
-use crate::world::UnitId;
-use crate::world::unsupported_feature;
 use crate::world::{Arguments, Builtin, Machine, det};
+use crate::world::{Ledger, UnitId};
+use crate::world::{unsupported_feature, unsupported_library};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -20,13 +20,13 @@ pub const BUILTINS: &[Builtin] = &[
     det("$begin_load(:What)", "Starts on `file(Path)`, `text(Name, String)` or `typed`.", begin_load),
     det("$end_load", "Ends the innermost load.", |machine, _| { loader::end(machine); Ok(true) }),
     det("$set_aside", "Lets the innermost load replace predicates without a warning.", |m, _| load(m).map(|load| load.is_aside = true).map(|()| true)),
-    det("$next_text(-Number)", "The number that the next text to be loaded will get.", |m, a| m.unify(a[0], Cell::count(m.world.files.len()))),
+    det("$unload(+Key)", "Removes what a file added, and forgets that it was loaded.", unload),
     det("$include(+Path)", "Reads a file before the rest of this one.", include),
     det("$unit(+Key, -Module, -State)", "A file's module or `[]`, and `loading`, `loaded`, `changed` or `text`.", unit),
     det("$units(-Units)", "Lists `unit(Key, Asker, State)` for all that has been loaded.", units),
     det("$loading(-Depth, -Module, -Source)", "Describes the innermost load, if there is one.", loading),
     det("$check_scattering(+Boolean)", "Turns the warning on or off for the rest of the file.", check_scattering),
-    det("$unsupported(+Name)", "Name belongs to an unsupported feature. Says so, once for each file.", unsupported),
+    det("$unsupported(+Kind, +Name)", "The `library` or `predicate` Name belongs to an unsupported feature. Says so, once for each file.", unsupported),
 ];
 
 /// The one name of a file, which need not exist.
@@ -161,6 +161,27 @@ fn include(machine: &mut Machine, &[path, ..]: &Arguments) -> Fallible<bool> {
     enter_file(machine, opened)
 }
 
+fn unload(machine: &mut Machine, &[key, ..]: &Arguments) -> Fallible<bool> {
+    let Some(unit) = machine.world.ledger.unit_named(machine.atom(key)?) else { return Ok(true) };
+    if machine.world.ledger.loads.iter().any(|load| load.unit == unit) {
+        return Err(Error::Permission("unload", "source_sink", key));
+    }
+    machine.drop_finished_searches();
+    loader::unload(machine, unit);
+    machine.world.ledger.units[unit].key = None;
+    Ok(true)
+}
+
+/// The loaded files that have changed on disk. Each change is told only once.
+pub fn newly_changed_files(machine: &mut Machine) -> Vec<PathBuf> {
+    let Ledger { units, changes_told, .. } = &mut machine.world.ledger;
+    let is_new = |(path, then): &&(PathBuf, Option<Duration>)| {
+        let now = last_change(&*machine.host, path).filter(|&now| Some(now) != *then);
+        now.is_some_and(|now| changes_told.insert((path.clone(), now)))
+    };
+    units.iter().flat_map(|unit| &unit.stamps).filter(is_new).map(|stamp| stamp.0.clone()).collect()
+}
+
 fn state_of(machine: &Machine, id: UnitId) -> Cell {
     let ledger = &machine.world.ledger;
     let stamps = &ledger.units[id].stamps;
@@ -212,8 +233,10 @@ fn check_scattering(machine: &mut Machine, &[is_on, ..]: &Arguments) -> Fallible
     Ok(true)
 }
 
-fn unsupported(machine: &mut Machine, &[name, ..]: &Arguments) -> Fallible<bool> {
-    let Some(feature) = unsupported_feature(machine.atom(name)?.text()) else { return Ok(false) };
+fn unsupported(machine: &mut Machine, &[kind, name, ..]: &Arguments) -> Fallible<bool> {
+    let find =
+        if kind == Cell::named("library") { unsupported_library } else { unsupported_feature };
+    let Some(feature) = find(machine.atom(name)?.text()) else { return Ok(false) };
     let mut source = None;
     if let Ok(load) = load(machine) {
         if load.unsupported.contains(&feature) {
@@ -222,6 +245,6 @@ fn unsupported(machine: &mut Machine, &[name, ..]: &Arguments) -> Fallible<bool>
         load.unsupported.push(feature);
         source = load.current;
     }
-    report_at(machine, "unsupported", &[name], source);
+    report_at(machine, "unsupported", &[Cell::named(feature)], source);
     Ok(true)
 }

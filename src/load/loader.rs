@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::operators::{enter_scope, scope};
 use crate::compile::PredicateId;
 use crate::machine::database::Clause;
 use crate::source::{FileId, Source, SourceFile};
@@ -30,13 +31,22 @@ pub fn begin(machine: &mut Machine, key: Option<Atom>, module: Atom) -> UnitId {
     machine.abolish_all_tables();
     let known = key.and_then(|key| machine.world.ledger.unit_named(key));
     let followers = known.map(|unit| unload(machine, unit)).unwrap_or_default();
+    let outer_scope = scope(machine);
+    // A file that is loaded into the module being read goes on with its operators.
+    if machine.world.ledger.loads.last().is_none_or(|load| load.module != module) {
+        enter_scope(machine, module);
+    }
     let ledger = &mut machine.world.ledger;
+    if known.is_some() {
+        ledger.reloaded.get_or_insert(machine.world.files.len() as FileId);
+    }
     let unit = known.unwrap_or_else(|| {
         ledger.units.push(Unit { key, asker: module, module: None, stamps: Vec::new() });
         ledger.units.len() - 1
     });
     ledger.loads.push(Load {
         unit,
+        outer_scope,
         module,
         places: Vec::new(),
         current: None,
@@ -71,6 +81,7 @@ pub fn enter(machine: &mut Machine, text: SourceFile) -> Fallible<FileId> {
 /// Ends the innermost load, however it went.
 pub fn end(machine: &mut Machine) {
     let Some(load) = machine.world.ledger.loads.pop() else { return };
+    enter_scope(machine, load.outer_scope);
     machine.world.ledger.unread = load.places.first().copied();
     machine.world.syntax.double_quotes =
         load.double_quotes.unwrap_or(machine.world.syntax.double_quotes);
@@ -89,13 +100,17 @@ pub fn unload(machine: &mut Machine, unit: UnitId) -> Vec<Rc<Clause>> {
     let ledger = &mut machine.world.ledger;
     ledger.units[unit].stamps.clear();
     let module = ledger.units[unit].module.take();
+    ledger.local_operators.retain(|other, _| Some(*other) != module);
     let mut followers = Vec::new();
     for id in machine.database.user_predicates() {
         let clauses = machine.database.predicate(id).clauses();
         let ledger = &mut machine.world.ledger;
         let is_own = |clause: &Rc<Clause>| ledger.owner(clause) == Some(unit);
-        let (own, later): (Vec<_>, Vec<_>) =
+        let (mut own, later): (Vec<_>, Vec<_>) =
             clauses.into_iter().skip_while(|clause| !is_own(clause)).partition(is_own);
+        if !own.is_empty() && later.len() == 1 {
+            own.extend(ledger.last_resorts.remove(&id));
+        }
         own.iter().for_each(|clause| machine.database.erase(clause));
         let predicate = machine.database.predicate_mut(id);
         predicate.is_exported &= Some(predicate.module) != module;

@@ -40,6 +40,7 @@ const DATA: &[&str] = &[
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
     det("$declare_meta(:Head)", "Takes one head of meta_predicate/1.", declare),
+    det("$takes_module(:Head)", "One of the arguments is given the caller's module.", takes_module),
     det("$called_arguments(:Head, -Pairs)", "Lists Position-Added, from 1, for the goals among the arguments. Added is a number or `//`.", list),
 ];
 
@@ -48,6 +49,9 @@ type Roles = Vec<(usize, Called)>;
 /// The positions, from 0, of the arguments that a predicate calls, as a module sees it.
 pub fn called_arguments(machine: &Machine, module: Atom, functor: Functor) -> Roles {
     static IN_FILE: [OnceLock<Vec<&str>>; LIBRARY.len()] = [const { OnceLock::new() }; _];
+    if functor.arity() == 2 && matches!(functor.name().text(), "," | ";" | "->" | "*->") {
+        return vec![(0, Called::Goal(0)), (1, Called::Goal(0))];
+    }
     match machine.database.resolve(module, functor) {
         Definition::Clauses(id) if !machine.database.predicate(id).meta_arguments.is_empty() => {
             let declared = machine.world.ledger.meta_predicates.get(&id);
@@ -102,6 +106,20 @@ fn declare(machine: &mut Machine, &[head, ..]: &Arguments) -> Fallible<bool> {
     machine.database.predicate_mut(id).meta_arguments = with_module;
     machine.database.links_are_stale = true;
     Ok(true)
+}
+
+fn takes_module(machine: &mut Machine, &[head, ..]: &Arguments) -> Fallible<bool> {
+    let (module, head) = machine.in_module(head);
+    let functor = machine.callable(head)?;
+    let id = match machine.database.resolve(module, functor) {
+        Definition::Clauses(id) => id,
+        Definition::Library(file) => machine.load_library_predicate(file, functor),
+        Definition::Builtin(index) => {
+            return Ok(!read_signature(machine.builtins[usize::from(index)].signature).1.is_empty());
+        }
+        Definition::None => return Ok(false),
+    };
+    Ok(!machine.database.predicate(id).meta_arguments.is_empty())
 }
 
 fn list(machine: &mut Machine, &[head, pairs, ..]: &Arguments) -> Fallible<bool> {

@@ -1,11 +1,15 @@
 //! Modules, their exports and imports, and the games, which are modules that give way.
 
-use super::loader::{load, qualified, report_at, unload};
+use std::path::Path;
+
+use super::imports::predicate_named;
+use super::loader::{load, report_at, unload};
+use super::operators::{define_operator, enter_scope};
 use crate::compile::{PredicateId, is_system_module};
 use crate::machine::database::Definition;
 use crate::prolog::{Import, is_library};
 use crate::source::Source;
-use crate::syntax::TextAs;
+use crate::syntax::{TextAs, operator_rows};
 use crate::term::{Atom, Cell, Error, Fallible};
 use crate::world::{Arguments, Builtin, Event, Machine, det};
 
@@ -16,8 +20,10 @@ pub const BUILTINS: &[Builtin] = &[
     det("$export(:Indicator)", "Adds a predicate to its module's exports.", export),
     det("$exports(+Module, -Indicators)", "Lists a module's exports.", exports),
     det("$check_exports(+Module, +Source)", "Reports each export that has no definition.", check_exports),
-    det("$import(:Indicator, +Into, +Name)", "Lets the module Into call a predicate, as Name.", import),
-    det("$open_library(+Name)", "Brings in a library's operators, and its predicates if they wait for that. Fails if there is none.", open_library),
+    det("$claim_module(?Module)", "Raises an error if another file is this module. An unnamed one is called after its file.", claim_module),
+    det("context_module(-Module)", "Module is the one that the calling clause belongs to.", |m, a| m.unify(a[0], Cell::atom(m.context_module))),
+    det("$is_library(+Name)", "The library is built in.", |machine, a| Ok(is_library(machine.atom(a[0])?.text()))),
+    det("$open_library(+Name, +Into)", "Brings in a library's operators, and its predicates if they wait for that.", open_library),
     det("$mark_game(+Name, +Mode)", "Makes a text that has been loaded give way to the user's files.", mark_game),
 ];
 
@@ -33,18 +39,13 @@ fn start_module(machine: &mut Machine, &[name, ..]: &Arguments) -> Fallible<bool
     load.module = module;
     let unit = load.unit;
     machine.world.ledger.units[unit].module = Some(module);
+    enter_scope(machine, module);
     Ok(true)
 }
 
 fn set_source_module(machine: &mut Machine, &[name, ..]: &Arguments) -> Fallible<bool> {
     load(machine)?.module = machine.atom(name)?;
     Ok(true)
-}
-
-fn predicate_named(machine: &mut Machine, indicator: Cell) -> Fallible<PredicateId> {
-    let (module, indicator) = qualified(machine, indicator);
-    let functor = machine.read_indicator(indicator)?;
-    Ok(machine.database.predicate_id(module, functor))
 }
 
 fn export(machine: &mut Machine, &[indicator, ..]: &Arguments) -> Fallible<bool> {
@@ -80,19 +81,40 @@ fn check_exports(machine: &mut Machine, &[module, source, ..]: &Arguments) -> Fa
     Ok(true)
 }
 
-fn import(machine: &mut Machine, &[indicator, into, name, ..]: &Arguments) -> Fallible<bool> {
-    let origin = predicate_named(machine, indicator)?;
-    machine.database.import(machine.atom(into)?, machine.atom(name)?, origin);
+fn open_library(machine: &mut Machine, &[name, into, ..]: &Arguments) -> Fallible<bool> {
+    if let Some(import) = Import::named(machine.atom(name)?.text()) {
+        for (name, operator) in operator_rows(import.operators) {
+            define_operator(machine, into.as_atom(), name, operator);
+        }
+        machine.database.offer(import);
+    }
     Ok(true)
 }
 
-fn open_library(machine: &mut Machine, &[name, ..]: &Arguments) -> Fallible<bool> {
-    let name = machine.atom(name)?.text();
-    if let Some(import) = Import::named(name) {
-        machine.world.syntax.operators.define_rows(import.operators);
-        machine.database.offer(import);
+fn claim_module(machine: &mut Machine, &[name, ..]: &Arguments) -> Fallible<bool> {
+    let own = load(machine)?.unit;
+    let units = &machine.world.ledger.units;
+    let stem = || Path::new(units[own].key?.text()).file_stem()?.to_str().map(Atom::new);
+    let Some(module) = name.as_atom().or_else(|| stem().filter(|_| name.is_variable())) else {
+        return Ok(true);
+    };
+    match (0..units.len()).find(|&unit| unit != own && units[unit].module == Some(module)) {
+        // The user's own copy of a game takes its place.
+        Some(other) if machine.database.games.contains(&module) => _ = unload(machine, other),
+        Some(other) => {
+            let cause = format!(
+                "{} is that module already",
+                units[other].key.map_or("another file", Atom::text)
+            );
+            let parts = [Cell::named("redefine"), Cell::named("module"), Cell::atom(module)];
+            return Err(Error::Because(
+                machine.heap.term("permission_error", &parts),
+                Atom::new(&cause),
+            ));
+        }
+        None => {}
     }
-    Ok(is_library(name))
+    machine.unify(name, Cell::atom(module))
 }
 
 fn mark_game(machine: &mut Machine, &[name, mode, ..]: &Arguments) -> Fallible<bool> {

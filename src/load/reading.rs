@@ -2,9 +2,11 @@
 
 use std::rc::Rc;
 
+use super::imports::may_define;
 use super::loader::{self, load, qualified, report_at};
+use super::matching;
 use crate::compile::PredicateId;
-use crate::machine::database::{Clause, Definition, End, Origin, Predicate, is_protected};
+use crate::machine::database::{Clause, End, Origin, Predicate, is_protected};
 use crate::source::{Source, SourceFile};
 use crate::streams::USER_INPUT;
 use crate::syntax::{Ending, read_term};
@@ -20,6 +22,7 @@ pub const BUILTINS: &[Builtin] = &[
     det("$skip_term(-Term)", "Reads a term without reporting on it. Fails at the end of the text.", skip_term),
     det("$is_for_loader(+Directive)", "Directive speaks to the loader, and is no goal.", |m, a| Ok(m.heap.functor(a[0]).is_some_and(is_for_loader))),
     det("$has_expansions(+Module)", "The program rewrites the clauses of Module.", |m, a| Ok(has_expansions(m, m.atom(a[0])?))),
+    det("$note_own_functions", "Has goals expanded from now on.", |machine, _| { machine.world.ledger.has_own_functions = true; Ok(true) }),
     det("$is_rehearsal", "Programs are being read without being run.", |machine, _| Ok(machine.world.ledger.is_rehearsal)),
     det("$add_clause(:Clause, +Source)", "Adds a clause of the innermost load.", add),
 ];
@@ -33,9 +36,10 @@ pub fn has_expansions(machine: &Machine, module: Atom) -> bool {
 }
 
 fn expands_with(machine: &Machine, module: Atom, expansions: &[Functor]) -> bool {
-    let has_clauses = |&functor: &Functor| match machine.database.resolve(module, functor) {
-        Definition::Clauses(id) => machine.database.predicate(id).clause_count() > 0,
-        _ => false,
+    let has_clauses = |&functor: &Functor| {
+        let homes = [module, atoms::USER, atoms::SYSTEM].into_iter();
+        let mut hooks = homes.filter_map(|home| machine.database.defined_in(home, functor));
+        hooks.any(|id| machine.database.predicate(id).clause_count() > 0)
     };
     machine.world.ledger.has_own_functions || expansions.iter().any(has_clauses)
 }
@@ -118,9 +122,9 @@ fn skip_term(machine: &mut Machine, &[term, ..]: &Arguments) -> Fallible<bool> {
 fn load_clauses(machine: &mut Machine, &[next, ..]: &Arguments) -> Fallible<bool> {
     let module = load(machine)?.module;
     let expansions = EXPANSIONS.map(|(name, arity)| Functor::named(name, arity));
-    let special =
-        [(":-", 1), ("?-", 1), ("-->", 2), ("=>", 2), (machine.world.syntax.list_name.text(), 2)]
-            .map(|(name, arity)| Functor::named(name, arity));
+    let special = [(":-", 1), ("?-", 1), ("-->", 2), (machine.world.syntax.list_name.text(), 2)]
+        .map(|(name, arity)| Functor::named(name, arity));
+    let mut expands = expands_with(machine, module, &expansions);
     machine.check_limits_soon();
     for _ in 0..CLAUSES_IN_A_TURN {
         let top = machine.heap.top();
@@ -129,13 +133,15 @@ fn load_clauses(machine: &mut Machine, &[next, ..]: &Arguments) -> Fallible<bool
         };
         let is_plain =
             machine.heap.functor(term).is_some_and(|functor| !special.contains(&functor))
-                && !expands_with(machine, module, &expansions);
+                && !expands;
         // Prolog tries a faulty clause again, and reports the error.
         if !is_plain || add_clause(machine, module, term, Some(source)).is_err() {
             let source = source.to_term(&mut machine.heap);
             let found = machine.heap.term("term", &[Cell::atom(module), term, source]);
             return machine.unify(next, found);
         }
+        let added_to = load(machine)?.previous.map(|id| machine.database.predicate(id).functor);
+        expands = added_to.is_some_and(|functor| expansions.contains(&functor));
         machine.heap.cells.truncate(top);
     }
     machine.unify(next, Cell::named("more"))
@@ -155,7 +161,8 @@ fn add_clause(
 ) -> Fallible<()> {
     let heap = &machine.heap;
     let (inner, clause) = heap.strip_module(module, term);
-    let head = heap.unwrap(clause, atoms::NECK).map_or(clause, |[head, _]| head);
+    let ordinary = || heap.unwrap(clause, atoms::NECK).map_or(clause, |[head, _]| head);
+    let head = matching::parts(heap, clause).map_or_else(ordinary, |[head, ..]| head);
     let (inner, head) = heap.strip_module(inner, head);
     let functor = machine.callable(head)?;
     let id = machine.database.predicate_id(inner, functor);
@@ -167,12 +174,12 @@ fn add_clause(
             }
             return Ok(());
         }
+        if !may_define(machine, inner, functor) {
+            return Ok(());
+        }
         turn_to(machine, id, source)?;
     }
-    machine
-        .database
-        .add(&mut machine.heap, module, term, End::Back, Origin::Loaded(source))
-        .map(drop)
+    matching::store(machine, module, term, End::Back, Origin::Loaded(source)).map(drop)
 }
 
 /// Deals with a clause that belongs to another predicate than the one before it.

@@ -40,6 +40,8 @@ impl<W> Machine<W> {
         let module = module_of(file);
         if self.database.loaded_libraries.insert(file) {
             self.load_library(file, module);
+            // Its clauses call the exports of the files beside it.
+            Import::of_file(file).into_iter().for_each(|import| self.database.offer(import));
         }
         self.database.predicate_id(module, functor)
     }

@@ -35,6 +35,7 @@ pub const LIBRARY: &[LibraryFile] = library![
     "debug",
     "directives",
     "error",
+    "expansion",
     "files",
     "flags",
     "format",

@@ -18,7 +18,7 @@ pub use characters::{is_alphanumeric, is_layout, is_symbol, starts_name, starts_
 pub use error::{Problem, SyntaxError};
 pub use lexer::{Lexer, Quote, Span, Token, TokenKind, comment_end, skip_layout};
 pub use numbers::parse_number;
-pub use operators::{Fixity, Operator, Operators, Specifier};
+pub use operators::{Fixity, Operator, Operators, Specifier, operator_rows};
 pub use reader::{Ending, Read, read_term};
 pub use spelling::{indicator, number_text, quoted_atom};
 pub use tree::{Node, NodeId, Shape, TextAs, Tree};

@@ -70,18 +70,8 @@ impl Operators {
         operators
     }
 
-    /// Adds the operators on lines such as `700 xfx #= #<`.
     pub fn define_rows(&mut self, rows: &str) {
-        for row in rows.lines() {
-            let mut words = row.split_whitespace();
-            if let Some(Ok(priority)) = words.next().map(str::parse)
-                && let Some(specifier) = words.next().and_then(Specifier::named)
-            {
-                words.for_each(|name| {
-                    self.define(Atom::new(name), Operator { priority, specifier })
-                });
-            }
-        }
+        operator_rows(rows).for_each(|(name, operator)| self.define(name, operator));
     }
 
     /// Adds or replaces an operator. Priority 0 removes it.
@@ -113,4 +103,17 @@ impl Operators {
         });
         all
     }
+}
+
+/// The operators on lines such as `700 xfx #= #<`.
+pub fn operator_rows(rows: &str) -> impl Iterator<Item = (Atom, Operator)> {
+    let read = |row| {
+        let mut words = str::split_whitespace(row);
+        let operator = Operator {
+            priority: words.next()?.parse().ok()?,
+            specifier: Specifier::named(words.next()?)?,
+        };
+        Some(words.map(move |name| (Atom::new(name), operator)))
+    };
+    rows.lines().filter_map(read).flatten()
 }

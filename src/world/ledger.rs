@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::compile::PredicateId;
 use crate::machine::database::Clause;
 use crate::source::{FileId, Source, Text};
-use crate::syntax::TextAs;
+use crate::syntax::{Operator, Operators, TextAs};
 use crate::term::{Atom, Functor};
 
 /// An index into [`Ledger::units`].
@@ -30,6 +30,8 @@ pub struct Unit {
 /// A unit that is being read.
 pub struct Load {
     pub unit: UnitId,
+    /// The module whose operators were in force before it.
+    pub outer_scope: Atom,
     /// Where its clauses go.
     pub module: Atom,
     /// The next place to read in the text, and in each that includes it. The innermost is last.
@@ -71,6 +73,18 @@ pub struct Ledger {
     pub stand_ins: FxHashMap<PathBuf, Text>,
     /// `arithmetic_function/1` has been used, so goals must be expanded.
     pub has_own_functions: bool,
+    /// The module whose operators are in force, if it is not `user`, and the operators of `user`.
+    pub scope: Option<(Atom, Operators)>,
+    /// What each module has changed in the operators of `user`.
+    pub local_operators: FxHashMap<Atom, Vec<(Atom, Operator)>>,
+    /// The names that `use_module/2` asked for one by one, which a module may not define.
+    pub named_imports: FxHashSet<PredicateId>,
+    /// For each predicate of `=>` rules, the clause that raises the error when none matches.
+    pub last_resorts: FxHashMap<PredicateId, Rc<Clause>>,
+    /// The first text that replaced an older copy, since the program was last reviewed.
+    pub reloaded: Option<FileId>,
+    /// The changes on disk that the user has been told of.
+    pub changes_told: FxHashSet<(PathBuf, Duration)>,
     pub units: Vec<Unit>,
     pub loads: Vec<Load>,
     pub owners: FxHashMap<FileId, UnitId>,

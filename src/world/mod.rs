@@ -17,7 +17,7 @@ pub use ledger::{Called, Ledger, Load, Unit, UnitId};
 pub use report::{Event, Reporter};
 use rustc_hash::FxHashMap;
 pub use text::Text;
-pub use unsupported::unsupported_feature;
+pub use unsupported::{is_in_swi_prolog, unsupported_feature, unsupported_library};
 
 use crate::host::Host;
 use crate::machine::database::Clause;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::load::{define_operator, operators_of};
 use crate::syntax::{Fixity, Operator, Specifier, TextAs};
 use crate::term::{Atom, Cell, Error, Fallible, Kind, atoms};
 use crate::world::{Arguments, Builtin, Machine, det};
@@ -32,23 +33,27 @@ fn specifier(machine: &Machine, term: Cell) -> Fallible<Specifier> {
 fn op(machine: &mut Machine, &[level, kind, names, ..]: &Arguments) -> Fallible<bool> {
     let operator =
         Operator { priority: priority(machine, level)?, specifier: specifier(machine, kind)? };
-    let names = unqualified(machine, names);
+    let (outer, names) = unqualified(machine, None, names);
     let names =
         if machine.heap.kind(names) == Kind::Atom { vec![names] } else { machine.list(names)? };
-    let names = names.into_iter().map(|name| allowed_name(machine, name, operator));
-    for name in names.collect::<Fallible<Vec<Atom>>>()? {
-        machine.world.syntax.operators.define(name, operator);
+    let names = names.into_iter().map(|name| {
+        let (module, name) = unqualified(machine, outer, name);
+        Ok((module, allowed_name(machine, name, operator)?))
+    });
+    for (module, name) in names.collect::<Fallible<Vec<_>>>()? {
+        define_operator(machine, module, name, operator);
     }
     Ok(true)
 }
 
-/// There is one table of operators, so a module's name makes no difference.
-fn unqualified(machine: &Machine, term: Cell) -> Cell {
-    if machine.heap.dialect.checks_strictly() { term } else { machine.in_module(term).1 }
+/// Splits off the module that an operator's name is given, if it is given one.
+fn unqualified(machine: &Machine, outer: Option<Atom>, term: Cell) -> (Option<Atom>, Cell) {
+    let (module, plain) = machine.in_module(term);
+    if plain == term { (outer, term) } else { (Some(module), plain) }
 }
 
 fn allowed_name(machine: &Machine, term: Cell, operator: Operator) -> Fallible<Atom> {
-    let name = machine.atom(unqualified(machine, term))?;
+    let name = machine.atom(term)?;
     let fixity = operator.specifier.fixity();
     let is_taken =
         |rival| operator.priority > 0 && machine.world.syntax.operators.get(name, rival).is_some();
@@ -73,12 +78,12 @@ fn operators(machine: &mut Machine, &[level, kind, name, list, ..]: &Arguments) 
         .map_err(in_domain("operator_priority", level))?;
     let kind = (known(kind).map(|term| specifier(machine, term)).transpose())
         .map_err(in_domain("operator_specifier", kind))?;
-    let name = known(unqualified(machine, name)).map(|term| machine.atom(term)).transpose()?;
-    let candidates = match name {
-        Some(name) => {
-            machine.world.syntax.operators.named(name).map(|found| (name, found)).collect()
-        }
-        None => machine.world.syntax.operators.all(),
+    let (module, name) = unqualified(machine, None, name);
+    let table = module
+        .map_or(machine.world.syntax.operators.clone(), |module| operators_of(machine, module));
+    let candidates = match known(name).map(|term| machine.atom(term)).transpose()? {
+        Some(name) => table.named(name).map(|found| (name, found)).collect(),
+        None => table.all(),
     };
     let mut found = Vec::new();
     for (name, Operator { priority, specifier }) in candidates {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::compile::{Instruction, Purpose};
-use crate::load::claim;
+use crate::load::{claim, may_define, store};
 use crate::machine::database::{Clause, End, Origin, is_protected};
 use crate::term::{Atom, Cell, Error, Fallible, atoms};
 use crate::world::{Arguments, Builtin, Machine, det, instruction};
@@ -26,14 +26,8 @@ pub const BUILTINS: &[Builtin] = &[
 pub fn assert(machine: &mut Machine, clause: Cell, end: End) -> Fallible<Rc<Clause>> {
     machine.drop_finished_searches();
     let before = machine.database.bytes;
-    let added = machine.database.add(
-        &mut machine.heap,
-        machine.context_module,
-        clause,
-        end,
-        Origin::Asserted,
-    )?;
-    machine.note_stored(machine.database.bytes - before);
+    let added = store(machine, machine.context_module, clause, end, Origin::Asserted)?;
+    machine.note_stored(machine.database.bytes.saturating_sub(before));
     Ok(added)
 }
 
@@ -100,6 +94,9 @@ fn declare(machine: &mut Machine, indicators: Cell, declaration: Declaration) ->
             pending.push((module, inner));
         } else if term != Cell::NIL {
             let functor = machine.read_indicator(term)?;
+            if !may_define(machine, module, functor) {
+                continue;
+            }
             let Machine { heap, database, .. } = machine;
             let id = match declaration {
                 Declaration::Dynamic => database.make_dynamic(heap, module, functor)?,

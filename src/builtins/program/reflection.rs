@@ -3,8 +3,10 @@
 use crate::compile::is_system_module;
 use crate::load::qualified;
 use crate::machine::database::{Definition, is_protected};
-use crate::source::{Parsed, Source};
-use crate::term::{Cell, Fallible, atoms};
+use crate::prolog::{Import, LIBRARY};
+use crate::source::{Parsed, Source, SourceFile, Written};
+use crate::syntax::{Ending, Syntax, read_term};
+use crate::term::{Cell, Dialect, Fallible, Functor, atoms};
 use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
@@ -12,6 +14,7 @@ pub const BUILTINS: &[Builtin] = &[
     det("$definition(:Head, -Definition)", "Definition is `protected`, `built_in` or `clauses(Module, Count, Flags)`.", definition),
     det("$heads(?Name, -Heads)", "Lists Module:Head for each predicate of the user's, imports included.", heads),
     det("$place(+Source, -File, -Line)", "The path, or else the name, and the line.", place),
+    det("$library_text(+Head, -Text)", "The clauses of a library predicate as they are written, and those of its helpers.", library_text),
     det("$source_term(+Source, -Term, -Names)", "Reads a term again, with the names of its variables in order.", source_term),
 ];
 
@@ -78,4 +81,40 @@ fn source_term(machine: &mut Machine, &[source, term, names, ..]: &Arguments) ->
     let built = tree.build(&mut machine.heap).0;
     let list = machine.heap.list(tree.variables.iter().map(|variable| Cell::atom(variable.0)));
     Ok(machine.heap.unify(term, built) && machine.heap.unify(names, list))
+}
+
+fn library_text(machine: &mut Machine, &[head, text, ..]: &Arguments) -> Fallible<bool> {
+    let functor = machine.callable(head)?;
+    let Some(Definition::Library(index)) = machine.database.export(functor) else {
+        return Ok(false);
+    };
+    let (file, mut syntax) = (SourceFile::typed(LIBRARY[index].text), Syntax::new(Dialect::Swi));
+    syntax.operators.define_rows(Import::of_file(index).map_or("", |import| import.operators));
+    let next = |last: &Parsed| {
+        let read = read_term(&file.text, last.root().span().start, &syntax, Ending::FullStop)?;
+        Parsed::read(&file, read.span.end, &syntax)
+    };
+    let clauses = Vec::from_iter(std::iter::successors(Parsed::read(&file, 0, &syntax), next));
+    let is_helper = |called: &Functor| {
+        machine.database.export(*called).is_none()
+            && clauses.iter().any(|clause| clause.root().predicate() == Some(*called))
+    };
+    let (mut wanted, mut parts) = (vec![functor], Vec::new());
+    while let Some(&functor) = wanted.get(parts.len()) {
+        let mut part = String::new();
+        for clause in
+            clauses.iter().map(Parsed::root).filter(|clause| clause.predicate() == Some(functor))
+        {
+            let read = read_term(&file.text, clause.span().start, &syntax, Ending::FullStop);
+            part.extend(read.map(|read| format!("{}\n", read.span.of(&file.text))));
+            let mentioned =
+                clause.body().into_iter().flat_map(Written::subterms).filter_map(Written::functor);
+            for helper in mentioned.filter(is_helper) {
+                wanted.extend(Some(helper).filter(|helper| !wanted.contains(helper)));
+            }
+        }
+        parts.push(part);
+    }
+    let listed = machine.heap.string(&parts.join("\n"));
+    machine.unify(text, listed)
 }

@@ -27,7 +27,7 @@ pub use sums::reassignment;
 pub use unbound::add_cause;
 
 /// How many errors, and how many warnings, one file may show.
-const MOST_SHOWN: usize = 20;
+pub const MOST_SHOWN: usize = 20;
 /// How many bytes of broken clauses are searched for mistakes, beyond twice the file's size.
 const SEARCH_BYTES: usize = 1 << 20;
 
@@ -37,6 +37,7 @@ pub struct Review {
     pub skipped: Vec<(Atom, Place)>,
     /// Where each clause or directive starts that was read as it was meant.
     pub sound: Vec<u32>,
+    pub has_rules: bool,
     /// The program has clauses that were not read: they are missing, or are made while it runs.
     pub has_unseen_clauses: bool,
     /// A rehearsal could not tell which branch of an `:- if` is loaded.
@@ -67,6 +68,7 @@ impl Review {
             file,
             skipped: Vec::new(),
             sound: Vec::new(),
+            has_rules: false,
             has_unseen_clauses: false,
             has_unread_branch: false,
             is_expanded: false,
@@ -169,6 +171,7 @@ impl Review {
         let start = machine.world.ledger.loads.last()?.current?.offset;
         if !self.is_explained(clause.span().start) {
             self.sound.push(start);
+            self.has_rules |= clause.is_rule();
         }
         // A directive that is about to run then gets an error for the same mistake.
         let will_run = clause.directive().is_some() && !machine.world.ledger.is_rehearsal;

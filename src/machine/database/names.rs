@@ -39,7 +39,12 @@ impl Database {
                 && module != atoms::USER
                 && (names_library() || self.games.contains(&module));
         let inherited = self.defined_in(atoms::USER, functor).filter(|_| !skips_user);
-        inherited.map(Definition::Clauses).or(export).unwrap_or(Definition::None)
+        // `clpfd:label(Xs)` needs no import.
+        let waiting = || {
+            let mut exports = Import::named(module.text())?.files().flat_map(exports_of);
+            exports.find(|export| export.0 == functor).map(|export| export.1)
+        };
+        inherited.map(Definition::Clauses).or(export).or_else(waiting).unwrap_or(Definition::None)
     }
 
     /// The module's own predicate of this name, or the one that it imports.

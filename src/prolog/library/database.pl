@@ -102,6 +102,17 @@ clause(Module:Head, Body, Reference) :-
     ),
     '$referenced'(Reference, (Head :- Body)).
 
+%!  nth_clause(:Head, ?Position, ?Reference) is nondet.
+%
+%   Reference is the clause at Position, from 1, of the predicate of Head.
+nth_clause(Module:Head, Position, Reference) :-
+    ( var(Reference) -> must_be(callable, Head), Known = Head ; '$referenced'(Reference, (Known :- _)) ),
+    functor(Known, Name, Arity),
+    functor(General, Name, Arity),
+    '$references'(Module:General, References),
+    ( var(Reference) -> nth1(Position, References, Reference) ; once(nth1(Position, References, Reference)) ),
+    Head = General.
+
 %!  abolish(:Name, +Arity) is det.
 %
 %   The old form of abolish/1.

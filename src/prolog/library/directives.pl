@@ -1,4 +1,4 @@
-% Directives, conditional loading and the expansion of terms.
+% Directives and conditional loading.
 
 :- dynamic(main_goal/2).
 :- dynamic(open_if/2).
@@ -60,39 +60,6 @@ style_check(Change) :-
     ;   type_error(style_check, Change)
     ).
 
-%!  expand_term(:Term, -Expanded) is det.
-%
-%   Expanded is what consulting would add for Term, after term_expansion/2 and grammar rules.
-expand_term(Module:Term, Expanded) :-
-    '$expand'(Module, Term, New),
-    ( is_list(New) -> maplist(translated, New, Expanded) ; translated(New, Expanded) ).
-
-translated(Term, Clause) :-
-    ( subsumes_term((_ --> _), Term) -> dcg_translate_rule(Term, Clause) ; Clause = Term ).
-
-%!  '$expand'(+Module, +Term, -New) is det.
-%
-%   Applies the program's term_expansion/2, if it has one for Term.
-'$expand'(Module, Term, New) :-
-    (   nonvar(Term), '$definition'(Module:term_expansion(_, _), _), Module:term_expansion(Term, Result)
-    ->  New = Result
-    ;   New = Term
-    ).
-
-%!  '$add_matching_rule'(+Left, +Body, +Module, +Source) is det.
-%
-%   Adds `Head, Guard => Body` as a clause that commits if it is as general as the call.
-'$add_matching_rule'(Left, Body, Module, Source) :-
-    ( subsumes_term((_, _), Left) -> Left = (Head, Guard) ; Head = Left, Guard = true ),
-    must_be(callable, Head),
-    functor(Head, Name, Arity),
-    functor(Call, Name, Arity),
-    (   '$definition'(Module:Call, clauses(Module, Count, _)), Count > 0 -> true
-    ;   Last = (Call :- throw(error(existence_error(matching_rule, Call), _))),
-        '$when'(read, '$system':'$add_clause'(Module:Last, none))
-    ),
-    '$add_clause'(Module:(Call :- subsumes_term(Head, Call), Head = Call, Guard, !, Body), Source).
-
 %!  '$reader_directive'(+Directive, +Module, +Source) is semidet.
 %
 %   Obeys a directive that is no predicate, or fails.
@@ -111,9 +78,9 @@ translated(Term, Clause) :-
     '$is_for_loader'(Directive),
     !.
 '$reader_directive'(Directive, _, _) :-
+    callable(Directive),
     functor(Directive, Name, _),
-    atom(Name),
-    '$unsupported'(Name).
+    '$unsupported'(predicate, Name).
 
 branch(Condition, Module, Start) :-
     (   '$catch_to_report'(holds(Module:Condition, Start), Ball, ( '$report'(load_error(Ball, Start)), fail ))

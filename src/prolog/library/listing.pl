@@ -3,17 +3,19 @@
 %!  listing is det.
 %
 %   Prints every predicate of the program.
-listing :-
+listing :- list_module(user).
+
+list_module(Module) :-
     '$heads'(_, Heads),
     nl,
-    forall(( member(user:Head, Heads), '$definition'(user:Head, clauses(user, _, _)) ), list(user:Head)).
+    forall(( member(Module:Head, Heads), '$definition'(Module:Head, clauses(Module, _, _)) ), list(Module:Head)).
 
 %!  listing(:Predicates) is det.
 %
-%   Prints the predicates that a Name, a Name/Arity or a list of these means.
+%   Prints the predicates that a Name, a Name/Arity or a list of these means. `Module:_` is all of a module.
 listing(Module:What) :-
-    must_be(nonvar, What),
-    (   is_list(What) -> forall(member(One, What), listing(Module:One))
+    (   var(What) -> list_module(Module)
+    ;   is_list(What) -> forall(member(One, What), listing(Module:One))
     ;   pattern(What, Name, Arity)
     ->  findall(Arity-Head, matching(Module, Name, Arity, Head), Found),
         (   Found == [] -> existence_error(procedure, What)
@@ -44,15 +46,35 @@ list(Module:Head) :-
     '$definition'(Module:Head, Definition),
     functor(Head, Name, Arity),
     (   Definition = clauses(Home, _, Flags)
-    ->  findall(Word-Subject, declaration(Flags, Home, Head, Word, Subject), Declarations),
+    ->  findall(Word-Subject, ( declaration(Flags, Home, Head, Word, Plain), at_home(Module, Home, Plain, Subject) ),
+                Declarations),
         forall(member(Word-Subject, Declarations), format(':- ~w ~q.~n', [Word, Subject])),
         ( Declarations == [] -> true ; nl ),
         functor(General, Name, Arity),
-        forall(( '$clause'(Module:General, Body, _:Source), \+ General \= Head ),
-               list_clause(General, Body, Flags, Source))
+        forall(( '$clause'(Module:General, Body, Context:Source), \+ General \= Head ),
+               list_clause(seen(Module, Home, Context), General, Body, Flags, Source))
+    ;   '$library_text'(Head, Text) -> write(Text)
     ;   format('%   Foreign: ~q~n', [system:Name/Arity])
     ),
     nl.
+
+% What is listed from another module must load back into its own.
+at_home(Module, Home, Term, Shown) :- ( Home == Module -> Shown = Term ; Shown = Home:Term ).
+
+from_context(Module, Context, Goal, Shown) :-
+    (   Context == Module -> Shown = Goal
+    ;   var(Goal) -> Shown = Context:Goal
+    ;   ( is_control(Goal) ; Goal = (\+ _) )
+    ->  Goal =.. [Name|Parts],
+        maplist(from_context(Module, Context), Parts, New),
+        Shown =.. [Name|New]
+    ;   (   Goal = _:_
+        ;   '$definition'(Context:Goal, Definition), '$definition'(Module:Goal, Definition),
+            \+ '$takes_module'(Context:Goal)
+        )
+    ->  Shown = Goal
+    ;   Shown = Context:Goal
+    ).
 
 declaration(Flags, _, Head, Word, Name/Arity) :-
     member(Word, [dynamic, multifile]),
@@ -65,13 +87,26 @@ declaration(Flags, Home, Head, table, Declaration) :-
     maplist(=('$VAR'('_')), Indexed).
 declaration(_, Home, Head, meta_predicate, Declaration) :- '$meta_declaration'(Home, Head, Declaration).
 
-list_clause(Head, Body, Flags, Source) :-
+list_clause(_, Head, Body, _, none) :- subsumes_term(throw(error(existence_error(matching_rule, Head), _)), Body), !.
+list_clause(seen(Module, Home, Context), Call, Body, _, Source) :-
+    subsumes_term((subsumes_term(Head, Call), Head = Call, _, !, _), Body),
+    !,
+    Body = (subsumes_term(Head, _), _, Guard, !, Then),
+    term_variables(Head-Guard-Then, Variables),
+    ( name_as_written(Source, false, Variables, Names) -> true ; Names = [] ),
+    at_home(Module, Home, Head, Left),
+    maplist(from_context(Module, Context), [Guard, Then], [Test, Right]),
+    ( Test == true -> Rule = (Left => Right) ; Rule = (Left, Test => Right) ),
+    portray_clause_avoiding(Names, Rule).
+list_clause(seen(Module, Home, Context), Head, Body, Flags, Source) :-
     term_variables(Head-Body, Variables),
     ( memberchk(static, Flags) -> move_to_head(Body, Head, Rest) ; Rest = Body ),
     ( Rest == Body -> Moved = false ; Moved = true ),
-    as_compiled(Head, Rest, Shown),
+    as_compiled(Head, Rest, Compiled),
+    at_home(Module, Home, Head, Left),
+    from_context(Module, Context, Compiled, Right),
     ( Variables \== [], name_as_written(Source, Moved, Variables, Names) -> true ; Names = [] ),
-    portray_clause_avoiding(Names, (Head :- Shown)).
+    portray_clause_avoiding(Names, (Left :- Right)).
 
 % SWI-Prolog lists what it compiled: `M is N-1` as `M is N+ -1` if M is new, and `a = X` as `X=a`.
 % In a copy of the clause, each variable is bound once it has been passed.
@@ -114,7 +149,6 @@ rewritten(Goal, _, Swapped) :-
 name_as_written(Source, Moved, Variables, Names) :-
     '$source_term'(Source, Term, Names),
     term_variables(Term, Written),
-    Term \= (_ => _),
     ( Term = (_ --> _) -> Moved == false, dcg_translate_rule(Term, Clause) ; Clause = Term ),
     term_variables(Clause, All),
     All = Variables,
@@ -135,6 +169,24 @@ move_to_head(Body, Head, Rest) :-
 name_if_free(Name, Term) :- ( var(Term) -> named(Name, Term) ; true ).
 
 named(Name, '$VAR'(Name)).
+
+%!  portray_clause(+Stream, +Term, +Options) is det.
+%
+%   As portray_clause/2. The option `variable_names(Pairs)` gives variables their names.
+portray_clause(Stream, Term, Options) :-
+    must_be(list, Options),
+    forall(member(Option, Options),
+           (   memberchk(Option, [variable_names(_), quoted(true), portray(true), numbervars(true), spacing(next_argument)])
+           ->  true
+           ;   domain_error(portray_clause_option, Option)
+           )),
+    ( memberchk(variable_names(Pairs), Options) -> must_be(list, Pairs) ; Pairs = [] ),
+    copy_term(Term-Pairs, Clause-Copies, _),
+    maplist(name_pair, Copies, Names),
+    with_output_to(string(Text), portray_clause_avoiding(Names, Clause)),
+    write(Stream, Text).
+
+name_pair(Name = Variable, Name) :- name_if_free(Name, Variable).
 
 %!  portray_clause(+Stream, +Term) is det.
 %
@@ -277,15 +329,8 @@ arguments(Term, Goals, Column) :-
            )),
     write(')').
 
+% SWI-Prolog does not break up the goals of bagof/3 and setof/3.
 goal_positions(Term, Positions) :-
-    functor(Term, Name, Arity),
-    (   '$meta_declaration'(user, Term, Declaration)
-    ->  findall(Position, ( arg(Position, Declaration, Mark), integer(Mark) ), Positions)
-    ;   member(Indicators-Positions,
-               [ [call/_, once/1, ignore/1, not/1, time/1, maplist/_, foldl/_, include/3, exclude/3]-[1],
-                 [findall/_, aggregate_all/3, with_output_to/2, freeze/2, limit/2]-[2],
-                 [forall/2, call_cleanup/2]-[1, 2], [catch/3]-[1, 3], [setup_call_cleanup/3]-[1, 2, 3]
-               ]),
-        memberchk(Name/Arity, Indicators)
-    ->  true
-    ).
+    \+ memberchk(Term, [bagof(_, _, _), setof(_, _, _)]),
+    '$called_arguments'(user:Term, Pairs),
+    findall(Position, ( member(Position-Added, Pairs), integer(Added) ), Positions).

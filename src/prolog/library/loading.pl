@@ -1,6 +1,7 @@
 % Consulting. Every start-up reads this file, so what is rarely needed is elsewhere.
 
 :- dynamic(waiting/3).
+:- dynamic(exported_operator/2).
 
 %!  consult(:Files) is det.
 %
@@ -20,9 +21,14 @@ consult(Module:Files) :- '$load'(Files, Module, always, all).
 %!  '$consult_text'(+Name, +Text) is det.
 %
 %   Loads a program that is not in a file, into `user`.
-'$consult_text'(Name, Text) :-
-    load(user:text(Name, Text)),
-    import(Name, user, all).
+'$consult_text'(Name, Text) :- '$load_text'(Name, Text, user, all).
+
+%!  '$load_text'(+Name, +Text, +Module, +Imports) is det.
+%
+%   Loads a program that is not in a file.
+'$load_text'(Name, Text, Module, Imports) :-
+    load(Module:text(Name, Text)),
+    import(Name, Module, Imports).
 
 %!  '$load_games'(+Pairs, +Mode) is det.
 %
@@ -38,7 +44,8 @@ consult(Module:Files) :- '$load'(Files, Module, always, all).
 %   Loads files `always`, if `changed`, if `not_loaded`, or likewise but `aside`, and imports from those that are modules.
 '$load'(Files, Module, When, Imports) :-
     ( acyclic_term(Files) -> true ; throw(error(representation_error(acyclic_term), _)) ),
-    load_each(Files, Module, When, Imports).
+    load_each(Files, Module, When, Imports),
+    '$review_reloaded'.
 
 load_each(Files, Module, When, Imports) :-
     (   var(Files) -> throw(error(instantiation_error, _))
@@ -47,11 +54,19 @@ load_each(Files, Module, When, Imports) :-
     ->  load_each(File, Module, When, Imports),
         load_each(More, Module, When, Imports)
     ;   Files = Other:File, atom(Other) -> load_each(File, Other, When, Imports)
-    ;   Files = library(Name) -> '$use_library'(Name)
+    ;   Files = library(Name), '$use_library'(Name, Module, Imports) -> true
     ;   Files == user -> load(Module:typed)
-    ;   '$find_source'(Files, Path),
+    ;   '$locate'(Files, Path),
         ( '$unit'(Path, _, State), is_current(When, State) -> true ; load_file(Module:file(Path), When) ),
         import(Path, Module, Imports)
+    ).
+
+%!  '$locate'(+Name, -Path) is det.
+%
+%   The file that a name means. It may start with an alias, as in `library(Name)`.
+'$locate'(Name, Path) :-
+    (   compound(Name), functor(Name, Alias, 1), Alias \== '$path' -> '$locate_alias'(Name, Path)
+    ;   '$find_source'(Name, Path)
     ).
 
 % A file that asks for itself, directly or not, is not started again.
@@ -64,12 +79,14 @@ import(Key, Into, Imports) :-
     '$unit'(Key, Module, _),
     (   Module == [] -> true
     ;   '$exports'(Module, Exports),
-        ( Imports == all -> import_all(Exports, Module, Into) ; '$import_some'(Imports, Exports, Module, Into) )
+        (   Imports == all, \+ exported_operator(Module, _) -> import_all(Exports, Module, Into)
+        ;   '$import_some'(Imports, Exports, Module, Into)
+        )
     ).
 
 import_all([], _, _).
 import_all([Name/Arity|Exports], Module, Into) :-
-    '$import'(Module:Name/Arity, Into, Name),
+    '$import_export'(Module:Name/Arity, Into, Name, all),
     import_all(Exports, Module, Into).
 
 load(What) :- load_file(What, always).
@@ -86,12 +103,20 @@ load_terms(Depth) :-
     repeat,
     '$load_clauses'(Next),
     (   Next = term(Module, Term, Source)
-    ->  guarded(load_term(Term, Module, Source), Source),
+    ->  ( nonvar(Term), Term = (:- Goal), nonvar(Goal), Goal = module(Name, _) -> '$claim_module'(Name) ; true ),
+        guarded(load_term(Term, Module, Source), Source),
         fail
     ;   Next == end
     ),
     !,
+    expand_end,
     run_waiting(Depth, read).
+
+expand_end :-
+    (   '$loading'(_, Module, Source), '$has_expansions'(Module), \+ '$is_rehearsal'
+    ->  guarded(load_term(end_of_file, Module, Source), Source)
+    ;   true
+    ).
 
 %!  '$when'(+Stage, +Goal) is semidet.
 %
@@ -116,27 +141,28 @@ load_term(Term, Module, Source) :-
     ;   '$is_rehearsal'
     ->  '$report'(unseen_clauses(Source)),
         catch(add(Term, Module, Source), _, true)
-    ;   '$expand'(Module, Term, New),
+    ;   expand_term(Module:Term, New),
         add(New, Module, Source)
     ).
 
 add(Term, _, _) :- var(Term), !, throw(error(instantiation_error, _)).
 add([], _, _) :- !.
+add(end_of_file, _, _) :- !.
 add([Term|Terms], Module, Source) :- !, add(Term, Module, Source), add(Terms, Module, Source).
 add((:- Goal), Module, Source) :- !, directive(Goal, Module, Source).
 add((?- Goal), Module, Source) :- !, directive(Goal, Module, Source).
 add((Head --> Body), Module, Source) :- !,
     dcg_translate_rule((Head --> Body), Clause),
     '$add_clause'(Module:Clause, Source).
-add((Head => Body), Module, Source) :- !, '$add_matching_rule'(Head, Body, Module, Source).
 add(Clause, Module, Source) :- '$add_clause'(Module:Clause, Source).
 
 directive(Goal, _, _) :- var(Goal), !, throw(error(instantiation_error, _)).
 directive(module(Name, Exports), _, Source) :- !,
     '$start_module'(Name),
-    export(Exports, Name),
+    retractall(exported_operator(Name, _)),
+    '$export_all'(Exports, Name),
     '$when'(read, '$system':'$check_exports'(Name, Source)).
-directive(include(File), _, _) :- !, '$find_source'(File, Path), '$include'(Path).
+directive(include(File), _, _) :- !, '$locate'(File, Path), '$include'(Path).
 directive(Goal, Module, Source) :-
     (   \+ '$definition'(Module:Goal, _), '$reader_directive'(Goal, Module, Source)
     ->  true
@@ -152,10 +178,23 @@ directive(Goal, Module, Source) :-
     ;   '$report'(directive_failed(Goal, Source))
     ).
 
-export(Exports, Module) :-
+%!  '$export_all'(+Exports, +Module) is det.
+%
+%   Adds a list of predicates and operators to a module's exports.
+'$export_all'(Exports, Module) :-
     (   Exports == [] -> true
     ;   nonvar(Exports), Exports = [Export|More]
-    ->  ( nonvar(Export), Export = op(_, _, _) -> call(Export) ; '$export'(Module:Export) ),
-        export(More, Module)
+    ->  (   nonvar(Export), Export = op(Priority, Type, Names)
+        ->  op(Priority, Type, Module:Names),
+            forall(( is_list(Names) -> member(Name, Names) ; Name = Names ),
+                   assertz(exported_operator(Module, op(Priority, Type, Name))))
+        ;   '$export'(Module:Export)
+        ),
+        '$export_all'(More, Module)
     ;   must_be(list, Exports)
     ).
+
+%!  '$exported_operator'(?Module, ?Operator) is nondet.
+%
+%   Module exports op(Priority, Type, Name).
+'$exported_operator'(Module, Operator) :- exported_operator(Module, Operator).

@@ -19,19 +19,93 @@ load_files(Files) :- consult(Files).
 
 %!  load_files(:Files, +Options) is det.
 %
-%   As consult/1. The options that count are `if(changed)`, `if(not_loaded)` and `imports(List)`.
+%   As consult/1, with the options `if(changed)`, `if(not_loaded)`, `if(exists)`, `imports(List)` and `stream(Stream)`.
 load_files(Module:Files, Options) :-
     must_be(list, Options),
-    ( memberchk(if(When), Options) -> true ; When = always ),
-    ( memberchk(imports(Imports), Options) -> true ; Imports = all ),
-    '$load'(Files, Module, When, Imports).
+    forall(member(Option, Options), must_be_load_option(Option)),
+    ( memberchk(if(When), Options) -> true ; When = true ),
+    ( memberchk(imports(Some), Options) -> true ; Some = all ),
+    ( memberchk(reexport(true), Options) -> Imports = reexport(Some) ; Imports = Some ),
+    (   memberchk(stream(Stream), Options)
+    ->  must_be(atom, Files),
+        read_string(Stream, _, Text),
+        '$load_text'(Files, Text, Module, Imports)
+    ;   When == exists -> ( exists_source(Files) -> '$load'(Files, Module, changed, Imports) ; true )
+    ;   When == true -> '$load'(Files, Module, always, Imports)
+    ;   '$load'(Files, Module, When, Imports)
+    ).
+
+% The last few ask for what happens anyway.
+must_be_load_option(Option) :-
+    must_be(nonvar, Option),
+    (   Option = if(When) -> must_be(oneof([true, changed, not_loaded, exists]), When)
+    ;   memberchk(Option, [imports(_), stream(_), reexport(_), silent(_), optimise(_), qcompile(_), register(_),
+                           encoding(utf8), must_be_module(false), autoload(false)])
+    ->  true
+    ;   domain_error(load_option, Option)
+    ).
 
 %!  make is det.
 %
-%   Consults again each file that has changed since it was loaded.
+%   Consults again each file that has changed since it was loaded, and gives the warnings of `check`.
 make :-
     '$units'(Units),
-    forall(member(unit(Path, Asker, changed), Units), '$load'(Path, Asker, changed, all)).
+    findall(Asker:'$path'(Path), member(unit(Path, Asker, changed), Units), Changed),
+    (   Changed == [] -> format(user_error, '% No file has changed since it was loaded~n', [])
+    ;   forall(( member(_:'$path'(Path), Changed), file_base_name(Path, Name) ),
+               format(user_error, '% Reloading ~w~n', [Name])),
+        '$load'(Changed, user, changed, all)
+    ).
+
+%!  unload_file(+File) is det.
+%
+%   Removes the clauses that came from File, if it has been loaded.
+unload_file(File) :-
+    (   atom(File), '$unit'(File, _, _) -> '$unload'(File)
+    ;   exists_source(File, Path) -> '$unload'(Path)
+    ;   true
+    ).
+
+%!  exists_source(+File) is semidet.
+%
+%   File, which may be `library(Name)`, can be loaded.
+exists_source(File) :- exists_source(File, _).
+
+%!  exists_source(+File, -Path) is semidet.
+%
+%   As exists_source/1. Path is absolute, or is File for a library that is built in.
+exists_source(File, Path) :-
+    must_be(ground, File),
+    (   File = library(Segments), library_name(Segments, Name), '$is_library'(Name) -> Path = File
+    ;   catch('$locate'(File, Found), error(existence_error(_, _), _), fail),
+        \+ exists_directory(Found),
+        Path = Found
+    ).
+
+%!  '$locate_alias'(+Name, -Path) is det.
+%
+%   Finds Alias(File) in the folders that file_search_path/2 gives for Alias.
+'$locate_alias'(Name, Path) :-
+    (   unaliased(Name, [], File), catch('$find_source'(File, Found), error(existence_error(_, _), _), fail)
+    ->  Path = Found
+    ;   throw(error(existence_error(source_sink, Name), _))
+    ).
+
+unaliased(Name, Seen, File) :-
+    (   Name =.. [Alias, Rest]
+    ->  \+ memberchk(Alias, Seen),
+        ( Goal = file_search_path(Alias, Folder) ; Alias == library, Goal = library_directory(Folder) ),
+        '$definition'(user:Goal, clauses(_, _, _)),
+        ( '$is_rehearsal' -> '$clause'(user:Goal, true, _) ; user:Goal ),
+        unaliased(Folder, [Alias|Seen], Start),
+        File = Start/Rest
+    ;   File = Name
+    ).
+
+%!  source_location(-File, -Line) is semidet.
+%
+%   Where the term starts that is being loaded.
+source_location(File, Line) :- '$loading'(_, _, Source), '$place'(Source, File, Line).
 
 %!  source_file(?Path) is nondet.
 %
@@ -63,10 +137,25 @@ use_module(Files) :- ensure_loaded(Files).
 %   As use_module/1, for a list of `Name/Arity` and `Name/Arity as New`, or `except(List)`.
 use_module(Module:File, Imports) :- '$load'(File, Module, not_loaded, Imports).
 
+%!  autoload(:File) is det.
+%
+%   The same as use_module/1.
+autoload(File) :- use_module(File).
+
+%!  autoload(:File, +Imports) is det.
+%
+%   The same as use_module/2.
+autoload(File, Imports) :- use_module(File, Imports).
+
+%!  export(:Indicator) is det.
+%
+%   Adds a predicate to the exports of the module that is being loaded.
+export(Module:Indicator) :- '$export_all'([Indicator], Module).
+
 %!  reexport(:Files) is det.
 %
 %   As use_module/1, and exports what it imports.
-reexport(Files) :- reexport(Files, except([])).
+reexport(Files) :- reexport(Files, all).
 
 %!  reexport(:File, +Imports) is det.
 %
@@ -77,11 +166,21 @@ reexport(Module:File, Imports) :- '$load'(File, Module, not_loaded, reexport(Imp
 %
 %   Imports what the second argument of use_module/2 asks for.
 '$import_some'(Request, Exports, Module, Into) :-
-    ( subsumes_term(reexport(_), Request) -> Request = reexport(Imports) ; Imports = Request ),
+    (   subsumes_term(reexport(_), Request) -> Request = reexport(Asked) ; Asked = Request ),
+    ( Asked == all -> Imports = except([]) ; Imports = Asked ),
+    ( is_list(Imports) -> How = named ; How = all ),
     forall(chosen(Imports, Exports, Name/Arity, New),
-           (   '$import'(Module:Name/Arity, Into, New),
-               ( Request == Imports -> true ; '$export'(Into:New/Arity) )
+           (   '$import_export'(Module:Name/Arity, Into, New, How),
+               ( Request == Asked -> true ; '$export'(Into:New/Arity) )
+           )),
+    forall(( '$exported_operator'(Module, Operator), is_wanted(Operator, Imports) ),
+           (   Request == Asked
+           ->  Operator = op(Priority, Type, Name), op(Priority, Type, Into:Name)
+           ;   '$export_all'([Operator], Into)
            )).
+
+is_wanted(Operator, Imports) :-
+    ( Imports = except(Items) -> \+ memberchk(Operator, Items) ; \+ \+ memberchk(Operator, Imports) ).
 
 chosen(Imports, Exports, Name/Arity, New) :-
     (   subsumes_term(except(_), Imports)
@@ -94,8 +193,8 @@ chosen(Imports, Exports, Name/Arity, New) :-
 listed(Items, Name/Arity, New) :-
     must_be(list, Items),
     member(Item, Items),
+    \+ subsumes_term(op(_, _, _), Item),
     must_be(ground, Item),
-    Item \= op(_, _, _),
     ( Item = (Indicator as New) -> true ; Indicator = Item, New = Name ),
     (   Indicator = _/_ -> Indicator = Name/Arity
     ;   Indicator = Other//Visible -> Other = Name, Arity is Visible + 2
@@ -104,12 +203,32 @@ listed(Items, Name/Arity, New) :-
 
 %!  current_module(?Module) is nondet.
 %
-%   Module is `user`, `system`, or a module that has predicates.
+%   Module is `user`, `system`, or a module that a file declares or that has predicates.
 current_module(Module) :-
     '$heads'(_, Heads),
-    findall(Name, member(Name:_, Heads), Names),
+    findall(Name, ( member(Name:_, Heads) ; source_file(Path), '$unit'(Path, Name, _), Name \== [] ), Names),
     sort([system, user|Names], Modules),
     ( atom(Module) -> memberchk(Module, Modules) ; member(Module, Modules) ).
+
+%!  module_property(?Module, ?Property) is nondet.
+%
+%   Property is `class(C)`, `file(Path)`, `exports(Indicators)` or `exported_operators(Operators)`.
+module_property(Module, Property) :-
+    (   nonvar(Property), \+ memberchk(Property, [class(_), file(_), exports(_), exported_operators(_)])
+    ->  domain_error(module_property, Property)
+    ;   nonvar(Property), atom(Module) -> once(property(Module, Property))
+    ;   property(Module, Property)
+    ).
+
+property(Module, Property) :-
+    current_module(Module),
+    (   ( Module == system -> Property = class(system) ; Property = class(user) )
+    ;   Property = file(Path), source_file(Path), '$unit'(Path, Module, _)
+    ;   Property = exports(Exports), '$exports'(Module, Exports)
+    ;   Property = exported_operators(Operators),
+        findall(Operator, '$exported_operator'(Module, Operator), Operators),
+        Operators \== []
+    ).
 
 %!  strip_module(:Term, -Module, -Plain) is det.
 %
@@ -150,13 +269,37 @@ meta_predicate(Module:Heads) :-
 
 % ---------------------------------------------------------------- Libraries
 
-%!  '$use_library'(+Name) is det.
+%!  '$use_library'(+Name, +Into, +Imports) is semidet.
 %
-%   Accepts a library that is built in, and explains one that is not supported.
-'$use_library'(Path) :-
-    must_be(ground, Path),
-    format(atom(Name), '~w', [Path]),
-    (   '$open_library'(Name) -> true
-    ;   '$unsupported'(Name) -> true
-    ;   throw(error(existence_error(source_sink, library(Path)), _))
+%   Imports a library that is built in, and explains one that is not supported. Fails for any other.
+'$use_library'(Segments, Into, Imports) :-
+    library_name(Segments, Name),
+    '$open_library'(Name, Into),
+    (   '$is_library'(Name) -> forall(renamed(Imports, Indicator, New), define_alias(Indicator, Into, New))
+    ;   '$unsupported'(library, Name)
     ).
+
+library_name(Segments, Name) :- must_be(ground, Segments), format(atom(Name), '~w', [Segments]).
+
+renamed(Imports, Name/Arity, New) :-
+    (   subsumes_term(reexport(_), Imports) -> arg(1, Imports, Inner), renamed(Inner, Name/Arity, New)
+    ;   subsumes_term(except(_), Imports) -> arg(1, Imports, Inner), renamed(Inner, Name/Arity, New)
+    ;   Imports \== all, listed(Imports, Name/Arity, New), New \== Name
+    ).
+
+% The new name gets a clause that calls the library. Goals that it passes on stay the importer's.
+define_alias(Name/Arity, Into, New) :-
+    length(Arguments, Arity),
+    Head =.. [New|Arguments],
+    Call =.. [Name|Arguments],
+    (   \+ '$definition'(system:Call, _) -> existence_error(procedure, Name/Arity)
+    ;   '$definition'(Into:Head, clauses(Into, _, _)) -> true
+    ;   '$called_arguments'(system:Call, Pairs),
+        foldl(in_module(Into, Pairs), Arguments, Passed, 1, _),
+        Body =.. [Name|Passed],
+        '$add_clause'(Into:(Head :- system:Body), none)
+    ).
+
+in_module(Module, Pairs, Argument, Passed, Position, Next) :-
+    Next is Position + 1,
+    ( memberchk(Position-_, Pairs) -> Passed = Module:Argument ; Passed = Argument ).

@@ -75,10 +75,8 @@ part(Goal, Module, Part) :-
     ).
 
 inner_goals(Module:Goal, Goals) :-
-    (   Goal =.. [Name, Left, Right], memberchk(Name, [',', ;, ->, *->]) -> Goals = [Left, Right]
-    ;   '$called_arguments'(Module:Goal, Pairs),
-        findall(Inner, ( member(Position-0, Pairs), arg(Position, Goal, Inner) ), Goals)
-    ).
+    '$called_arguments'(Module:Goal, Pairs),
+    findall(Inner, ( member(Position-0, Pairs), arg(Position, Goal, Inner) ), Goals).
 
 is_built_in(Goal) :- '$definition'(Goal, Definition), atom(Definition).
 
