@@ -28,7 +28,8 @@ pub const BUILTINS: &[Builtin] = &[
 pub struct Analysis {
     /// By file, in the order of loading, and then by place.
     pub diagnostics: Vec<Diagnostic>,
-    machine: Machine,
+    /// It holds the program as the rehearsal loaded it.
+    pub machine: Machine,
 }
 
 /// Looks at texts as one program, in the order in which they would be consulted. Each stands in for

@@ -9,15 +9,13 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::{Analysis, analyse};
 use crate::diagnostics::{Code, Messages};
-use crate::host::Host;
+use crate::host::Bare;
 use crate::source::Text;
 use crate::streams::Console;
 use crate::term::{Dialect, Functor};
 use crate::world::{Machine, World};
 
 struct Nothing;
-
-impl Host for Nothing {}
 
 impl Console for Nothing {
     fn write(&mut self, text: &str) -> io::Result<()> {
@@ -39,13 +37,10 @@ impl Console for Nothing {
 
 fn analysed(texts: &[(&str, &str)], dialect: Dialect) -> Analysis {
     let (console, messages) = (Rc::new(RefCell::new(Nothing)), Rc::new(Messages::default()));
-    let world = World::new(&Nothing, console, messages, dialect);
-    let builtins = crate::builtins::tables().into_iter().flatten().collect();
+    let world = World::new(&Bare, console, messages, dialect);
+    let builtins = crate::builtins::tables().into_iter().flatten().chain(super::BUILTINS).collect();
     let text = |&(name, text): &(&str, &str)| Text { name: name.into(), bytes: text.into() };
-    analyse(
-        Machine::new(builtins, dialect, Rc::new(Nothing), world),
-        texts.iter().map(text).collect(),
-    )
+    analyse(Machine::new(builtins, dialect, Rc::new(Bare), world), texts.iter().map(text).collect())
 }
 
 /// The texts after giving the first predicate of a name and arity the name `new`.

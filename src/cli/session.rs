@@ -14,7 +14,7 @@ use super::choices::Choices;
 use super::{
     FAILURE, INTERRUPTED, SUCCESS, WRONG_USAGE, cannot, complain, console_failed, wants_colour,
 };
-use crate::diagnostics;
+use crate::diagnostics::{self, Severity};
 use crate::host::{CANCELLED, Host, System};
 use crate::session::{self, Frontend, Games, Outcome, Settings};
 use crate::term::Stop;
@@ -38,6 +38,9 @@ pub struct Options {
     /// What an error while loading does, besides being printed [default: status]
     #[arg(long, value_enum, value_name = "ACTION")]
     on_error: Option<OnError>,
+    /// What a warning does, besides being printed [default: print]
+    #[arg(long, value_enum, value_name = "ACTION")]
+    on_warning: Option<OnError>,
     /// Run GOAL after loading. May be given several times
     #[arg(short, long = "goal", value_name = "GOAL")]
     goals: Vec<String>,
@@ -105,6 +108,13 @@ fn run_with(frontend: impl Frontend + 'static, settings: Settings, options: &Opt
     let started = start(&mut machine, &*frontend, options);
     // Counted now, because nothing typed at the prompt changes the status.
     let is_loaded = diagnostics::load_errors(&mut machine) == 0;
+    let is_faulted = [(options.on_error, Severity::Error), (options.on_warning, Severity::Warning)]
+        .into_iter()
+        .any(|(action, severity)| {
+            action.is_some_and(|action| action != OnError::Print)
+                && diagnostics::has_shown(&machine, severity)
+        });
+
     let ended = match started {
         Break(Exit::Status(status)) => Ok(status),
         Break(Exit::Interrupted) if options.toplevel.is_some() || !io::stdin().is_terminal() => {
@@ -125,6 +135,7 @@ fn run_with(frontend: impl Frontend + 'static, settings: Settings, options: &Opt
         return INTERRUPTED;
     }
     let is_excused = machine.world.has_chosen_status || options.on_error == Some(OnError::Print);
+    let is_faulted = is_faulted && !machine.world.has_chosen_status;
     let is_saved = machine.world.streams.finish();
     // The system frees a large database faster than we can.
     std::mem::forget(machine);
@@ -133,7 +144,8 @@ fn run_with(frontend: impl Frontend + 'static, settings: Settings, options: &Opt
         Err(_) if !is_saved => FAILURE,
         ended => ended.unwrap_or_else(|error| console_failed(&error)),
     };
-    if status == SUCCESS && !((is_loaded || is_excused) && is_saved) { FAILURE } else { status }
+    let is_sound = (is_loaded || is_excused) && is_saved && !is_faulted;
+    if status == SUCCESS && !is_sound { FAILURE } else { status }
 }
 
 fn prompt(
@@ -182,7 +194,10 @@ fn start(
     for file in &options.files {
         let outcome = session::consult(machine, file);
         settle(machine, &outcome, None)?;
-        if options.on_error == Some(OnError::Halt) && diagnostics::load_errors(machine) > 0 {
+        if options.on_error == Some(OnError::Halt) && diagnostics::load_errors(machine) > 0
+            || options.on_warning == Some(OnError::Halt)
+                && diagnostics::has_shown(machine, Severity::Warning)
+        {
             return Break(Exit::Status(WRONG_USAGE));
         }
     }

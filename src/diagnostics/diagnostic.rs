@@ -35,6 +35,7 @@ pub enum Code {
     Reassignment,
     EqualsForIs,
     ListPattern,
+    Precedence,
     Arguments,
     Unbound,
     Arithmetic,

@@ -21,5 +21,5 @@ pub mod unknown;
 pub use diagnostic::{Code, Diagnostic, Severity};
 pub use queries::{note_on_changed_files, note_on_failure, uncaught, unreadable_query};
 pub use render::printable;
-pub use reporter::{Messages, load_errors, rendered, use_colour};
+pub use reporter::{Messages, has_shown, load_errors, rendered, use_colour};
 pub use unit_tests::{describe_test, test_name};

@@ -18,6 +18,8 @@ pub struct Messages {
     is_styled: Mutable<bool>,
     pub(super) has_explained_false: Mutable<bool>,
     errors: Mutable<usize>,
+    /// Whether any error, and any warning, has been shown. A program's own messages count too.
+    has_shown: [Mutable<bool>; 2],
     /// One for the newest copy of each text.
     pub reviews: RefCell<BTreeMap<FileId, Review>>,
     /// A rehearsal's messages are kept here, and not written.
@@ -32,6 +34,11 @@ pub fn use_colour(machine: &mut Machine) {
 /// How many errors loading has reported so far.
 pub fn load_errors(machine: &mut Machine) -> usize {
     Messages::of(machine).errors.get()
+}
+
+/// Whether a message of this severity has been shown, by loading or by `print_message/2`.
+pub fn has_shown(machine: &Machine, severity: Severity) -> bool {
+    Messages::of(machine).has_shown.get(severity as usize).is_some_and(Mutable::get)
 }
 
 /// A message as this machine shows them, with or without colour.
@@ -134,6 +141,7 @@ impl Messages {
 
     /// Shows a message, unless its file has had too many.
     pub fn show(&self, machine: &Machine, file: Option<FileId>, found: Diagnostic) {
+        self.has_shown.get(found.severity as usize).inspect(|shown| shown.set(true));
         if found.severity == Severity::Error && found.code != Code::Message {
             self.count_error();
         }

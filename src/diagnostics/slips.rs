@@ -4,9 +4,10 @@ use super::diagnostic::{Code, Diagnostic};
 use crate::compile::is_system_module;
 use crate::machine::database::Predicate;
 use crate::machine::library::{read_signature, signatures};
-use crate::prolog::LIBRARY;
+use crate::prolog::{Import, LIBRARY};
+use crate::source::Place;
 use crate::term::Functor;
-use crate::world::{Machine, unsupported_feature};
+use crate::world::Machine;
 
 pub const ONE_AT_A_TIME: &str =
     "`write/1` prints one term: call it for each, or use `format(\"~w ~w\", [X, Y])`";
@@ -51,9 +52,23 @@ pub fn habit(written: &str, is_in_body: bool) -> Option<Habit> {
     Some(Habit { right, meaning })
 }
 
-/// The feature that an operator belongs to, such as CLP(FD) for `#=`.
-pub fn unsupported_operator(word: &str) -> Option<&'static str> {
-    unsupported_feature(word).filter(|_| word.starts_with('#') || word == "ins")
+/// For a predicate or an operator of a library that has not been imported. `clause` uses it.
+pub fn missing_import(import: &Import, name: &str, clause: Place) -> Diagnostic {
+    let directive = format!(":- use_module(library({})).", import.name);
+    let title =
+        format!("`{name}` belongs to library({}), which has not been imported", import.name);
+    let found = Diagnostic::error(Code::Import, title);
+    let is_mentioned =
+        clause.file.text[..clause.span.start].lines().any(|line| line.starts_with(&directive[3..]));
+    if clause.file.name.is_empty() {
+        found.help(format!("run `{}` first, or add `{directive}` to your file", &directive[3..]))
+    } else if is_mentioned {
+        found.help(format!("the import above is not run until it is written `{directive}`"))
+    } else {
+        found
+            .help(format!("add `{directive}` at the top of the file"))
+            .edit(clause.start(), directive + "\n")
+    }
 }
 
 pub fn unsupported(feature: &'static str) -> Diagnostic {
@@ -89,7 +104,11 @@ pub fn system_predicates(machine: &Machine) -> Vec<(Functor, &'static str)> {
     let library = LIBRARY.iter().flat_map(|file| signatures(file.text));
     let all = machine.builtins.iter().map(|builtin| builtin.signature).chain(library);
     let named = all.map(|signature| (read_signature(signature).0, signature));
-    named.filter(|(functor, _)| !functor.name().text().starts_with('$')).collect()
+    named
+        .filter(|(functor, _)| {
+            machine.database.export(*functor).is_some() && !functor.name().text().starts_with('$')
+        })
+        .collect()
 }
 
 /// The predicates that the program defines or declares, in any module.

@@ -1,14 +1,17 @@
 //! Why a predicate that is called does not exist.
 
 use super::diagnostic::{Code, Diagnostic, counted, listed};
-use super::slips::{ONE_AT_A_TIME, habit, own_predicates, slip, system_predicates, unsupported};
+use super::slips::{
+    ONE_AT_A_TIME, habit, missing_import, own_predicates, slip, system_predicates, unsupported,
+};
 use crate::machine::database::Definition;
-use crate::machine::library::{read_signature, signatures};
+use crate::machine::library::{exports_of, read_signature, signatures};
+use crate::prolog::Import;
 use crate::prolog::games::GAMES;
-use crate::source::{Place, Written, brief};
+use crate::source::{Place, SourceFile, Written, brief};
 use crate::syntax::{indicator, quoted_atom};
 use crate::term::{Atom, Functor};
-use crate::world::{Machine, unsupported_feature};
+use crate::world::{Machine, is_in_swi_prolog, unsupported_feature, unsupported_library};
 
 const GAMES_HELP: &str = "it belongs to the bundled games, which step aside for your own file: \
     start with `--games` to keep them";
@@ -87,6 +90,7 @@ impl<'a> Unknown<'a> {
                     }))
                 })
                 .or_else(|| guessed(self.near(&self.defined, true)))
+                .or_else(|| known(self.elsewhere()))
                 .or_else(|| guessed(self.other_arity(&self.system)))
                 .or_else(|| guessed(is_game.then(|| self.labelled("not defined"))))
                 .or_else(|| known(foreign_name(name, arity).map(|advice| self.labelled(advice))))
@@ -116,6 +120,24 @@ impl<'a> Unknown<'a> {
         Some((unknown_procedure(self.functor).help(help), label))
     }
 
+    /// A predicate that a library has once it is imported, or that only SWI-Prolog has.
+    fn elsewhere(&self) -> Option<Cause> {
+        let name = indicator(self.functor);
+        let has_it = |import: &&Import| {
+            import.files().flat_map(exports_of).any(|export| export.0 == self.functor)
+        };
+        let own = format!("if `{name}` is meant to be your own, define it");
+        if let Some(import) = Import::supported().find(has_it) {
+            let clause = self
+                .call
+                .map_or(Place::character(&SourceFile::typed(""), 0), |call| call.root().place());
+            return Some((missing_import(import, &name, clause), String::new()));
+        }
+        let title = format!("Tarologic does not have SWI-Prolog's `{name}`");
+        let found = Diagnostic::error(Code::Unsupported(self.name()), title).help(own);
+        is_in_swi_prolog(self.functor).then(|| (found, String::new()))
+    }
+
     /// Offers another name for the call.
     fn renamed(&self, found: Diagnostic, name: &str) -> Diagnostic {
         match self.call.filter(|call| call.key().0 == self.name()) {
@@ -126,6 +148,15 @@ impl<'a> Unknown<'a> {
 
     fn not_a_goal(&self) -> Option<Cause> {
         let (name, arity) = (self.name(), self.functor.arity());
+        let is_equation =
+            |goal: Written| goal.key() == ("=", 2) && goal.arguments().any(Written::is_operation);
+        if let Some(braces) = self.call.filter(|call| call.key() == ("{}", 1))
+            && braces.argument(0).items().into_iter().any(is_equation)
+        {
+            let found = unsupported(unsupported_library("clpr")?)
+                .help("to compute one unknown from the others, use `is`");
+            return Some((found, "an equation in braces is a constraint over the reals".into()));
+        }
         not_a_goal(name, arity).or_else(|| {
             let habit = habit(name, true)
                 .filter(|_| arity == 2 && !name.starts_with(char::is_alphabetic))?;

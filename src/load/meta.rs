@@ -115,7 +115,9 @@ fn takes_module(machine: &mut Machine, &[head, ..]: &Arguments) -> Fallible<bool
         Definition::Clauses(id) => id,
         Definition::Library(file) => machine.load_library_predicate(file, functor),
         Definition::Builtin(index) => {
-            return Ok(!read_signature(machine.builtins[usize::from(index)].signature).1.is_empty());
+            return Ok(!read_signature(machine.builtins[usize::from(index)].signature)
+                .1
+                .is_empty());
         }
         Definition::None => return Ok(false),
     };

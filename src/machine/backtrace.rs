@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::Machine;
 use super::database::Clause;
 use super::stacks::read_header;
+use super::{Machine, code};
 use crate::compile::{Address, Instruction};
 use crate::term::{Attributes, Cell, Record};
 
@@ -43,8 +43,12 @@ impl<W> Machine<W> {
         let current = if is_inline { self.position.pc } else { self.position.call_site };
         let mut activations = Vec::from_iter(self.activation(current, is_inline && with_values));
         let mut frame = self.stacks.frame;
+        // Whatever called a catch that reports has no part in the error.
+        let reporting =
+            self.stacks.choices.iter().rfind(|choice| choice.alternative == code::REPORTING_CATCH);
+        let outside = reporting.map_or(0, |choice| choice.frame as usize);
         for depth in 0..MAX_FRAMES {
-            if frame == 0 || activations.len() == MAX_ACTIVATIONS {
+            if frame <= outside || activations.len() == MAX_ACTIVATIONS {
                 break;
             }
             let (previous, resume) = read_header(self.stacks.cells[frame - 1]);

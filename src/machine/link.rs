@@ -66,7 +66,8 @@ impl<W> Machine<W> {
             }
             Definition::None if self.database.unknown_fails => return Ok(FAIL),
             Definition::None => {
-                return Err(Error::Existence("procedure", self.heap.indicator(functor)));
+                let culprit = super::Database::culprit(&mut self.heap, module, functor);
+                return Err(Error::Existence("procedure", culprit));
             }
         };
         let entry = self.intercepted(id, entry);

@@ -71,6 +71,11 @@ impl Import {
         IMPORTS.iter().find(|import| import.name == name || import.other_names.contains(&name))
     }
 
+    /// Those that are built in.
+    pub fn supported() -> impl Iterator<Item = &'static Import> {
+        IMPORTS.iter().filter(|import| import.files().next().is_some())
+    }
+
     /// The import that a file of [`LIBRARY`] waits for.
     pub fn of_file(file: usize) -> Option<&'static Import> {
         Import::named(LIBRARY[file].name.split('/').next()?)

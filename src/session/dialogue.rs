@@ -58,7 +58,8 @@ pub fn converse(
         if matches!(outcome, Outcome::Failed) {
             frontend.write("false.\n")?;
         }
-        if let Some(message) = message {
+        // After the query, so that one which loads the file again gets no note.
+        for message in message.into_iter().chain(diagnostics::note_on_changed_files(machine)) {
             frontend.write_error(&message);
         }
         frontend.write("\n")?;

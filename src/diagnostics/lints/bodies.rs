@@ -1,10 +1,10 @@
 //! Goals that cannot do what they seem to.
 
+use super::arguments;
 use super::heads::lower_case_label;
 use super::layout::searched;
 use crate::diagnostics::calls::Call;
 use crate::diagnostics::diagnostic::{Code, Diagnostic};
-use crate::diagnostics::slips::ONE_AT_A_TIME;
 use crate::source::Written;
 use crate::syntax::{Shape, is_alphanumeric};
 
@@ -43,10 +43,16 @@ pub fn find(clause: Written, goals: &[Call]) -> Option<Diagnostic> {
     let whole = || goals.iter().filter(|goal| goal.is_whole());
     variable_goal(clause)
         .or_else(|| small_letters(clause))
+        .or_else(|| small_tail(clause))
         .or_else(|| {
-            whole().find_map(|goal| text_for_stream(goal.term).or_else(|| bare_rule(goal.term)))
+            whole().find_map(|goal| arguments::find(goal.term)).filter(|_| !expects_errors(clause))
         })
         .or_else(|| whole().take(100).find_map(|goal| wrong_tail(clause, goal.term)))
+}
+
+/// A clause that catches errors, or is a unit test, may make one on purpose.
+fn expects_errors(clause: Written) -> bool {
+    clause.subterms().any(|term| matches!(term.key(), ("catch", 3) | ("throws" | "error", 1)))
 }
 
 /// As in `ok :- True.`
@@ -86,28 +92,34 @@ fn small_letters(clause: Written) -> Option<Diagnostic> {
     (!searched(clause.file).lines().any(shows_name)).then(|| letters.fold(found, capitalise))
 }
 
-/// As in `write('Total: ', X)`.
-fn text_for_stream(goal: Written) -> Option<Diagnostic> {
-    let ("write" | "writeln" | "print", 2) = goal.key() else { return None };
-    let stream = goal.argument(0);
-    let is_text = stream.text().starts_with('"')
-        || stream.text().starts_with('\'') && stream.text().contains([' ', ':', '=']);
-    is_text.then(|| {
-        let title = format!("with two arguments, `{}` takes a stream first", goal.key().0);
-        Diagnostic::warning(Code::Arguments, title)
-            .at(stream.place(), "this is not a stream")
-            .help(ONE_AT_A_TIME)
-    })
-}
-
-/// As in `assertz(a :- b, c)`.
-fn bare_rule(goal: Written) -> Option<Diagnostic> {
-    let ("assert" | "asserta" | "assertz", 2) = goal.key() else { return None };
-    (goal.argument(0).is_rule() && goal.argument(1).variable().is_none()).then(|| {
-        Diagnostic::warning(Code::Arguments, "a rule that is asserted needs brackets of its own")
-            .at(goal.argument(1).place(), "this is read as a second argument")
-            .help(format!("write `{}((Head :- Goal, Goal))`", goal.key().0))
-    })
+/// As in `first([h|t], h).`
+pub fn small_tail(clause: Written) -> Option<Diagnostic> {
+    let is_pattern = |cell: &Written| {
+        let names_tail = |tail: &str| {
+            matches!(tail, "t" | "tail" | "r" | "rest" | "xs" | "ys" | "ts" | "l" | "list")
+        };
+        cell.is_list_cell() && cell.argument(1).is_atom() && names_tail(cell.argument(1).text())
+    };
+    let cell =
+        clause.head().filter(|head| head.text().contains('|'))?.subterms().find(is_pattern)?;
+    let is_meant =
+        |term: &Written| term.is_atom() && cell.arguments().any(|part| part.key() == term.key());
+    let capitalised = |term: Written| match term.text().split_at_checked(1) {
+        Some((first, rest)) => first.to_uppercase() + rest,
+        None => term.text().into(),
+    };
+    let title =
+        format!("`{}` is a constant, so this pattern matches no list", cell.argument(1).text());
+    let label =
+        format!("a variable starts with a capital letter: `{}`", capitalised(cell.argument(1)));
+    let found =
+        Diagnostic::warning(Code::MisspeltVariable, title).at(cell.argument(1).place(), label);
+    Some(
+        clause
+            .subterms()
+            .filter(is_meant)
+            .fold(found, |found, term| found.edit(term.place(), capitalised(term))),
+    )
 }
 
 /// A recursion over a list that is written `[H, T]` or `(H|T)`, or that passes on `[T]`.

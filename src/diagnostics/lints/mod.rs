@@ -1,7 +1,9 @@
 //! What can be said about a file while it is read, one clause at a time. Consulting and
 //! `check` share it, so it has to cost next to nothing for a clause that is in order.
 
+mod arguments;
 mod bodies;
+mod branches;
 mod heads;
 mod layout;
 mod runs;
@@ -21,6 +23,7 @@ use crate::term::{Atom, Functor, atoms};
 use crate::world::Machine;
 use runs::Runs;
 
+pub use arguments::STRING_FOR_GRAMMAR;
 pub use heads::redefinition;
 pub use layout::head_names;
 pub use sums::reassignment;
@@ -204,7 +207,7 @@ impl Review {
             self.is_expanded = head.key().0 == "term_expansion";
         }
         if tree.variables.is_empty() && clause.body().is_none() {
-            return None;
+            return bodies::small_tail(clause);
         }
         if let Some((diagnostic, rest)) = layout::early_full_stop(clause, syntax) {
             self.explained = rest;
@@ -226,6 +229,8 @@ impl Review {
             .or_else(|| sums::find(clause, &goals, self.runs.numbered))
             .or(left_recursion)
             .or_else(singletons)
+            .or_else(|| branches::loose_semicolon(clause))
+            .or_else(|| branches::lone_variable(clause).filter(|_| self.checks_singletons))
     }
 
     /// Why a term is not the clause that it was meant to be. Nothing more is said about it.

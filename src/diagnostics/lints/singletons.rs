@@ -1,5 +1,6 @@
 //! Variables that appear only once in their clause.
 
+use super::layout::searched;
 use crate::diagnostics::diagnostic::{Code, Diagnostic, listed, uncapitalised};
 use crate::diagnostics::slips::slip;
 use crate::source::Written;
@@ -45,9 +46,14 @@ fn unexplained(singles: &[Written]) -> Option<Diagnostic> {
     let diagnostic = Diagnostic::warning(Code::Singleton, title)
         .note("such a singleton matches anything, and passes its value to nothing")
         .help(format!("if that is meant, write `_` or `_{first}`; if not, check its spelling"));
+    let is_fact = singles[0].root().body().is_none() && is_stub(singles[0].root());
+    let diagnostic = match is_fact && first.len() > 2 {
+        true => diagnostic.help("if a name is meant, start it with a lower-case letter"),
+        false => diagnostic,
+    };
     // Two that appear once may well be meant as one.
     let diagnostic = match singles {
-        [only] => diagnostic.edit(only.place().start(), "_"),
+        [only] if !is_fact => diagnostic.edit(only.place().start(), "_"),
         _ => diagnostic,
     };
     Some(singles.iter().take(6).fold(diagnostic, |found, single| found.at(single.place(), "")))
@@ -98,6 +104,13 @@ fn lower_case(clause: Written, single: Written) -> Option<Diagnostic> {
     clause.is_rule().then_some(diagnostic)
 }
 
+/// As in `area(Width, Height, Result).`, the only clause of a predicate that is still to be written.
+fn is_stub(fact: Written) -> bool {
+    let start = format!("{}(", fact.key().0);
+    fact.arguments().all(|argument| argument.variable().is_some())
+        && searched(fact.file).lines().filter(|line| line.starts_with(&start)).count() == 1
+}
+
 /// As in `likes(Bob, jam).` or `write(Hello)`.
 fn capitalised(clause: Written, single: Written) -> Option<Diagnostic> {
     let (name, small) = (single.brief(), uncapitalised(single.text()));
@@ -122,7 +135,8 @@ fn capitalised(clause: Written, single: Written) -> Option<Diagnostic> {
                 && argument.key().0 != "[]"
                 && !argument.text().starts_with('_')
         })
-        && clause.tree.variables.iter().all(|variable| variable.1 == 1);
+        && clause.tree.variables.iter().all(|variable| variable.1 == 1)
+        && !is_stub(clause);
     let is_printed = matches!(parent.key(), ("write" | "writeln" | "print", 1));
     let is_usual = VARIABLE_WORDS.split(' ').any(|word| word == small);
     if !is_word || is_usual || !(is_plain_fact || is_printed || is_constant_elsewhere()) {

@@ -17,6 +17,8 @@ pub fn find(clause: Written, goals: &[Call], numbered: u64) -> Option<Diagnostic
     goals.iter().filter(|goal| goal.is_whole() && !goal.is_nested).find_map(|&goal| {
         reassignment(goal.term)
             .or_else(|| backwards(goal.term))
+            .or_else(|| list_for_number(goal.term))
+            .or_else(|| uncomputed_test(goal.term))
             .or_else(|| unbound::computed(goals, goal))
             .or_else(|| unbound::compared(goal.term))
             .or_else(|| equals_for_is(goals, goal.term, numbered))
@@ -60,6 +62,43 @@ fn backwards(goal: Written) -> Option<Diagnostic> {
     Some(Diagnostic::warning(Code::Arithmetic, title).at(target.place(), label))
 }
 
+/// As in `Queue is [First|_]`.
+fn list_for_number(goal: Written) -> Option<Diagnostic> {
+    let ("is", 2) = goal.key() else { return None };
+    // `[X]` is the code of a character.
+    let list = goal.argument(1);
+    (list.is_list_cell() && list.argument(1).key() != ("[]", 0)).then(|| {
+        Diagnostic::warning(
+            Code::Arguments,
+            "`is` computes numbers, and cannot match or build a list",
+        )
+        .replacing(goal.name(), "=")
+        .help("`=` matches one term with another")
+    })
+}
+
+/// As in `X mod 2 = 0`, which compares a term with a number.
+fn uncomputed_test(goal: Written) -> Option<Diagnostic> {
+    let (name @ ("=" | "==" | "\\=" | "\\=="), 2) = goal.key() else { return None };
+    let (left, right) = (goal.argument(0), goal.argument(1));
+    let is_test = |sum: Written, other: Written| {
+        sum.is_operation() && (other.is_number() || sum.key().0 == "mod" && other.key().0 == "mod")
+    };
+    let (outcome, meant) =
+        if name.starts_with('=') { ("fails", "=:=") } else { ("succeeds", "=\\=") };
+    let label = format!("to compare values, write `{} {meant} {}`", left.brief(), right.brief());
+    let is_certain = left.is_number() || right.is_number();
+    let title = match is_certain {
+        true => format!("this test always {outcome}, because `{name}` does not compute arithmetic"),
+        false => format!("`{name}` does not compute arithmetic"),
+    };
+    (goal.root().is_rule() && (is_test(left, right) || is_test(right, left))).then(|| {
+        Diagnostic::warning(Code::EqualsForIs, title)
+            .at(goal.place(), label)
+            .edit(goal.name(), meant)
+    })
+}
+
 /// As in `len([_|T], N) :- len(T, M), N = M + 1.` Programs that build formulas stay quiet.
 fn equals_for_is(goals: &[Call], goal: Written, numbered: u64) -> Option<Diagnostic> {
     let ("=", 2) = goal.key() else { return None };
@@ -71,13 +110,6 @@ fn equals_for_is(goals: &[Call], goal: Written, numbered: u64) -> Option<Diagnos
     }
     let (left, right) = (target.brief(), value.brief());
     let warning = Diagnostic::warning(Code::EqualsForIs, "`=` does not compute arithmetic");
-    if target.is_number() && !matches!(value.key().0, "-" | "/") {
-        return Some(
-            warning
-                .at(goal.place(), format!("to compare values, write `{left} =:= {right}`"))
-                .edit(goal.name(), "=:="),
-        );
-    }
     let equation = Equation { head, goals, target, value };
     let is_mistake = target.variable().is_some()
         && !equation.is_computed_with(target)

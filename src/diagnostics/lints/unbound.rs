@@ -1,5 +1,6 @@
 //! Variables that are used before they have a value.
 
+use super::branches::are_alternatives;
 use crate::diagnostics::calls::Call;
 use crate::diagnostics::diagnostic::{Code, Diagnostic};
 use crate::source::Written;
@@ -40,6 +41,7 @@ pub fn add_cause(
     let is_source = |later: &&Call| {
         later.term.span().start >= goal.span().end
             && !later.computes_with(variable)
+            && !are_alternatives(goal, later.term)
             && !matches!(later.key().0, "write" | "writeln" | "print" | "format")
     };
     if let Some(later) = users.clone().find(is_source).map(|later| later.term) {
@@ -64,10 +66,17 @@ pub fn add_cause(
             ("is", 2) => {
                 found.note("`is` computes its right side, and cannot solve for an unknown")
             }
+            ("<" | ">" | "=<" | ">=", 2) => found.help(format!(
+                "a comparison only tests, and cannot produce values: \
+                generate `{name}` first with `between/3`, or use `#{}` of library(clpfd)",
+                goal.key().0
+            )),
             _ => found,
         };
     }
-    match users.rfind(|other| other.term.span().end <= goal.span().start) {
+    match users.rfind(|other| {
+        other.term.span().end <= goal.span().start && !are_alternatives(goal, other.term)
+    }) {
         Some(earlier) => {
             found.at(earlier.term.place(), format!("this succeeded, but gave `{name}` no value"))
         }

@@ -2,23 +2,13 @@
 
 use super::{Broken, Repair, point, probe};
 use crate::diagnostics::diagnostic::uncapitalised;
-use crate::diagnostics::slips::{habit, unsupported, unsupported_operator};
-use crate::source::{Place, brief, line_around};
+use crate::diagnostics::slips::habit;
+use crate::source::{brief, line_around};
 use crate::syntax::{Problem, Span, TokenKind};
 
 pub(super) fn repairs(broken: &Broken) -> Vec<Repair> {
-    let single = [
-        lookalike,
-        update,
-        sigil,
-        foreign_feature,
-        conditional,
-        negation,
-        capital,
-        unquoted_text,
-        remainder,
-        chain,
-    ];
+    let single =
+        [lookalike, update, sigil, conditional, negation, capital, unquoted_text, remainder, chain];
     let mut repairs = operators(broken);
     repairs.extend(single.into_iter().filter_map(|propose| propose(broken)));
     // An `if` before a condition is not the `if` that stands for `:-`.
@@ -34,6 +24,10 @@ fn operators(broken: &Broken) -> Vec<Repair> {
             let span = broken.span(first).to(broken.span(first + length - 1));
             let written = span.of(broken.text);
             let Some(habit) = habit(written, broken.is_in_body()) else { continue };
+            // Only a name can start a head.
+            if habit.right == ":-" && matches!(broken.token(0).kind, TokenKind::Number(_)) {
+                continue;
+            }
             let mut repair =
                 broken.replace(span, &format!(" {} ", habit.right), habit.title(written));
             if habit.right == "\\=" {
@@ -107,19 +101,6 @@ fn sigil(broken: &Broken) -> Option<Repair> {
     })
 }
 
-fn foreign_feature(broken: &Broken) -> Option<Repair> {
-    let is_dict = broken.word(broken.at) == "{"
-        && broken.touches_previous(broken.at)
-        && broken.word(broken.at + 2) == ":";
-    let ahead = (broken.at..broken.tokens.len())
-        .take_while(|&index| index == broken.at || !broken.starts_line(index));
-    let feature = ahead.take(8).find_map(|index| unsupported_operator(broken.word(index)));
-    let feature = feature.or(is_dict.then_some("dicts"))?;
-    let span = broken.span(broken.at);
-    let place = Place::new(broken.file, span);
-    Some(probe(point(span.start), "", unsupported(feature).at(place, "")).certain())
-}
-
 fn conditional(broken: &Broken) -> Option<Repair> {
     let is_keyword = |index: &usize| match broken.word(*index) {
         "if" => matches!(broken.word_before(*index), ":-" | "," | "(" | ";" | ""),
@@ -136,6 +117,11 @@ fn conditional(broken: &Broken) -> Option<Repair> {
 fn negation(broken: &Broken) -> Option<Repair> {
     let word = broken.word_before(broken.at);
     let is_glued_bracket = word == "not" && broken.word(broken.at) == "(";
+    if is_glued_bracket && broken.holds_several(broken.at) {
+        let title =
+            "`not` is not an operator; to negate several goals, write `\\+` before their brackets";
+        return Some(broken.replace(broken.span(broken.at - 1), "\\+", title).certain());
+    }
     if !matches!(word, "not" | "!" | "~" | "¬" | "/+" | "+\\")
         || is_glued_bracket
         || broken.starts_line(broken.at)

@@ -2,6 +2,7 @@
 
 mod brackets;
 mod habits;
+mod operators;
 mod prose;
 mod punctuation;
 mod quotes;
@@ -58,7 +59,8 @@ pub fn diagnose(
     ending: Ending,
 ) -> Mistake {
     let broken = Broken::new(file, clause, error, syntax, ending);
-    let mistake = prose::find(&broken).unwrap_or_else(|| broken.best_repair());
+    let operator = operators::find(&broken).map(|found| broken.unrepaired(found));
+    let mistake = operator.or_else(|| prose::find(&broken)).unwrap_or_else(|| broken.best_repair());
     Mistake { resume: mistake.resume.max(broken.tokens[0].span.end.min(clause.end)), ..mistake }
 }
 

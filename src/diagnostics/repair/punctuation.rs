@@ -8,6 +8,7 @@ use crate::syntax::{Problem, Span, TokenKind};
 pub(super) fn repairs(broken: &Broken) -> Vec<Repair> {
     let mut repairs = Vec::new();
     let propose = [
+        swallowed_full_stop,
         missing_opener,
         space_before_bracket,
         odd_full_stop,
@@ -25,6 +26,28 @@ pub(super) fn repairs(broken: &Broken) -> Vec<Repair> {
         repairs.extend(separators::repairs(broken));
     }
     repairs
+}
+
+/// As in `a :- ???.` or `X = +.`, where the full stop becomes part of a name.
+fn swallowed_full_stop(broken: &Broken) -> Option<Repair> {
+    let previous = broken.at.checked_sub(1).filter(|&previous| broken.is_name(previous))?;
+    let name =
+        broken.word(previous).strip_suffix('.').filter(|name| !name.is_empty() && *name != ".")?;
+    let span = broken.span(previous);
+    if !broken.starts_line(broken.at) && !broken.word(broken.at).is_empty() {
+        return None;
+    }
+    if name.chars().all(|mark| mark == '?' || mark == '.') {
+        let title = format!("`{}` is not Prolog", brief(name));
+        return Some(probe(
+            span,
+            " a. ",
+            broken.error(title, span, "this gap is still to be filled in"),
+        ));
+    }
+    let title = format!("this full stop is read as part of the name `{}.`", brief(name));
+    let stop = Span { start: span.end - 1, ..span };
+    Some(repair(stop, " .", broken.error(title, stop, "add a space before it")))
 }
 
 /// As in `parent ann, bob).`
@@ -107,7 +130,7 @@ fn odd_full_stop(broken: &Broken) -> Option<Repair> {
 fn comma_for_full_stop(broken: &Broken) -> Option<Repair> {
     let is_at_end = broken.word(broken.at).is_empty();
     let next = match broken.word(broken.at) {
-        ":-" | "-->" => broken.line_start(broken.at),
+        ":-" | "-->" | "?-" => broken.line_start(broken.at),
         _ if is_at_end => broken.at,
         _ => return None,
     };

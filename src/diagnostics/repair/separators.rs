@@ -63,7 +63,7 @@ fn no_operator(broken: &Broken) -> Option<Repair> {
     let help = match word.as_str() {
         "in" => "write `member(Element, List)`".into(),
         "?-" => "if it is a prompt that was copied, leave out all before the goal".into(),
-        _ if !broken.is_word(at) => COMPARISONS.into(),
+        _ if word.contains(['=', '<', '>']) => COMPARISONS.into(),
         _ => format!("write `{word}(Left, Right)`, or declare it with `:- op(700, xfx, {word}).`"),
     };
     let diagnostic = broken.error(format!("`{word}` is not an operator"), broken.span(at), "");
@@ -75,11 +75,25 @@ fn argument_comma(broken: &Broken) -> Repair {
     let (previous, word) = (brief(broken.word(at - 1)), brief(broken.word(at)));
     let comma =
         insert(broken, ",", format!("a comma is missing between `{previous}` and `{word}`"));
-    let is_number = matches!(broken.token(at - 1).kind, TokenKind::Number(_));
-    match are_words(broken) && !broken.opens_arguments(at + 1) && !is_number {
-        true => comma.help(format!("if it is one name, put it in quotes: `'{previous} {word}'`")),
-        false => comma,
+    let is_number = |index| matches!(broken.token(index).kind, TokenKind::Number(_));
+    if !are_words(broken)
+        || broken.opens_arguments(at + 1)
+        || is_number(at - 1) && !broken.is_name(at)
+    {
+        return comma;
     }
+    // The two words may be meant as one term, so a comma is only one of the fixes.
+    let found = match is_number(at - 1) {
+        true => (broken.error(format!("`{word}` cannot follow `{previous}`"), broken.span(at), ""))
+            .help("if these are two arguments, put a comma between them")
+            .help(format!(
+                "if they are one, write `{word}({previous})`, or declare `:- op(200, xf, {word}).`"
+            )),
+        false => comma
+            .diagnostic
+            .help(format!("if it is one name, put it in quotes: `'{previous} {word}'`")),
+    };
+    probe(comma.span, ",", found)
 }
 
 fn goal_comma(broken: &Broken) -> Repair {

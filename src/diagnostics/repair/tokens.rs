@@ -87,6 +87,21 @@ impl<'a> Broken<'a> {
         open
     }
 
+    /// Whether a comma stands directly inside the bracket that opens here.
+    pub(super) fn holds_several(&self, opener: usize) -> bool {
+        let mut depth = 0;
+        for index in opener..self.tokens.len() {
+            match self.word(index) {
+                "(" | "[" | "{" => depth += 1,
+                ")" | "]" | "}" if depth == 1 => break,
+                ")" | "]" | "}" => depth -= 1,
+                "," if depth == 1 => return true,
+                _ => {}
+            }
+        }
+        false
+    }
+
     /// Whether a token is the `(` of `name(`.
     pub(super) fn opens_arguments(&self, index: usize) -> bool {
         self.word(index) == "(" && self.touches_previous(index) && self.is_word(index - 1)

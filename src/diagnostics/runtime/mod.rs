@@ -7,7 +7,7 @@ mod tables;
 mod values;
 mod wording;
 
-use super::diagnostic::{Code, Diagnostic, listed};
+use super::diagnostic::{Code, Diagnostic, listed, uncapitalised};
 use super::lints;
 use super::reporter::Messages;
 use super::slips::ONE_AT_A_TIME;
@@ -147,7 +147,8 @@ fn error(
     let is_unbound = raised.kind == "instantiation_error";
     let special = match (raised.culprit, site) {
         (Some(missing), _) if raised.is("existence_error", "procedure") => {
-            Some(unknown(machine, missing, site, place.clone()))
+            let module = machine.heap.strip_module(atoms::USER, raised.last()).0;
+            Some(unknown(machine, module, missing, site, place.clone()))
         }
         (_, Some(site)) if is_unbound => unbound(machine, site, values),
         _ if raised.is("permission_error", "modify") => {
@@ -175,7 +176,7 @@ fn refer_to_warning(
             warning.foretells_error()
                 || matches!(warning.code, Code::MisspeltVariable | Code::Reassignment)
         }
-        Code::Exception => warning.code == Code::Arguments,
+        Code::Exception | Code::UnknownProcedure => warning.code == Code::Arguments,
         code => code == Code::LeftRecursion && warning.code == code,
     };
     if !is_cause {
@@ -183,6 +184,11 @@ fn refer_to_warning(
     }
     found.labels.truncate(1);
     found.helps.clone_from(&warning.helps);
+    if found.helps.is_empty() {
+        found.helps.extend(
+            warning.edits.iter().take(1).map(|edit| format!("write `{}`", brief(&edit.text))),
+        );
+    }
     match warning.code == found.code {
         true => found.note("this is the mistake that loading warned of"),
         false => found.note(format!("loading warned of the likely cause: {}", warning.title)),
@@ -207,6 +213,12 @@ fn general(
         .flat_map(Written::subterms)
         .find(|term| function.is_some() && term.functor() == function);
     let mut diagnostic = diagnostic.at(written.map(Written::place).or(place), label);
+    if raised.is("type_error", "list")
+        && goal.key().0 == "phrase"
+        && machine.heap.as_string(raised.last()).is_some()
+    {
+        diagnostic.helps.push(lints::STRING_FOR_GRAMMAR.into());
+    }
     if raised.is("existence_error", "stream")
         && matches!(goal.key(), ("write" | "writeln" | "print", 2))
     {
@@ -235,12 +247,19 @@ fn unbound(machine: &mut Machine, site: &Caller, values: &[(usize, Cell)]) -> Op
         (1, _) => format!("`{}` has no value yet", names[0]),
         _ => format!("{} have no value yet", listed(&names, "and")),
     };
+    let is_in_data = goal.is_list_cell() && goal.items().iter().all(|item| item.id != variable.id);
     let label = match goal.key().0 {
         "" => "a goal is needed here".into(),
+        "[|]" if is_in_data => "a word that starts with a capital letter is a variable".into(),
         "[|]" => "the name of a file is needed here".into(),
         name => format!("`{name}` needs its value here"),
     };
     let diagnostic = Diagnostic::error(Code::Unbound, title).at(variable.place(), label);
+    if is_in_data {
+        return Some(
+            diagnostic.help(format!("if a name is meant, write `{}`", uncapitalised(names[0]))),
+        );
+    }
     if site.is_typed() && matches!(goal.key().0, "consult" | "[|]") {
         let help = format!("a name that starts with a capital needs quotes: `'{}'`", names[0]);
         return Some(diagnostic.help(help));

@@ -7,13 +7,17 @@ use crate::diagnostics::reporter::Messages;
 use crate::diagnostics::slips::own_predicates;
 use crate::diagnostics::unknown::{Certainty, Unknown, unknown_procedure};
 use crate::machine::database::Predicate;
-use crate::source::{Place, find_source};
+use crate::source::{Place, Written, find_source};
 use crate::syntax::indicator;
-use crate::term::{Cell, Functor, atoms};
+use crate::term::{Atom, Cell, Functor};
 use crate::world::Machine;
+
+/// How many rules are searched for a goal that asserts a missing predicate.
+const MOST_RULES: usize = 2000;
 
 pub fn unknown(
     machine: &mut Machine,
+    module: Atom,
     missing: Functor,
     site: Option<&Caller>,
     place: Option<Place>,
@@ -24,7 +28,14 @@ pub fn unknown(
         return unknown_procedure(missing).at(place, "").note(note);
     }
     let call = site.map(Caller::goal);
-    let module = call.map_or(atoms::USER, |call| call.module_within(call.module()));
+    if let Some(change) = asserting_goal(machine, missing) {
+        let help = format!(
+            "write `:- dynamic {}.` at the top, so that it fails while it has no clauses",
+            indicator(missing)
+        );
+        let found = unknown_procedure(missing).at(place, "it has no clauses yet");
+        return found.at(change, "this would add one, but has not run").help(help);
+    }
     let (found, cause) = Unknown::new(machine, module, missing, call).explain(place);
     let own = || own_predicates(machine);
     let Some(site) = site else { return found };
@@ -47,6 +58,21 @@ pub fn unknown(
     } else {
         found.help(how_to_define(machine, missing, site))
     }
+}
+
+/// A goal in one of the program's rules that asserts a clause of a predicate.
+fn asserting_goal(machine: &Machine, functor: Functor) -> Option<Place> {
+    let rules =
+        own_predicates(machine).flat_map(Predicate::clauses).filter(|clause| clause.is_rule);
+    let asserts = |goal: &Written| {
+        matches!(goal.key(), ("assert" | "asserta" | "assertz", 1))
+            && goal.argument(0).predicate() == Some(functor)
+    };
+    let mut texts =
+        rules.take(MOST_RULES).filter_map(|rule| rule.source?.read(&machine.world.files));
+    texts.find_map(|rule| {
+        Some(rule.root().subterms().find(asserts).filter(|_| rule.file.path.is_some())?.place())
+    })
 }
 
 fn is_grammar(machine: &Machine, predicate: &Predicate) -> bool {

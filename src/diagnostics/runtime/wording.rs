@@ -106,7 +106,7 @@ fn title(raised: &Raised, first: &str, value: &str) -> Option<String> {
             format!("{} was expected, but `{value}` was found", expected(first))
         }
         ("existence_error", "source_sink", 2) if value.starts_with("library(") => {
-            format!("there is no `{value}`")
+            format!("Tarologic does not have `{value}`")
         }
         ("existence_error", "source_sink" | "file", 2) if is_missing_file(raised) => {
             format!("the file `{file}` does not exist")
@@ -131,6 +131,10 @@ fn title(raised: &Raised, first: &str, value: &str) -> Option<String> {
         ("permission_error", "access", 3) => {
             format!("the clauses of `{value}` cannot be inspected")
         }
+        ("permission_error", "redefine", 3) => {
+            format!("two files cannot both be the module `{value}`")
+        }
+        ("permission_error", "assert", 3) => format!("this clause cannot be added to `{value}`"),
         ("permission_error", "include", 3) => format!("`{value}` includes itself"),
         ("permission_error", "input", 3) if raised.word(1) == "past_end_of_stream" => {
             "the program tried to read past the end of its input".into()

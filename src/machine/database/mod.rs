@@ -173,7 +173,8 @@ impl Database {
         match self.defined_in(module, functor) {
             Some(id) if self.predicate(id).is_dynamic => Ok(id),
             Some(id) if self.predicate(id).clause_count() > 0 && !self.belongs_to_game(id) => {
-                Err(static_procedure(heap, functor))
+                let culprit = Database::culprit(heap, self.predicate(id).module, functor);
+                Err(Error::Permission("modify", "static_procedure", culprit))
             }
             _ => self.make_dynamic(heap, module, functor),
         }

@@ -4,12 +4,21 @@ use super::{Database, Definition, Predicate};
 use crate::compile::{Callee, Linker, PredicateId, is_system_module};
 use crate::machine::library::exports_of;
 use crate::prolog::{Import, LIBRARY};
-use crate::term::{Atom, Functor, atoms};
+use crate::term::{Atom, Cell, Functor, Heap, atoms};
 
 impl Database {
     /// What the system provides under a name, whether or not the user has replaced it.
     pub fn export(&self, functor: Functor) -> Option<Definition> {
         self.exports.get(&functor).copied()
+    }
+
+    /// `Name/Arity` for an error term, with its module unless that is `user` or the system's.
+    pub fn culprit(heap: &mut Heap, module: Atom, functor: Functor) -> Cell {
+        let indicator = heap.indicator(functor);
+        match module == atoms::USER || is_system_module(module) {
+            true => indicator,
+            false => heap.compound(atoms::COLON, &[Cell::atom(module), indicator]),
+        }
     }
 
     /// Adds the predicates of a library that has waited to be imported to what the system provides.
