@@ -111,6 +111,60 @@ fn make_reloads_only_what_changed() {
 }
 
 #[test]
+fn loading_again_says_so_and_warns_as_check_does() {
+    let edit =
+        "sleep(0.05), tell('my file.pl'), writeln('go :- helpr.'), writeln('helper.'), told.\n";
+    let told = |reload: &str| {
+        run("go :- absent.", &["my file"], &format!("{edit}true.\n{reload}.\ntrue.\n"))
+    };
+    for (reload, report) in [("make", 1), ("['my file']", 0)] {
+        let run = told(reload);
+        let counts = [
+            "note: `my file.pl` has changed",
+            "% Reloading my file.pl",
+            "warning: unknown procedure `helpr/0`",
+        ];
+        assert_eq!(counts.map(|start| run.count(start)), [1, report, 1], "{}", run.messages);
+    }
+    assert_eq!(
+        run_goal("go :- absent.", "make").messages,
+        "% No file has changed since it was loaded\n"
+    );
+}
+
+#[test]
+fn an_error_in_a_directive_is_marked_in_its_own_file() {
+    let program =
+        "go :- tell('other.pl'), write(':- X is 1/0, write(X).'), told,\n    consult(other), true.";
+    let messages = run_goal(program, "go").messages;
+    assert!(messages.contains("--> other.pl:1:4") && !messages.contains("my file"), "{messages}");
+}
+
+#[test]
+fn listing_shows_the_librarys_clauses() {
+    let listed = run_goal("", "listing(append/3)").output;
+    let again = run_goal(listed.replace("append", "mine"), "mine(X, [b], [a, b]), write(X)");
+    assert_eq!(again.output, "[a]", "{listed}");
+}
+
+#[test]
+fn what_is_listed_from_a_module_loads_back() {
+    let program = ":- module(m, [p/1, s/1]).\n:- dynamic p/1.\np(X) :- hidden(X).\nhidden(1).\ns(X), X > 0 => hidden(X).";
+    let goal = "tell(saved), listing(p/1), listing(s/1), told, retractall(p(_)), consult(saved), \
+                p(X), s(X), write(X)";
+    assert_eq!(run_goal(program, goal).output, "1");
+}
+
+#[test]
+fn a_term_is_read_and_written_with_the_operators_of_a_module() {
+    let goal = "term_string(T, \"a and b\", [module(m)]), writeq(T), write_term(T, [module(m)])";
+    assert_eq!(
+        run_goal(":- module(m, []).\n:- op(200, xfy, and).", goal).output,
+        "and(a,b)a and b"
+    );
+}
+
+#[test]
 fn the_games_step_aside_wholly() {
     let goal = "use_module(library(lists)), figure(_), ['my file'], ['my file'], \
                 \\+ current_predicate(_:figure/_), findall(P, points(_, P), Ps), write(Ps)";

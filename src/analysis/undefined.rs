@@ -83,7 +83,9 @@ impl Search<'_> {
             call.term.root().directive().is_some() && !program.machine.world.ledger.is_rehearsal;
         let is_excused = program.allows_unknown
             || program.excused.contains(&functor)
-            || program.unread.contains(&functor.name());
+            || program.unread.contains(&functor.name())
+            // `initialization(main)` gives a `main/1` the command line's arguments.
+            || call.key() == ("main", 0) && program.predicate(call.module, Functor::named("main", 1)).is_some() && call.is_nested;
         if is_excused || has_run || self.told.len() >= MOST_UNKNOWN || !self.told.insert(functor) {
             return None;
         }

@@ -85,7 +85,9 @@ fn path_text(machine: &mut Machine, spec: Cell) -> Fallible<String> {
     while let Some(part) = pending.pop() {
         match machine.heap.unwrap(part, atoms::SLASH) {
             Some([folder, name]) => pending.extend([name, folder]),
-            None if part.is_variable() => return Err(Error::Instantiation),
+            None if machine.heap.contains(part, Cell::is_variable) => {
+                return Err(Error::Instantiation);
+            }
             None => segments.push(
                 machine.text(part).map_err(|_| Error::Existence("source_sink", spec))?.into_owned(),
             ),

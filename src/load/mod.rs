@@ -14,7 +14,7 @@ pub use imports::may_define;
 pub use loader::{claim, qualified, unread};
 pub use matching::store;
 pub use meta::called_arguments;
-pub use operators::{define_operator, operators_of};
+pub use operators::{define_operator, operators_of, with_operators_of};
 pub use reading::{has_expansions, is_for_loader};
 
 use crate::world::Builtin;

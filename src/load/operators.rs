@@ -56,3 +56,18 @@ pub fn define_operator(
     }
     enter_scope(machine, current);
 }
+
+/// Reads or writes with a module's operators, if a module is given.
+pub fn with_operators_of<T>(
+    machine: &mut Machine,
+    module: Option<Atom>,
+    work: impl FnOnce(&mut Machine) -> T,
+) -> T {
+    let Some(own) = module.map(|module| operators_of(machine, module)) else {
+        return work(machine);
+    };
+    let usual = std::mem::replace(&mut machine.world.syntax.operators, own);
+    let result = work(machine);
+    machine.world.syntax.operators = usual;
+    result
+}

@@ -51,7 +51,7 @@ pub fn is_for_loader(directive: Functor) -> bool {
         ("module", 2)
             | ("include" | "if" | "elif" | "encoding", 1)
             | ("else" | "endif", 0)
-            | ("module_transparent" | "public" | "mode" | "volatile" | "license", _)
+            | ("module_transparent" | "public" | "mode" | "index" | "volatile" | "license", _)
     )
 }
 

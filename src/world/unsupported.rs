@@ -15,6 +15,7 @@ const UNSUPPORTED: &[(&str, &str, &str)] = &[
     ("threads", "thread_pool", "thread_create thread_join thread_self thread_signal thread_send_message thread_get_message thread_initialization message_queue_create mutex_create mutex_lock with_mutex first_solution"),
     ("engines", "", "engine_create engine_next engine_destroy engine_yield"),
     ("sockets", "socket", "tcp_socket tcp_connect udp_socket http_server http_open http_handler"),
+    ("transparent predicates", "", "module_transparent"),
     ("graphics", "pce", "pce_begin_class"),
     ("running other programs", "shell process", "shell process_create"),
     ("foreign code", "shlib", "use_foreign_library load_foreign_library"),

@@ -3,9 +3,10 @@
 use super::characters::typed_stream;
 use super::options::{Setting, settings};
 use super::properties::position_term;
+use crate::load::with_operators_of;
 use crate::streams::{Direction, Position, StreamId};
 use crate::syntax::{self, Ending, Read, SyntaxError, TextAs, Tree};
-use crate::term::{Cell, Error, Fallible, atoms};
+use crate::term::{Atom, Cell, Error, Fallible, atoms};
 use crate::world::{Arguments, Builtin, Event, Machine, det};
 
 #[rustfmt::skip]
@@ -31,13 +32,15 @@ struct Wishes {
     double_quotes: TextAs,
     /// `error`, `fail`, `quiet` or `dec10`.
     on_error: &'static str,
+    module: Option<Atom>,
     results: Vec<Setting>,
 }
 
 impl Wishes {
     fn read(machine: &Machine, options: Cell) -> Fallible<Wishes> {
         let double_quotes = machine.world.syntax.double_quotes;
-        let mut wishes = Wishes { double_quotes, on_error: "error", results: Vec::new() };
+        let mut wishes =
+            Wishes { double_quotes, on_error: "error", module: None, results: Vec::new() };
         for setting in settings(machine, options, "read_option")? {
             match (setting.name, setting.word()) {
                 ("singletons", "warning") => return Err(setting.unsupported()),
@@ -55,8 +58,8 @@ impl Wishes {
                 // This is how terms are always read.
                 ("backquoted_string" | "cycles" | "dotlists" | "var_prefix", "false")
                 | ("character_escapes", "true")
-                | ("back_quotes", "codes")
-                | ("module", _) => {}
+                | ("back_quotes", "codes") => {}
+                ("module", _) => wishes.module = Some(machine.atom(setting.value)?),
                 _ => return Err(setting.unsupported()),
             }
         }
@@ -65,7 +68,9 @@ impl Wishes {
 
     fn parse(&self, machine: &mut Machine, text: &str, ending: Ending) -> Option<Read> {
         let flag = std::mem::replace(&mut machine.world.syntax.double_quotes, self.double_quotes);
-        let read = syntax::read_term(text, 0, &machine.world.syntax, ending);
+        let read = with_operators_of(machine, self.module, |machine| {
+            syntax::read_term(text, 0, &machine.world.syntax, ending)
+        });
         machine.world.syntax.double_quotes = flag;
         read
     }

@@ -116,6 +116,7 @@ pub fn text_with_options(machine: &mut Machine, term: Cell, list: Cell) -> Falli
         (options.brace_terms, options.unicode_escapes) = (Some(true), true);
     }
     let (mut ends_clause, mut ends_line, mut allows_cycles) = (false, false, true);
+    let mut module = None;
     for setting in settings(machine, list, "write_option")? {
         match setting.name {
             "quoted" => options.quoted = setting.flag()?,
@@ -148,7 +149,7 @@ pub fn text_with_options(machine: &mut Machine, term: Cell, list: Cell) -> Falli
             "partial" if !setting.flag()? => {}
             "back_quotes" if matches!(setting.word(), "codes" | "chars") => {}
             "attributes" if setting.word() == "ignore" => {}
-            "module" => {}
+            "module" => module = Some(machine.atom(setting.value)?),
             // These make no difference to a term that has no blob and no attribute.
             "blobs" => {}
             "attributes" if !machine.heap.contains(term, |part| part.tag() == Tag::Attributed) => {}
@@ -158,7 +159,9 @@ pub fn text_with_options(machine: &mut Machine, term: Cell, list: Cell) -> Falli
     if !allows_cycles && options.max_depth == 0 && machine.heap.is_cyclic(term) {
         return Err(Error::Domain("cyclic_term", term));
     }
-    let mut text = machine.term_text(term, &options)?;
+    let mut text = crate::load::with_operators_of(machine, module, |machine| {
+        machine.term_text(term, &options)
+    })?;
     if ends_clause {
         text += if text.ends_with(is_symbol) { " ." } else { "." };
     }

@@ -265,6 +265,10 @@ impl Review {
 
     fn note_directive(&mut self, directive: Written) {
         self.has_tables |= directive.key() == ("table", 1);
+        if directive.key() == ("no_style_check", 1) {
+            self.checks_singletons &=
+                !matches!(directive.argument(0).key().0, "all" | "single_var");
+        }
         for goal in directive.items().into_iter().filter(|goal| goal.key() == ("style_check", 1)) {
             for option in goal.argument(0).items() {
                 if let (sign @ ("+" | "-"), 1) = option.key()

@@ -56,6 +56,18 @@ pub(super) fn sentence(
     let title = title(raised, &first, &value).unwrap_or_else(|| {
         format!("the error `{}` was raised, and nothing caught it", show(machine, raised.formal))
     });
+    let is_term = is_missing_file(raised)
+        && machine.heap.functor(raised.last()).is_some_and(|functor| {
+            functor.arity() > 1 && functor.name().text().starts_with(char::is_alphabetic)
+        });
+    if is_term {
+        let found =
+            Diagnostic::error(Code::Exception, format!("`{value}` is not the name of a file"));
+        return (
+            found.note("a list that is run as a goal loads the files that it names"),
+            String::new(),
+        );
+    }
     let is_absent = is_missing_file(raised) && !value.starts_with("library(");
     let help = match (raised.kind, first.as_str()) {
         _ if is_absent => Some(

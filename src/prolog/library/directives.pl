@@ -60,6 +60,23 @@ style_check(Change) :-
     ;   type_error(style_check, Change)
     ).
 
+%!  no_style_check(+Style) is det.
+%
+%   An older way to turn warnings off. Style is `all`, `single_var` or `discontiguous`.
+no_style_check(Style) :-
+    must_be(oneof([all, single_var, discontiguous, multiple]), Style),
+    ( memberchk(Style, [all, discontiguous]) -> style_check(-discontiguous) ; true ).
+
+%!  expects_dialect(+Dialect) is det.
+%
+%   Raises an error unless Dialect is `swi`.
+expects_dialect(Dialect) :- must_be(oneof([swi]), Dialect).
+
+%!  thread_local(:Indicators) is det.
+%
+%   The same as dynamic/1, since there is only one thread.
+thread_local(Indicators) :- dynamic(Indicators).
+
 %!  '$reader_directive'(+Directive, +Module, +Source) is semidet.
 %
 %   Obeys a directive that is no predicate, or fails.
@@ -74,6 +91,7 @@ style_check(Change) :-
     ;   functor(Directive, Word, _),
         '$report'(unmatched_conditional(Word, Source))
     ).
+'$reader_directive'(module_transparent(_), Module, _) :- Module \== user, !, '$unsupported'(predicate, module_transparent).
 '$reader_directive'(Directive, _, _) :-
     '$is_for_loader'(Directive),
     !.

@@ -7,8 +7,8 @@ listing :- list_module(user).
 
 list_module(Module) :-
     '$heads'(_, Heads),
-    nl,
-    forall(( member(Module:Head, Heads), '$definition'(Module:Head, clauses(Module, _, _)) ), list(Module:Head)).
+    forall(( member(Module:Head, Heads), '$definition'(Module:Head, clauses(Module, _, _)) ),
+           ( nl, list(Module:Head) )).
 
 %!  listing(:Predicates) is det.
 %
@@ -20,7 +20,7 @@ listing(Module:What) :-
     ->  findall(Arity-Head, matching(Module, Name, Arity, Head), Found),
         (   Found == [] -> existence_error(procedure, What)
         ;   keysort(Found, Sorted),
-            forall(member(_-Head, Sorted), ( ignore(narrowed(What, Head)), list(Module:Head) ))
+            forall(member(_-Head, Sorted), ( ignore(narrowed(What, Head)), list(Module:Head), nl ))
         )
     ;   type_error(predicate_indicator, What)
     ).
@@ -55,8 +55,7 @@ list(Module:Head) :-
                list_clause(seen(Module, Home, Context), General, Body, Flags, Source))
     ;   '$library_text'(Head, Text) -> write(Text)
     ;   format('%   Foreign: ~q~n', [system:Name/Arity])
-    ),
-    nl.
+    ).
 
 % What is listed from another module must load back into its own.
 at_home(Module, Home, Term, Shown) :- ( Home == Module -> Shown = Term ; Shown = Home:Term ).
@@ -173,14 +172,11 @@ named(Name, '$VAR'(Name)).
 %!  portray_clause(+Stream, +Term, +Options) is det.
 %
 %   As portray_clause/2. The option `variable_names(Pairs)` gives variables their names.
-portray_clause(Stream, Term, Options) :-
-    must_be(list, Options),
-    forall(member(Option, Options),
-           (   memberchk(Option, [variable_names(_), quoted(true), portray(true), numbervars(true), spacing(next_argument)])
-           ->  true
-           ;   domain_error(portray_clause_option, Option)
-           )),
-    ( memberchk(variable_names(Pairs), Options) -> must_be(list, Pairs) ; Pairs = [] ),
+portray_clause(Stream, Term, Given) :-
+    '$options'(Given, portray_clause_option,
+               [variable_names(list), quoted(oneof([true])), portray(oneof([true])), numbervars(oneof([true])),
+                spacing(oneof([next_argument]))], Options),
+    ( memberchk(variable_names(Pairs), Options) -> true ; Pairs = [] ),
     copy_term(Term-Pairs, Clause-Copies, _),
     maplist(name_pair, Copies, Names),
     with_output_to(string(Text), portray_clause_avoiding(Names, Clause)),

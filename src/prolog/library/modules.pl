@@ -20,9 +20,11 @@ load_files(Files) :- consult(Files).
 %!  load_files(:Files, +Options) is det.
 %
 %   As consult/1, with the options `if(changed)`, `if(not_loaded)`, `if(exists)`, `imports(List)` and `stream(Stream)`.
-load_files(Module:Files, Options) :-
-    must_be(list, Options),
-    forall(member(Option, Options), must_be_load_option(Option)),
+load_files(Module:Files, Given) :-
+    '$options'(Given, load_option,
+               [if(oneof([true, changed, not_loaded, exists])), imports(any), stream(any), reexport(boolean),
+                silent(boolean), optimise(boolean), qcompile(atom), register(boolean), encoding(oneof([utf8])),
+                must_be_module(oneof([false])), autoload(oneof([false]))], Options),
     ( memberchk(if(When), Options) -> true ; When = true ),
     ( memberchk(imports(Some), Options) -> true ; Some = all ),
     ( memberchk(reexport(true), Options) -> Imports = reexport(Some) ; Imports = Some ),
@@ -33,16 +35,6 @@ load_files(Module:Files, Options) :-
     ;   When == exists -> ( exists_source(Files) -> '$load'(Files, Module, changed, Imports) ; true )
     ;   When == true -> '$load'(Files, Module, always, Imports)
     ;   '$load'(Files, Module, When, Imports)
-    ).
-
-% The last few ask for what happens anyway.
-must_be_load_option(Option) :-
-    must_be(nonvar, Option),
-    (   Option = if(When) -> must_be(oneof([true, changed, not_loaded, exists]), When)
-    ;   memberchk(Option, [imports(_), stream(_), reexport(_), silent(_), optimise(_), qcompile(_), register(_),
-                           encoding(utf8), must_be_module(false), autoload(false)])
-    ->  true
-    ;   domain_error(load_option, Option)
     ).
 
 %!  make is det.
@@ -146,6 +138,11 @@ autoload(File) :- use_module(File).
 %
 %   The same as use_module/2.
 autoload(File, Imports) :- use_module(File, Imports).
+
+%!  require(+Indicators) is det.
+%
+%   Does nothing, since the library needs no importing.
+require(_).
 
 %!  export(:Indicator) is det.
 %

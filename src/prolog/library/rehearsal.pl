@@ -85,7 +85,8 @@ shapes(Module:Goal) :-
     functor(Goal, Name, _),
     (   loads(Goal, _) -> true
     ;   memberchk(Name, [op, dynamic, discontiguous, multifile, meta_predicate, thread_local, table, export,
-                         initialization, set_prolog_flag, create_prolog_flag, style_check, char_conversion,
+                         initialization, set_prolog_flag, create_prolog_flag, style_check, no_style_check,
+                         expects_dialect, char_conversion,
                          arithmetic_function, begin_tests, end_tests, set_test_options])
     ),
     is_built_in(Module:Goal).
