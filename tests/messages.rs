@@ -94,11 +94,12 @@ fn rewritten(case: &str) -> String {
     let run = tarologic(folder.path(), &["--stack-limit", "8m", "main.pl"], input).2;
     let check = tarologic(folder.path(), &["check", "main.pl"], "").2;
     assert_eq!(run.is_empty() && check.is_empty(), name.ends_with("(silent)"), "{name}");
+    let edited = if check.is_empty() { String::new() } else { edited_lines(name, &program) };
     let mut parts = match run == check {
         true => vec![("run and check", run)],
         false => vec![("run", run), ("check", check)],
     };
-    parts.push(("edited", edited_lines(name, &program)));
+    parts.push(("edited", edited));
     for (title, messages) in parts.into_iter().filter(|part| !part.1.is_empty()) {
         text += &format!("--- {title}\n{messages}");
     }
@@ -232,6 +233,7 @@ fn check_sees_a_program_as_loading_does() {
         ("n(1).\n:- [part].", "1 redefined"),
         ("go :- consult(part), n(_), z.", "1 unknown-procedure"),
         ("go :- consult(absent), z.", ""),
+        (":- [user].\ngo :- z.", ""),
         (":- [absent].\ngo :- z.", "1 exception"),
         ("setup :- op(700, xfx, is_a).\n:- setup.\ncat is_a pet.", ""),
         (":- retractall(n(_)).\nn(1).\nadd :- assertz(n(2)).", ""),

@@ -55,7 +55,7 @@ load_each(Files, Module, When, Imports) :-
         load_each(More, Module, When, Imports)
     ;   Files = Other:File, atom(Other) -> load_each(File, Other, When, Imports)
     ;   Files = library(Name), '$use_library'(Name, Module, Imports) -> true
-    ;   Files == user -> load(Module:typed)
+    ;   Files == user -> \+ '$is_rehearsal', load(Module:typed)
     ;   '$locate'(Files, Path),
         ( '$unit'(Path, _, State), is_current(When, State) -> true ; load_file(Module:file(Path), When) ),
         import(Path, Module, Imports)

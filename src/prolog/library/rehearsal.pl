@@ -25,7 +25,7 @@ wanted(Heads, Module:Files, Source) :-
     is_built_in(Module:Goal).
 
 load_aside(Module:Files, Source) :-
-    (   ground(Files), Files \== user, catch('$load'(Files, Module, aside, all), _, fail) -> true
+    (   ground(Files), catch('$load'(Files, Module, aside, all), _, fail) -> true
     ;   '$report'(unseen_clauses(Source))
     ).
 
@@ -42,10 +42,10 @@ load_aside(Module:Files, Source) :-
     ).
 
 obey(Goal, Source) :-
-    '$catch_to_report'(ignore(Goal), Ball,
-                       (   ( Goal = _:Plain, loads(Plain, _) -> '$report'(unseen_clauses(Source)) ; true ),
-                           '$report'(load_error(Ball, Source))
-                       )).
+    (   '$catch_to_report'(Goal, Ball, ( '$report'(load_error(Ball, Source)), fail )) -> true
+    ;   Goal = _:Plain, loads(Plain, _) -> '$report'(unseen_clauses(Source))
+    ;   true
+    ).
 
 % Once a goal has been left out, a later one might never have run, so its errors do not count.
 guess(Module:Goal, Source) :-
