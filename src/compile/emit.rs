@@ -131,6 +131,12 @@ impl Emitter<'_> {
                 true
             }
             Action::Either(first, _) => self.add_wishes(first),
+            // The call in the other branch of `arg/3` is rare, and is not worth planning for.
+            Action::Choose { then, .. }
+                if matches!(then[..], [Goal { action: Action::Argument(_), .. }]) =>
+            {
+                false
+            }
             Action::Choose { then, otherwise, .. } => {
                 self.add_wishes(then) & self.add_wishes(otherwise)
             }
@@ -213,6 +219,14 @@ impl Emitter<'_> {
             Action::Is(result, expression) => {
                 self.begin_terms(goal, keeping);
                 self.is(*result, *expression, after.needs)?;
+            }
+            Action::Argument(terms) => {
+                self.begin_terms(goal, after.needs);
+                self.load_argument(*terms)?;
+            }
+            Action::Functor(terms) => {
+                self.begin_terms(goal, after.needs);
+                self.load_functor(*terms)?;
             }
             Action::Test(test) => {
                 self.begin_terms(goal, keeping);

@@ -2,7 +2,7 @@
 
 use super::{Callee, Comparison, Kinds, Linker, MAX_PREDICATE_ARITY, PredicateId};
 use super::{is_system_module, prepare_body};
-use crate::term::{Atom, Cell, Functor, Heap, atoms};
+use crate::term::{Atom, Cell, Functor, Heap, OccursCheck, atoms};
 
 pub struct Goal {
     pub action: Action,
@@ -25,6 +25,10 @@ pub enum Action {
     },
     Unify(Cell, Cell),
     Is(Cell, Cell),
+    /// `arg/3` with an integer and a compound term.
+    Argument([Cell; 3]),
+    /// `functor/3` with a term that is not a variable.
+    Functor([Cell; 3]),
     Test(Test),
     Mark(Cell),
     MarkEntry(Cell),
@@ -55,6 +59,9 @@ impl Goal {
             Action::Call { arguments, .. } | Action::Builtin { arguments, .. } => {
                 arguments.iter().copied().for_each(visit);
             }
+            Action::Argument(terms) | Action::Functor(terms) => {
+                terms.iter().copied().for_each(visit)
+            }
             Action::Unify(left, right)
             | Action::Is(left, right)
             | Action::Test(Test::Compare(_, left, right) | Test::Identical(_, left, right)) => {
@@ -83,6 +90,39 @@ pub fn read_body(heap: &mut Heap, slot: usize, module: Atom, linker: &mut dyn Li
     let mut goals = reader.goals(slot, Scope { module, cut: entry });
     if reader.used_marks.contains(&entry) {
         goals.insert(0, Goal { action: Action::MarkEntry(entry), slot });
+    }
+    goals
+}
+
+/// Under the occurs check, gives each repeated variable of a head a new one, and returns goals that
+/// unify the two through `=/2`. The instructions that match a head then cannot make a cycle.
+pub fn separate_repeats(
+    heap: &mut Heap,
+    head: Cell,
+    slot: usize,
+    linker: &mut dyn Linker,
+) -> Vec<Goal> {
+    let (mut places, mut pending) = (Vec::new(), vec![head]);
+    while let Some(term) = pending.pop().filter(|_| heap.occurs_check != OccursCheck::Off) {
+        places.extend(heap.slots(term).filter(|&place| heap.at(place).is_variable()));
+        pending.extend(heap.arguments(term).filter(|argument| argument.is_compound()));
+    }
+    // A variable must keep the cell that it lives in.
+    places.sort_by_key(|&place| heap.at(place).address() != place);
+    let (mut seen, mut goals) = (rustc_hash::FxHashSet::default(), Vec::new());
+    for place in places {
+        let variable = heap.at(place);
+        if !seen.insert(variable)
+            && let Callee::Builtin(index) =
+                linker.callee(atoms::SYSTEM, Functor::new(atoms::EQUALS, 2))
+        {
+            heap.cells[place] = Cell::variable(place);
+            let arguments = vec![variable, Cell::variable(place)];
+            goals.push(Goal {
+                action: Action::Builtin { index, module: atoms::SYSTEM, arguments },
+                slot,
+            });
+        }
     }
     goals
 }
@@ -148,7 +188,38 @@ impl<'a> Reader<'a> {
         {
             return goals;
         }
-        vec![self.invoke(slot, callee, functor.name(), arguments, scope.module)]
+        let quick = match callee {
+            Callee::Own(_) => None,
+            _ => self.quick_case(functor.name().text(), &arguments),
+        };
+        let otherwise = vec![self.invoke(slot, callee, functor.name(), arguments, scope.module)];
+        let Some((tests, action)) = quick else { return otherwise };
+        let test = |(name, term)| {
+            Some(Goal { action: Action::Test(Test::Kind(Kinds::named(name)?, term)), slot })
+        };
+        let (tests, then) =
+            (tests.into_iter().filter_map(test).collect(), vec![Goal { action, slot }]);
+        vec![Goal { action: Action::Choose { tests, then, otherwise }, slot }]
+    }
+
+    /// For a predicate whose usual mode is one instruction: the type tests for that mode, and its action.
+    fn quick_case(
+        &self,
+        name: &str,
+        arguments: &[Cell],
+    ) -> Option<(Vec<(&'static str, Cell)>, Action)> {
+        match (name, arguments) {
+            _ if self.heap.occurs_check != OccursCheck::Off => None,
+            ("arg", &[position, term, argument]) if !self.heap.dialect.checks_strictly() => {
+                let mut tests = vec![("compound", term)];
+                tests.extend(position.as_small().is_none().then_some(("integer", position)));
+                Some((tests, Action::Argument([position, term, argument])))
+            }
+            ("functor", &[term, name, arity]) => {
+                Some((vec![("nonvar", term)], Action::Functor([term, name, arity])))
+            }
+            _ => None,
+        }
     }
 
     fn invoke(
@@ -204,6 +275,7 @@ impl<'a> Reader<'a> {
         Some(match (name, arguments) {
             ("true", []) => Vec::new(),
             ("fail" | "false", []) => only(Action::Fail),
+            ("=", _) if self.heap.occurs_check != OccursCheck::Off => return None,
             ("=", &[left, right]) => only(Action::Unify(left, right)),
             ("is", &[result, expression]) => only(Action::Is(result, expression)),
             ("==" | "\\==", &[left, right]) => {

@@ -72,6 +72,11 @@ pub enum Instruction {
     /// Goes on with the last structure's arguments.
     MoreArguments { count: u8, fresh: u8, arguments: [Register; MORE_ARGUMENTS] },
 
+    /// Loads the argument of a compound term at a position, which is an integer.
+    LoadArgument { to: Register, position: Register, from: Register },
+    /// Loads the name and the arity of a term that is not a variable.
+    LoadFunctor { name: Register, arity: Register, from: Register },
+
     /// Evaluates a term.
     Evaluate { to: Register, from: Register },
     /// Evaluates two terms and adds them.
@@ -95,6 +100,8 @@ pub enum Instruction {
     TestKind { kinds: Kinds, from: Register, otherwise: Address },
     /// Jumps if the term cannot unify with an atom or a small integer. Binds nothing.
     TestConstant { from: Register, otherwise: Address, value: Cell },
+    /// Goes to `target` if the term is a variable with no attributes, and elsewhere if not.
+    TestFree { from: Register, target: Address, otherwise: Address },
     /// Jumps unless `==` gives the expected result.
     TestIdentical { expected: bool, left: Register, right: Register, otherwise: Address },
 
@@ -234,6 +241,12 @@ impl Comparison {
 pub struct Kinds(u8);
 
 impl Kinds {
+    pub const INTEGER: Kinds = Kinds(1 << Kind::Integer as u8);
+
+    pub fn or_variable(self) -> Kinds {
+        Kinds(self.0 | 1 << Kind::Variable as u8)
+    }
+
     /// The kinds that a type test such as `atomic/1` accepts.
     pub fn named(name: &str) -> Option<Kinds> {
         let kinds: &[Kind] = match name {

@@ -8,14 +8,16 @@ mod branches;
 mod emit;
 mod expressions;
 mod goals;
+mod guards;
 mod instruction;
 mod registers;
 mod select;
 mod terms;
 
 pub use body::{is_control, prepare_body};
+pub use guards::{Commits, Guard, foresee};
 pub use instruction::*;
-pub use select::{Candidate, case_slot, commits_on_first_key, selection_code};
+pub use select::{Candidate, case_slot, selection_code};
 
 use crate::term::{Atom, Cell, Functor, Heap, Record, atoms};
 
@@ -80,12 +82,12 @@ pub fn compile_clause(
     let compiled =
         (clause.cells().len() <= MAX_CELLS).then(|| heap.load(clause)).and_then(|term| {
             is_shallow(heap, term).then_some(())?;
-            let (head, body) = match heap.unwrap(term, atoms::NECK) {
-                Some([head, _]) => {
-                    (head, goals::read_body(heap, term.address() + 2, module, linker))
-                }
-                None => (term, Vec::new()),
-            };
+            let rule = heap.unwrap::<2>(term, atoms::NECK);
+            let head = rule.map_or(term, |[head, _]| head);
+            let mut body = goals::separate_repeats(heap, head, base, linker);
+            if rule.is_some() {
+                body.extend(goals::read_body(heap, term.address() + 2, module, linker));
+            }
             emit::emit_clause(heap, base, head, &body)
         });
     heap.cells.truncate(base);

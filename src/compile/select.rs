@@ -2,10 +2,11 @@
 //!
 //! It switches on the first bound argument that tells clauses apart, then on a second, and
 //! tries what is left in order. So the last clause that can match leaves no choice point.
+//! Nor does a first clause whose guard shows that it will fail, or that it will cut.
 
 use rustc_hash::FxHashMap;
 
-use super::{Address, FAIL, Instruction, Register};
+use super::{Address, Commits, FAIL, Guard, Instruction, Kinds, Register};
 use crate::term::{Cell, Tag};
 
 /// How many switches a call passes through at most, not counting those on unbound arguments.
@@ -15,25 +16,11 @@ const MAX_POSITION: usize = 8;
 
 pub struct Candidate {
     pub code: Address,
-    /// See [`commits_on_first_key`].
-    pub commits: bool,
+    pub guard: Option<Guard>,
+    pub commits: Commits,
     /// For each argument: an atom, a small integer, a header, a list pointer to address 0,
     /// or `None` for a variable.
     pub keys: Vec<Option<Cell>>,
-}
-
-/// Whether a clause is sure to reach its cut once its first argument's key is known to match,
-/// as `solve((A, B)) :- !, ...` is. The clauses after it then need no choice point.
-pub fn commits_on_first_key(code: &[Instruction]) -> bool {
-    let matches_key = match code[0] {
-        Instruction::GetConstant { from: 0, .. } | Instruction::SplitList { from: 0, .. } => true,
-        Instruction::GetPair { from: 0, fresh, .. } => fresh == 0b11,
-        Instruction::GetStructure { from: 0, fresh, header, .. } => {
-            fresh.count_ones() as usize == header.arity()
-        }
-        _ => false,
-    };
-    matches_key && code[1] == Instruction::NeckCut
 }
 
 /// Where a switch's table starts looking for a key.
@@ -49,37 +36,89 @@ pub fn selection_code(
     install: &mut dyn FnMut(Vec<Instruction>) -> Address,
 ) -> Address {
     let mut builder = Builder { clauses, arity, install, built: FxHashMap::default() };
-    builder.select((0..clauses.len()).collect(), 0, MAX_SWITCHES)
+    let members: Vec<usize> = (0..clauses.len()).collect();
+    builder.select(&members, Progress { first: 0, switches: MAX_SWITCHES, is_first_bound: false })
 }
 
 struct Builder<'a> {
     clauses: &'a [Candidate],
     arity: usize,
     install: &'a mut dyn FnMut(Vec<Instruction>) -> Address,
-    built: FxHashMap<(Vec<usize>, Option<usize>), Address>,
+    built: FxHashMap<(Vec<usize>, Progress), Address>,
+}
+
+/// What the switches that a call has passed through have left to do, and have found out.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Progress {
+    /// Earlier arguments have been considered.
+    first: usize,
+    switches: usize,
+    is_first_bound: bool,
 }
 
 impl Builder<'_> {
-    /// Code for some of the clauses, which switches only on arguments from `first` on.
-    fn select(&mut self, members: Vec<usize>, first: usize, switches: usize) -> Address {
-        match members[..] {
+    /// Code for some of the clauses.
+    fn select(&mut self, members: &[usize], progress: Progress) -> Address {
+        match members {
             [] => return FAIL,
-            [only] => return self.clauses[only].code,
+            &[only] => return self.clauses[only].code,
             _ => {}
         }
-        let mut positions = first..self.arity.min(MAX_POSITION);
-        let position = positions.find(|&at| switches > 0 && self.is_worth_a_switch(&members, at));
-        let piece = (members, position);
+        let piece = (members.to_vec(), progress);
         if let Some(&address) = self.built.get(&piece) {
             return address;
         }
+        let mut positions = progress.first..self.arity.min(MAX_POSITION);
+        let position =
+            positions.find(|&at| progress.switches > 0 && self.is_worth_a_switch(members, at));
         let code = match position {
-            Some(position) => self.switch(&piece.0, position, switches),
-            None => self.try_each(&piece.0),
+            Some(position) => self.switch(members, position, progress),
+            None => self.try_each(members),
         };
-        let address = (self.install)(code);
+        let mut address = (self.install)(code);
+        if position != Some(0) {
+            address = self.shortcuts(members, progress, address);
+        }
         self.built.insert(piece, address);
         address
+    }
+
+    /// Puts tests before the `usual` code that skip the first clause, or commit to it.
+    fn shortcuts(&mut self, members: &[usize], progress: Progress, usual: Address) -> Address {
+        let Candidate { code: target, guard, commits, ref keys } = self.clauses[members[0]];
+        let is_key_known = progress.is_first_bound || keys.first().is_none_or(Option::is_none);
+        let commits = if is_key_known { commits } else { Commits::Unknown };
+        let otherwise = guard.map_or(FAIL, |_| self.select(&members[1..], progress));
+        // A comparison of anything but integers might raise an error, which is the clause's to raise.
+        let integer =
+            |from| Instruction::TestKind { kinds: Kinds::INTEGER, from, otherwise: usual };
+        let mut code = match guard {
+            None => Vec::new(),
+            Some(Guard::Kind(kinds, from)) if commits == Commits::Always => {
+                vec![Instruction::TestKind { kinds, from, otherwise }]
+            }
+            // Matching the head may yet bind a variable.
+            Some(Guard::Kind(kinds, from)) => {
+                let test = Instruction::TestKind { kinds: kinds.or_variable(), from, otherwise };
+                return (self.install)(vec![test, Instruction::Jump { target: usual }]);
+            }
+            Some(Guard::Compare(test, left, right)) => {
+                let comparison = Instruction::Compare { test, left, right, otherwise };
+                vec![integer(left), integer(right), comparison]
+            }
+            Some(Guard::CompareConstant(test, left, value)) => {
+                vec![integer(left), Instruction::CompareConstant { test, left, otherwise, value }]
+            }
+        };
+        code.push(match commits {
+            Commits::Always => Instruction::Jump { target },
+            Commits::IfFree(from) => Instruction::TestFree { from, target, otherwise: usual },
+            Commits::Unknown => Instruction::Jump { target: usual },
+        });
+        match code[..] {
+            [Instruction::Jump { target }] => target,
+            _ => (self.install)(code),
+        }
     }
 
     fn keys(&self, members: &[usize], position: usize) -> Vec<Cell> {
@@ -101,18 +140,29 @@ impl Builder<'_> {
         }
     }
 
-    fn switch(&mut self, members: &[usize], position: usize, switches: usize) -> Vec<Instruction> {
+    fn switch(
+        &mut self,
+        members: &[usize],
+        position: usize,
+        progress: Progress,
+    ) -> Vec<Instruction> {
         let list_key = Cell::pointer(Tag::List, 0);
         let keys = self.keys(members, position);
-        let unbound = self.select(members.to_vec(), position + 1, switches);
+        let unbound = self.select(members, Progress { first: position + 1, ..progress });
+        let is_first_bound = progress.is_first_bound || position == 0;
+        let bound =
+            Progress { first: position + 1, switches: progress.switches - 1, is_first_bound };
         let mut code_for = |key: Cell| {
             let clauses = self.clauses;
             let matches =
                 |member: &usize| clauses[*member].keys[position].is_none_or(|own| own == key);
             let mut chosen: Vec<usize> = members.iter().copied().filter(matches).collect();
-            let last = chosen.iter().position(|&member| position == 0 && clauses[member].commits);
+            let is_last = |clause: &Candidate| {
+                is_first_bound && clause.guard.is_none() && clause.commits == Commits::Always
+            };
+            let last = chosen.iter().position(|&member| is_last(&clauses[member]));
             chosen.truncate(last.map_or(usize::MAX, |last| last + 1));
-            self.select(chosen, position + 1, switches - 1)
+            self.select(&chosen, bound)
         };
         let size = (2 * keys.len()).next_power_of_two();
         let empty = Instruction::Case { target: code_for(Cell::NONE), key: Cell::NONE };

@@ -70,6 +70,30 @@ impl Emitter<'_> {
         self.match_term(pattern, source)
     }
 
+    pub fn load_argument(&mut self, [position, term, argument]: [Cell; 3]) -> Option<()> {
+        let inputs = [self.value(position, None)?, self.value(term, None)?];
+        let result = self.result_for(argument)?;
+        let [position, from] = inputs.map(|input| input.register);
+        self.code.push(Instruction::LoadArgument { to: result.register, position, from });
+        inputs.into_iter().for_each(|input| self.release(input));
+        self.match_term(argument, result)
+    }
+
+    pub fn load_functor(&mut self, [term, name, arity]: [Cell; 3]) -> Option<()> {
+        let input = self.value(term, None)?;
+        let results = [self.result_for(name)?, self.result_for(arity)?];
+        let (from, [first, second]) = (input.register, results.map(|result| result.register));
+        self.code.push(Instruction::LoadFunctor { name: first, arity: second, from });
+        self.release(input);
+        self.match_term(name, results[0])?;
+        self.match_term(arity, results[1])
+    }
+
+    /// A register for a value that is then to be matched with `term`.
+    fn result_for(&mut self, term: Cell) -> Option<Operand> {
+        self.temporary(self.fresh_variable(term).and_then(|variable| self.registers.wish(variable)))
+    }
+
     /// Puts a term in a register.
     pub fn value(&mut self, term: Cell, wish: Option<Register>) -> Option<Operand> {
         if let Some(variable) = self.fresh_variable(term) {

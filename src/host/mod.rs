@@ -48,6 +48,11 @@ pub trait Host {
         false
     }
 
+    /// Runs long work on another thread, if there can be one.
+    fn run_aside(&self, work: Box<dyn FnOnce() + Send>) {
+        work();
+    }
+
     fn time_zone(&self) -> TimeZone {
         TimeZone::UTC
     }

@@ -37,6 +37,10 @@ impl Host for System {
         true
     }
 
+    fn run_aside(&self, work: Box<dyn FnOnce() + Send>) {
+        _ = std::thread::Builder::new().spawn(work);
+    }
+
     fn time_zone(&self) -> TimeZone {
         TimeZone::system()
     }

@@ -41,8 +41,12 @@ impl<W> Machine<W> {
 
     /// The elements of a proper list.
     pub fn list(&self, term: Cell) -> Fallible<Vec<Cell>> {
-        match self.heap.list_items(term) {
-            (items, Cell::NIL) => Ok(items),
+        match self.heap.skip_list(term) {
+            (length, Cell::NIL) => {
+                // Whoever asks is about to make something as large as the list again.
+                self.reserve(length.saturating_mul(4 * size_of::<Cell>()))?;
+                Ok(self.heap.first_items(term, length).collect())
+            }
             (_, tail) if self.heap.kind(tail) == Kind::Variable => Err(Error::Instantiation),
             _ => Err(Error::Type("list", term)),
         }

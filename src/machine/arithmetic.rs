@@ -1,10 +1,11 @@
 //! Evaluates terms: a quick path for small integers, and one general evaluator behind it.
 
+use dashu_int::ops::BitTest;
 use rand::RngExt;
 
 use super::Machine;
 use crate::compile::Comparison;
-use crate::term::arithmetic::{Binary, Constant, Fault, Unary};
+use crate::term::arithmetic::{Binary, Constant, Fault, Unary, power_modulo};
 use crate::term::{Cell, Error, Fallible, Functor, Number, Tag, atoms};
 
 /// How deep the quick path recurses before it leaves a term to the general evaluator.
@@ -13,11 +14,15 @@ const QUICK_DEPTH: u32 = 8;
 /// Shared subterms can make one expression take for ever, so the evaluator watches the clock.
 const STEPS_BETWEEN_CHECKS: u64 = 1024;
 
+/// An operation on two integers of more bits can take longer than Ctrl-C should wait.
+const HUGE_BITS: usize = 1 << 18;
+
 enum Task {
     Evaluate(Cell),
     Unary(Unary),
     Binary(Binary),
     Random,
+    PowerModulo,
 }
 
 #[inline(always)]
@@ -84,10 +89,30 @@ impl<W> Machine<W> {
         {
             return Ok(self.heap.float(value));
         }
+        let (left, right) = (self.heap.deref(left), self.heap.deref(right));
+        let in_place = match function {
+            Binary::Add => self.heap.add_big(left, right),
+            Binary::Multiply => {
+                self.heap.scale_big(left, right).or_else(|| self.heap.scale_big(right, left))
+            }
+            _ => None,
+        };
+        if let Some(value) = in_place {
+            self.check_limits_if_due();
+            return Ok(value);
+        }
         let (x, y) = (self.evaluate(left)?, self.evaluate(right)?);
-        let value = function.apply(x, y, self.heap.dialect);
-        let value = value.map_err(|fault| self.error_for(fault, function.name(), 2))?;
+        let value = self.apply_to_numbers(function, x, y)?;
         Ok(self.store(&value))
+    }
+
+    fn apply_to_numbers(&mut self, function: Binary, x: Number, y: Number) -> Fallible<Number> {
+        let dialect = self.heap.dialect;
+        let is_huge =
+            |number: &Number| matches!(number, Number::Big(big) if big.bit_len() > HUGE_BITS);
+        let is_long = is_huge(&x) && is_huge(&y);
+        let value = self.limits.compute(is_long, move || function.apply(x, y, dialect))?;
+        value.map_err(|fault| self.error_for(fault, function.name(), 2))
     }
 
     #[inline(never)]
@@ -119,8 +144,8 @@ impl<W> Machine<W> {
 
     #[inline(always)]
     fn store(&mut self, value: &Number) -> Cell {
-        if matches!(value, Number::Big(_)) && self.limits.is_due(self.heap.top()) {
-            self.check_limits_soon();
+        if matches!(value, Number::Big(_)) {
+            self.check_limits_if_due();
         }
         self.heap.number(value)
     }
@@ -189,8 +214,14 @@ impl<W> Machine<W> {
                     .map_err(|fault| self.error_for(fault, function.name(), 1))?,
                 Task::Binary(function) => {
                     let (right, left) = (pop(), pop());
-                    (function.apply(left, right, dialect))
-                        .map_err(|fault| self.error_for(fault, function.name(), 2))?
+                    self.apply_to_numbers(function, left, right)?
+                }
+                Task::PowerModulo => {
+                    let (modulus, exponent, base) = (pop(), pop(), pop());
+                    let is_long = modulus.to_float().is_infinite();
+                    let value =
+                        self.limits.compute(is_long, || power_modulo([base, exponent, modulus]))?;
+                    value.map_err(|fault| self.error_for(fault, "powm", 3))?
                 }
                 Task::Random => self.random_below(&pop())?,
             };
@@ -215,6 +246,7 @@ impl<W> Machine<W> {
             },
             1 if name.text() == "random" => Some(Task::Random),
             1 => Unary::named(name).map(Task::Unary),
+            3 if name.text() == "powm" => Some(Task::PowerModulo),
             2 => Binary::named(name).map(Task::Binary),
             _ => None,
         };

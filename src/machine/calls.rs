@@ -23,7 +23,8 @@ impl<W> Machine<W> {
         self.context_module = module;
         let result = (self.builtins[usize::from(index)].function)(self, &arguments);
         // One built-in can take as long, and as much room, as thousands of calls.
-        if self.limits.is_due(self.heap.top()) || self.database.links_are_stale {
+        self.check_limits_if_due();
+        if self.database.links_are_stale {
             self.check_limits_soon();
         }
         result

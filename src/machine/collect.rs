@@ -1,8 +1,10 @@
 //! The heap's garbage collector. It marks live cells and slides them down, keeping their
 //! order, so choice points still cut the heap into older and newer parts.
 
+use rustc_hash::FxHashSet;
+
 use super::Machine;
-use crate::term::{Cell, Heap, Tag};
+use crate::term::{Cell, Heap, Tag, Trailed};
 
 /// One bit for each heap cell.
 struct Marks {
@@ -107,7 +109,13 @@ impl<W> Machine<W> {
             .iter_mut()
             .for_each(|choice| choice.heap_top = choice.heap_top.max(lasting_top));
         // A cut leaves entries for cells that backtracking will discard anyway.
-        self.filter_trail(|address, heap_top| address < heap_top);
+        // And of many assignments to one cell, a choice point needs only the first.
+        let mut assigned = FxHashSet::default();
+        self.filter_trail(|entry, choice, heap_top| {
+            entry.address < heap_top
+                && (entry.old == Cell::variable(entry.address)
+                    || assigned.insert((choice, entry.address)))
+        });
         let mut marks = Marks { words: vec![0; self.heap.top() / 64 + 1], pending: Vec::new() };
         marks.insert(0);
         self.each_root(arity, |heap, root| {
@@ -121,7 +129,7 @@ impl<W> Machine<W> {
         {
             marks.mark_from(&self.heap, entry.old);
         }
-        self.filter_trail(|address, _| marks.contains(address));
+        self.filter_trail(|entry, _, _| marks.contains(entry.address));
 
         let relocation = Relocation::new(&marks);
         relocation.slide(&mut self.heap.cells);
@@ -147,9 +155,9 @@ impl<W> Machine<W> {
         self.heap.woken = woken;
     }
 
-    /// Keeps the entries that `keep` accepts, given each one's address and the heap's size at
-    /// the choice point that would undo it.
-    fn filter_trail(&mut self, keep: impl Fn(usize, usize) -> bool) {
+    /// Keeps the entries that `keep` accepts, given each one, the index of the choice point that
+    /// would undo it, and the heap's size there.
+    fn filter_trail(&mut self, mut keep: impl FnMut(Trailed, usize, usize) -> bool) {
         let trail = &mut self.heap.trail;
         let mut kept = 0;
         for index in 0..self.stacks.choices.len() {
@@ -157,7 +165,7 @@ impl<W> Machine<W> {
                 self.stacks.choices.get(index + 1).map_or(trail.len(), |newer| newer.trail_top);
             let choice = &mut self.stacks.choices[index];
             for entry in std::mem::replace(&mut choice.trail_top, kept)..end {
-                if keep(trail[entry].address, choice.heap_top) {
+                if keep(trail[entry], index, choice.heap_top) {
                     trail[kept] = trail[entry];
                     kept += 1;
                 }

@@ -3,10 +3,11 @@
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::TryRecvError;
 use std::time::Duration;
 
 use super::Machine;
-use super::memory::MIN_GROWTH_CELLS;
+use super::memory::{MIN_ATOM_GROWTH_BYTES, MIN_GROWTH_CELLS};
 use super::stacks::read_header;
 use crate::host::Host;
 use crate::term::{Cell, Error, Fallible, Stop};
@@ -24,12 +25,16 @@ pub struct Limits {
     deadline: Option<Duration>,
     /// When, by the host's calendar clock, to throw `time_limit_exceeded`, which a program can catch.
     pub alarm: Option<Duration>,
+    /// The count of inferences at which to throw `inference_limit_exceeded`.
+    pub most_calls: u64,
     /// Set from anywhere to stop the query with [`Stop::Interrupt`].
     pub interrupt: Arc<AtomicBool>,
     /// Collect after this many calls, however little garbage there is. It tests the collector.
     pub forced_collection: Option<u32>,
     /// The heap size at which to collect.
     pub(super) collect_at: usize,
+    /// The size of the atom table at which to collect that.
+    pub(super) collect_atoms_at: usize,
     /// Bytes put outside the heap since the last check.
     pub(super) stored: usize,
     calls: u64,
@@ -52,6 +57,8 @@ impl Limits {
             interrupt: host.interrupt(),
             forced_collection: forced.and_then(|calls| calls.parse().ok()),
             collect_at: MIN_GROWTH_CELLS,
+            collect_atoms_at: MIN_ATOM_GROWTH_BYTES,
+            most_calls: u64::MAX,
             stored: 0,
             calls: 1,
             fuel: 1,
@@ -76,9 +83,27 @@ impl Limits {
         Ok(())
     }
 
-    #[inline(always)]
-    pub(super) fn is_due(&self, heap_top: usize) -> bool {
-        heap_top > self.collect_at || self.interrupt.load(Ordering::Relaxed)
+    /// Does work that cannot itself be interrupted. If it is long, the host does it aside, so that the
+    /// waiting can be.
+    #[inline]
+    pub fn compute<T: Send + 'static>(
+        &mut self,
+        is_long: bool,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Fallible<T> {
+        if !is_long {
+            return Ok(work());
+        }
+        let (sender, receiver) = std::sync::mpsc::channel();
+        self.host.run_aside(Box::new(move || _ = sender.send(work())));
+        loop {
+            match receiver.try_recv() {
+                Ok(result) => return Ok(result),
+                Err(TryRecvError::Disconnected) => return Err(Error::Resource("memory")),
+                Err(TryRecvError::Empty) => self.check_clock()?,
+            }
+            self.host.sleep(Duration::from_micros(200));
+        }
     }
 }
 
@@ -93,6 +118,15 @@ impl<W> Machine<W> {
         self.refuel(1);
     }
 
+    /// Does so only if the heap is due for collection, or an interrupt is waiting.
+    #[inline(always)]
+    pub(super) fn check_limits_if_due(&mut self) {
+        if self.heap.top() > self.limits.collect_at || self.limits.interrupt.load(Ordering::Relaxed)
+        {
+            self.check_limits_soon();
+        }
+    }
+
     fn refuel(&mut self, fuel: u32) {
         self.limits.calls = self.inferences() + u64::from(fuel);
         self.limits.fuel = fuel;
@@ -102,7 +136,13 @@ impl<W> Machine<W> {
     pub(super) fn check_limits(&mut self, arity: usize) -> Fallible<()> {
         // The call is made again, so it must not count twice or stop here again.
         self.limits.calls -= 1;
-        self.refuel(1 + self.limits.forced_collection.unwrap_or(CALLS_BETWEEN_CHECKS).max(1));
+        let allowed = self.limits.most_calls.saturating_sub(self.inferences());
+        let usual = self.limits.forced_collection.unwrap_or(CALLS_BETWEEN_CHECKS).max(1);
+        self.refuel(1 + allowed.clamp(1, usual.into()) as u32);
+        if allowed == 0 {
+            self.limits.most_calls = u64::MAX;
+            return Err(Error::Ball(Cell::named("inference_limit_exceeded")));
+        }
         if self.database.links_are_stale {
             self.refresh_links();
         }

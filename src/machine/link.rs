@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::database::{Clause, Definition, Predicate};
 use super::{Machine, code};
 use crate::compile::{Address, Candidate, FAIL, Instruction, LINK, PredicateId};
-use crate::compile::{commits_on_first_key, compile_clause, selection_code};
-use crate::term::{Cell, Error, Fallible};
+use crate::compile::{Commits, compile_clause, foresee, selection_code};
+use crate::term::{Cell, Error, Fallible, OccursCheck};
 
 /// A static predicate with more clauses is searched through hash indexes, like a dynamic one.
 const MAX_SELECTED_CLAUSES: usize = 128;
@@ -103,9 +103,12 @@ impl<W> Machine<W> {
                 let code = self.clause_code(clause);
                 self.code.pin(code);
                 let keys = clause.switch_keys();
-                let commits = keys.first().is_some_and(Option::is_some)
-                    && commits_on_first_key(&self.code.instructions[code as usize..]);
-                candidates.push(Candidate { code, commits, keys });
+                let (guard, commits) =
+                    match clause.is_rule && self.heap.occurs_check == OccursCheck::Off {
+                        true => foresee(clause.term.cells()),
+                        false => (None, Commits::Unknown),
+                    };
+                candidates.push(Candidate { code, guard, commits, keys });
             }
             selection_code(&candidates, arity, &mut |stub| self.code.install_stub(stub))
         };
@@ -120,6 +123,12 @@ impl<W> Machine<W> {
         let compiled =
             compile_clause(&mut self.heap, &clause.term, clause.module, &mut self.database);
         self.code.install_clause(clause, compiled)
+    }
+
+    /// Changes the flag `occurs_check`, on which all compiled code depends.
+    pub fn set_occurs_check(&mut self, mode: OccursCheck) {
+        self.heap.occurs_check = mode;
+        (self.database.links_are_stale, self.database.code_is_stale) = (true, true);
     }
 
     /// Forgets every link, after a change that may have made some of them wrong.

@@ -2,10 +2,12 @@
 
 use super::Machine;
 use crate::compile::Instruction;
-use crate::term::{Atom, Cell, Error, Fallible};
+use crate::term::{Atom, Cell, Error, Fallible, free_atoms};
 
 /// The least that the heap grows between collections. It is small, to stay in the cache.
 pub(super) const MIN_GROWTH_CELLS: usize = 1 << 18;
+/// Likewise for atoms.
+pub(super) const MIN_ATOM_GROWTH_BYTES: usize = 1 << 20;
 /// What queries may still use once clauses and atoms alone have filled the memory.
 const RESERVE_BYTES: usize = 8 << 20;
 /// How much clauses and atoms may grow again after filling it, so that the prompt still works.
@@ -77,30 +79,69 @@ impl<W> Machine<W> {
         if fits { Ok(()) } else { Err(Error::Resource("memory")) }
     }
 
+    /// Refuses to copy a term if it and its copy could never fit. Only a huge heap can hold such a term.
+    #[inline]
+    pub fn reserve_copy(&self, term: Cell) -> Fallible<()> {
+        let mut room = self.limits.memory / (2 * size_of::<Cell>());
+        let is_too_large = self.heap.top() > room
+            && self.heap.contains(term, |part| {
+                room = room.saturating_sub(self.heap.slots(part).len());
+                room == 0
+            });
+        if is_too_large { Err(Error::Resource("memory")) } else { Ok(()) }
+    }
+
     /// Collects if it is time to, and raises an error if too much is still in use.
     pub(super) fn check_memory(&mut self, arity: usize) -> Fallible<()> {
         self.limits.stored = 0;
-        if self.lasting_memory()
-            > self.limits.memory.max(self.limits.lasting_at_overflow + SLACK_BYTES)
+        let most_lasting = self.limits.memory.max(self.limits.lasting_at_overflow + SLACK_BYTES);
+        if Atom::table_bytes() > self.limits.collect_atoms_at
+            || self.lasting_memory() > most_lasting
         {
-            return Err(Error::Resource("memory"));
+            self.collect_atoms(arity);
+            if self.lasting_memory() > most_lasting {
+                return Err(Error::Resource("memory"));
+            }
         }
         self.grow_areas()?;
         // Forcing a collection of a large heap every few calls would never end.
         let is_forced =
             self.limits.forced_collection.is_some() && self.heap.top() + self.stack_top() < 20_000;
         let room = self.working_room();
-        if !is_forced && self.working_memory() <= room && self.heap.top() <= self.limits.collect_at
+        if !is_forced
+            && self.working_memory() <= room
+            && self.heap.top() + self.heap.trail.len() <= self.limits.collect_at
         {
             return Ok(());
         }
         // Going on with almost no room would mean collecting all the time.
         let most = room - room / 8;
         if self.working_memory() - self.collectable_memory() <= most {
-            self.collect_garbage(arity);
+            if is_forced {
+                self.collect_atoms(arity)
+            } else {
+                self.collect_garbage(arity)
+            }
             self.plan_next_collection();
         }
         if self.working_memory() > most { Err(Error::Resource("memory")) } else { Ok(()) }
+    }
+
+    /// The heap is collected first, since its garbage holds atoms too.
+    fn collect_atoms(&mut self, arity: usize) {
+        self.collect_garbage(arity);
+        self.plan_next_collection();
+        let areas =
+            [&self.heap.cells, &self.stacks.cells[..self.stack_top()], &self.registers[..arity]];
+        let bags = self.stacks.bags.iter().map(|bag| &bag.cells[..]);
+        let overwritten = self.heap.trail.iter().map(|entry| entry.old);
+        let woken = self.heap.woken.iter().map(|waking| waking.1);
+        free_atoms(
+            areas.into_iter().chain(bags).flatten().copied().chain(overwritten).chain(woken),
+        );
+        let kept = Atom::table_bytes();
+        self.limits.collect_atoms_at =
+            kept + MIN_ATOM_GROWTH_BYTES.max(kept + self.working_memory());
     }
 
     fn grow_areas(&mut self) -> Fallible<()> {
@@ -114,7 +155,8 @@ impl<W> Machine<W> {
     /// The work of a collection grows with what is live, so the pause between them does too.
     fn plan_next_collection(&mut self) {
         let live = self.heap.top() + self.stack_top() + self.heap.trail.len();
-        self.limits.collect_at = self.heap.top() + MIN_GROWTH_CELLS.max(3 * live);
+        self.limits.collect_at =
+            self.heap.top() + self.heap.trail.len() + MIN_GROWTH_CELLS.max(3 * live);
     }
 
     /// Gives memory back to the system after an overflow has been unwound.

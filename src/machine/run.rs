@@ -147,6 +147,11 @@ impl<W> Machine<W> {
                     require!(self.more_arguments(fresh, &arguments[..usize::from(count)]));
                 }
 
+                LoadArgument { to, position, from } => {
+                    require!(self.load_argument(to, position, from))
+                }
+                LoadFunctor { name, arity, from } => self.load_functor(name, arity, from),
+
                 Evaluate { to, from } => {
                     let value = attempt!(self.evaluate_to_cell(self.term(from)));
                     self.set(to, value);
@@ -179,6 +184,9 @@ impl<W> Machine<W> {
                 TestConstant { from, otherwise, value } => {
                     let term = self.term(from);
                     unless!(term == value || term.is_variable(), otherwise);
+                }
+                TestFree { from, target, otherwise } => {
+                    jump!(if self.term(from).tag() == Tag::Variable { target } else { otherwise })
                 }
                 TestIdentical { expected, left, right, otherwise } => {
                     let identical = self.heap.identical(self.get(left), self.get(right));

@@ -183,6 +183,27 @@ impl<W> Machine<W> {
         true
     }
 
+    #[inline(always)]
+    pub(super) fn load_argument(
+        &mut self,
+        to: Register,
+        position: Register,
+        from: Register,
+    ) -> bool {
+        let index =
+            self.term(position).as_small().and_then(|place| usize::try_from(place - 1).ok());
+        let slot = index.and_then(|index| self.heap.slots(self.term(from)).nth(index));
+        slot.map(|slot| self.set(to, self.heap.cells[slot])).is_some()
+    }
+
+    #[inline(always)]
+    pub(super) fn load_functor(&mut self, name: Register, arity: Register, from: Register) {
+        let term = self.term(from);
+        let functor = term.is_compound().then(|| self.heap.functor(term)).flatten();
+        self.set(name, functor.map_or(term, |functor| Cell::atom(functor.name())));
+        self.set(arity, Cell::count(functor.map_or(0, Functor::arity)));
+    }
+
     #[inline(never)]
     pub(super) fn more_arguments(&mut self, fresh: u8, arguments: &[Register]) -> bool {
         if self.position.next_argument != 0 {

@@ -3,7 +3,7 @@
 use super::stacks::read_header;
 use super::{Machine, code};
 use crate::compile::Address;
-use crate::term::{Cell, atoms};
+use crate::term::{Cell, Tag, atoms};
 
 impl<W> Machine<W> {
     #[inline(always)]
@@ -14,6 +14,14 @@ impl<W> Machine<W> {
     /// Replaces a variable's attributes: `att(Module, Value, More)`, or `[]` for none.
     pub fn put_attributes(&mut self, variable: Cell, attributes: Cell) {
         self.heap.has_attributes = true;
+        // While `call_residue_vars/2` runs, a global variable lists those that gain attributes.
+        if variable.tag() == Tag::Variable
+            && let Some(holder) = self.globals.get(&atoms::RESIDUE).map(|holder| holder.address())
+            && self.heap.at(holder).is_compound()
+        {
+            let longer = self.heap.cons(variable, self.heap.at(holder));
+            self.heap.assign(holder, longer);
+        }
         self.heap.set_attributes(variable, attributes);
     }
 

@@ -3,14 +3,16 @@
 use std::cmp::Ordering;
 use std::f64::consts;
 
-use dashu_int::IBig;
-use dashu_int::ops::{Abs, BitTest, EstimatedLog2, Gcd, UnsignedAbs};
+use dashu_int::fast_div::ConstDivisor;
+use dashu_int::ops::{Abs, BitTest, EstimatedLog2, UnsignedAbs};
+use dashu_int::{IBig, UBig};
 
+use super::gcd::gcd;
 use super::{Atom, Dialect, Number};
 use Number::{Big, Float, Int};
 
-/// The most bits that a result may have: about 5 million digits. Ctrl-C cannot stop one
-/// operation, and on larger numbers it would take many seconds.
+/// The most bits that a result may have: about 5 million digits. On larger numbers,
+/// one operation would take many seconds.
 pub const MAX_BITS: usize = 1 << 24;
 
 /// Why a function has no value.
@@ -80,7 +82,7 @@ functions! {
         Add = "+", Subtract = "-", Multiply = "*", Divide = "/",
         Quotient = "//", Mod = "mod", Rem = "rem", Div = "div", Min = "min", Max = "max",
         And = "/\\", Or = "\\/", Xor = "xor", ShiftLeft = "<<", ShiftRight = ">>",
-        Gcd = "gcd", Lcm = "lcm", Power = "**", IntegerPower = "^",
+        GetBit = "getbit", Gcd = "gcd", Lcm = "lcm", Power = "**", IntegerPower = "^",
         Atan2 = "atan2" | "atan", CopySign = "copysign", Log = "log",
     }
 }
@@ -271,13 +273,26 @@ impl Binary {
             Binary::Xor => x ^ y,
             Binary::ShiftLeft => shifted(x, y)?,
             Binary::ShiftRight => shifted(x, -y)?,
-            Binary::Gcd if x.is_zero() => y.abs(),
-            Binary::Gcd => x.gcd(y).into(),
+            Binary::GetBit if x < IBig::ZERO || y < IBig::ZERO => {
+                return Err(Fault::Domain("not_less_than_zero", x.min(y).into()));
+            }
+            Binary::GetBit => usize::try_from(y).is_ok_and(|place| x.bit(place)).into(),
+            Binary::Gcd => gcd(x, y),
             Binary::Lcm if x.is_zero() => x,
-            Binary::Lcm => Binary::Multiply.apply_big(&x / IBig::from((&x).gcd(&y)), y)?.abs(),
+            Binary::Lcm => Binary::Multiply.apply_big(&x / gcd(x.clone(), y.clone()), y)?.abs(),
             _ => return Err(UNDEFINED),
         })
     }
+}
+
+/// `powm(Base, Exponent, Modulus)`.
+pub fn power_modulo([base, exponent, modulus]: [Number; 3]) -> Computed {
+    let natural = |number: Number| {
+        UBig::try_from(integer(&number)?).map_err(|_| Fault::Domain("not_less_than_zero", number))
+    };
+    let (base, exponent) = (natural(base)?, natural(exponent)?);
+    let ring = ConstDivisor::new(positive(&modulus)?.unsigned_abs());
+    Ok(IBig::from(ring.reduce(base).pow(&exponent).residue()).into())
 }
 
 fn within_limit(value: IBig) -> Result<IBig, Fault> {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use dashu_int::{IBig, Sign, Word};
 
+use super::arithmetic::MAX_BITS;
 use super::cell::Content;
 use super::{Cell, Functor, Heap, Kind, Number, Tag};
 
@@ -20,22 +21,25 @@ const CHARACTERS_PER_STOP: usize = 32;
 /// How many bits of a big integer fit in one small integer.
 const LIMB_BITS: u32 = 60;
 
-/// Cuts a number's digits of `from` bits, lowest first, into digits of `to` bits.
+const LIMB_MASK: u64 = (1 << LIMB_BITS) - 1;
+
+/// Cuts a number's digits of `FROM` bits, lowest first, into digits of `TO` bits.
 #[inline(always)]
-fn regroup(digits: impl ExactSizeIterator<Item = u64>, from: u32, to: u32) -> Vec<u64> {
-    let mut regrouped = Vec::with_capacity(digits.len() * from as usize / to as usize + 1);
+fn regroup<const FROM: u32, const TO: u32>(
+    digits: impl Iterator<Item = u64>,
+    mut put: impl FnMut(u64),
+) {
     let (mut waiting, mut count) = (0_u128, 0);
     for digit in digits {
         waiting |= u128::from(digit) << (count % 64);
-        count += from;
-        while count >= to {
-            regrouped.push(waiting as u64 & u64::MAX >> (64 - to));
-            waiting >>= to;
-            count -= to;
+        count += FROM;
+        while count >= TO {
+            put(waiting as u64 & u64::MAX >> (64 - TO));
+            waiting >>= TO;
+            count -= TO;
         }
     }
-    regrouped.push(waiting as u64);
-    regrouped
+    put(waiting as u64);
 }
 
 impl Heap {
@@ -64,20 +68,79 @@ impl Heap {
         let (sign, words) = value.as_sign_words();
         let start = self.top();
         self.cells.push(Cell::NIL);
-        let limbs = regroup(words.iter().map(|&word| word.into()), Word::BITS, LIMB_BITS);
-        self.cells.extend(limbs.into_iter().map(Cell::packed));
-        let is_negative = u32::from(sign == Sign::Negative);
-        let header = Functor::of_box(Content::BigInteger, is_negative, self.top() - start - 1);
+        let words = words.iter().map(|&word| word.into());
+        regroup::<{ Word::BITS }, LIMB_BITS>(words, |limb| self.cells.push(Cell::packed(limb)));
+        self.finish_big_integer(start, sign == Sign::Negative)
+    }
+
+    /// Puts the header before the limbs. Equal numbers must have equal cells, so leading zeros go.
+    fn finish_big_integer(&mut self, start: usize, is_negative: bool) -> Cell {
+        while self.cells.pop_if(|limb| *limb == Cell::ZERO).is_some() {}
+        let header =
+            Functor::of_box(Content::BigInteger, is_negative.into(), self.top() - start - 1);
         self.cells[start] = header.cell();
         header.at(start)
     }
 
+    /// The sign and the limbs' addresses, if the term is a big integer.
+    fn limbs(&self, term: Cell) -> Option<(bool, Range<usize>)> {
+        let header = (term.tag() == Tag::Boxed).then(|| self.header(term))?;
+        (header.content() == Some(Content::BigInteger))
+            .then(|| (header.name().0 == 1, self.slots(term)))
+    }
+
     fn read_big_integer(&self, boxed: Cell) -> IBig {
-        let limbs = self.cells[self.slots(boxed)].iter().map(|limb| limb.unpacked());
-        let words: Vec<Word> =
-            regroup(limbs, LIMB_BITS, Word::BITS).into_iter().map(|word| word as Word).collect();
-        let is_negative = self.header(boxed).name().0 == 1;
-        IBig::from_sign_words(if is_negative { Sign::Negative } else { Sign::Positive }, &words)
+        let limbs = &self.cells[self.slots(boxed)];
+        let sign = if self.header(boxed).name().0 == 1 { Sign::Negative } else { Sign::Positive };
+        if let [low, high] = limbs {
+            let magnitude = u128::from(high.unpacked()) << LIMB_BITS | u128::from(low.unpacked());
+            return IBig::from_parts(sign, magnitude.into());
+        }
+        let mut words = Vec::with_capacity(limbs.len() * 2);
+        let limbs = limbs.iter().map(|limb| limb.unpacked());
+        regroup::<LIMB_BITS, { Word::BITS }>(limbs, |word| words.push(word as Word));
+        IBig::from_sign_words(sign, &words)
+    }
+
+    /// Adds two big integers of the same sign where they lie, since unpacking them would take longer.
+    pub fn add_big(&mut self, left: Cell, right: Cell) -> Option<Cell> {
+        let ((is_negative, left), (other_sign, right)) = (self.limbs(left)?, self.limbs(right)?);
+        let (long, short) = if left.len() < right.len() { (right, left) } else { (left, right) };
+        let start = (is_negative == other_sign).then(|| self.start_big_integer(long))??;
+        let (old, sum) = self.cells.split_at_mut(start + 1);
+        let (paired, rest) = sum.split_at_mut(short.len());
+        let mut carry = 0;
+        let mut add = |limb: &mut Cell, other: u64| {
+            let total = limb.unpacked() + other + carry;
+            (*limb, carry) = (Cell::packed(total & LIMB_MASK), total >> LIMB_BITS);
+        };
+        paired.iter_mut().zip(&old[short]).for_each(|(limb, other)| add(limb, other.unpacked()));
+        rest.iter_mut().for_each(|limb| add(limb, 0));
+        Some(self.finish_big_integer(start, is_negative))
+    }
+
+    /// Likewise multiplies a big integer by a small one that is positive.
+    pub fn scale_big(&mut self, big: Cell, factor: Cell) -> Option<Cell> {
+        let factor = factor.as_small().filter(|&factor| factor > 0)? as u128;
+        let (is_negative, limbs) = self.limbs(big)?;
+        let (start, mut carry) = (self.start_big_integer(limbs)?, 0);
+        for limb in &mut self.cells[start + 1..] {
+            // Splitting the product before the carry is added keeps each step from waiting on the last.
+            let product = u128::from(limb.unpacked()) * factor;
+            let low = (product as u64 & LIMB_MASK) + carry;
+            *limb = Cell::packed(low & LIMB_MASK);
+            carry = (product >> LIMB_BITS) as u64 + (low >> LIMB_BITS);
+        }
+        Some(self.finish_big_integer(start, is_negative))
+    }
+
+    /// Copies limbs into a new box with room for one more, unless that might pass the limit.
+    fn start_big_integer(&mut self, limbs: Range<usize>) -> Option<usize> {
+        let start = Some(self.top()).filter(|_| limbs.len() < MAX_BITS / LIMB_BITS as usize)?;
+        self.cells.push(Cell::NIL);
+        self.cells.extend_from_within(limbs);
+        self.cells.push(Cell::ZERO);
+        Some(start)
     }
 
     pub fn string(&mut self, text: &str) -> Cell {

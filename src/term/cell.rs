@@ -1,6 +1,7 @@
 //! The 64-bit word that every term is made of.
 
 use super::Atom;
+use super::atom::PASSING;
 
 /// The low three bits of a cell. Tags from `Boxed` up hold a heap address.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -131,9 +132,22 @@ impl Cell {
         (self.tag() == Tag::Int).then_some(self.0 as i64 >> TAG_BITS)
     }
 
+    /// The atom, which from now on is never freed.
     #[inline(always)]
     pub fn as_atom(self) -> Option<Atom> {
-        (self.tag() == Tag::Atom).then_some(Atom((self.0 >> 32) as u32))
+        self.as_passing().map(Atom::make_lasting);
+        (self.tag() == Tag::Atom).then_some(self.index())
+    }
+
+    #[inline(always)]
+    pub(super) fn as_passing(self) -> Option<Atom> {
+        let mark = u64::from(PASSING) << 32;
+        (self.0 & (mark | 0xff) == mark | Tag::Atom as u64).then_some(self.index())
+    }
+
+    #[inline(always)]
+    pub(super) fn index(self) -> Atom {
+        Atom((self.0 >> 32) as u32)
     }
 
     /// The raw word. For small integers it is eight times the value.

@@ -3,9 +3,10 @@
 //! Methods that take a term expect it dereferenced, and those that return one dereference it.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use super::cell::Content;
-use super::{Atom, Cell, Dialect, Functor, Kind, Tag};
+use super::{Atom, Cell, Dialect, Functor, Kind, OccursCheck, Tag};
 
 /// A heap cell that backtracking must restore, and what it held.
 #[derive(Clone, Copy)]
@@ -23,9 +24,11 @@ pub struct Heap {
     pub woken: Vec<(Cell, Cell)>,
     /// Whether any attributed variable may exist.
     pub has_attributes: bool,
+    pub occurs_check: OccursCheck,
     pub dialect: Dialect,
     /// Scratch space for walks over two terms at once.
     pub(super) pairs: Vec<(Cell, Cell)>,
+    _census: Rc<()>,
 }
 
 impl Heap {
@@ -37,8 +40,10 @@ impl Heap {
             boundary: 0,
             woken: Vec::new(),
             has_attributes: false,
+            occurs_check: OccursCheck::Off,
             dialect,
             pairs: Vec::new(),
+            _census: super::atom::join_census(),
         }
     }
 

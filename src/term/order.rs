@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::cycles::Revisits;
-use super::{Atom, Cell, Heap, Kind, Tag};
+use super::{Cell, Heap, Kind, Tag};
 
 impl Heap {
     /// Compares two terms, which need not be dereferenced.
@@ -55,7 +55,7 @@ impl Heap {
             _ if left == right => Ordering::Equal,
             (Tag::Int, Tag::Int) => left.bits().cmp(&right.bits()),
             (Tag::Atom, Tag::Atom) if left != Cell::NIL && right != Cell::NIL => {
-                left.as_atom().map(Atom::text).cmp(&right.as_atom().map(Atom::text))
+                left.compare_names(right)
             }
             (Tag::List, Tag::List) => Ordering::Equal,
             (Tag::Structure, Tag::Structure) if self.header(left) == self.header(right) => {

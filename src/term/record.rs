@@ -5,6 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::atom::count_holders;
 use super::heap::slots_in;
 use super::{Cell, Heap, Revisits, Tag, Trailed};
 
@@ -16,10 +17,27 @@ pub enum Attributes {
 }
 
 /// A stored term. Its first cell is the term itself.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Record(Box<[Cell]>);
 
+impl Clone for Record {
+    fn clone(&self) -> Record {
+        Record::new(&self.0)
+    }
+}
+
+impl Drop for Record {
+    fn drop(&mut self) {
+        count_holders(&self.0, -1);
+    }
+}
+
 impl Record {
+    fn new(cells: &[Cell]) -> Record {
+        count_holders(cells, 1);
+        Record(cells.into())
+    }
+
     pub fn cells(&self) -> &[Cell] {
         &self.0
     }
@@ -48,7 +66,7 @@ impl Heap {
     pub fn record(&mut self, term: Cell, attributes: Attributes) -> Record {
         let mut cells = Vec::with_capacity(16);
         self.append_copies(&[term], attributes, &mut cells);
-        Record(cells.as_slice().into())
+        Record::new(&cells)
     }
 
     /// Puts a fresh copy of a stored term on the heap.

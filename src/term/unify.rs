@@ -1,10 +1,18 @@
 //! Binding, unification and undoing them.
 
 use super::cycles::Revisits;
-use super::{Cell, Heap, Tag, Trailed};
+use super::{Cell, Heap, Tag, Trailed, atoms};
 
 /// How many levels of a term are unified by recursion, which is quickest for small terms.
 const QUICK_DEPTH: u32 = 4;
+
+/// What unification does about making a cyclic term: the values of the flag `occurs_check`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OccursCheck {
+    Off,
+    Fail,
+    Error,
+}
 
 impl Heap {
     /// Binds an unbound variable.
@@ -58,7 +66,62 @@ impl Heap {
     /// Unifies two terms, which need not be dereferenced. Failure can leave bindings behind.
     #[inline(never)]
     pub fn unify(&mut self, left: Cell, right: Cell) -> bool {
-        self.unify_inline(left, right)
+        match self.occurs_check {
+            OccursCheck::Off => self.unify_inline(left, right),
+            mode => self.unify_finitely(left, right, mode),
+        }
+    }
+
+    /// Unifies, but refuses to bind a variable to a term that contains it.
+    #[inline(never)]
+    pub fn unify_finitely(&mut self, left: Cell, right: Cell, mode: OccursCheck) -> bool {
+        // For a moment every binding is trailed, so that the trail lists them all.
+        let (start, boundary) =
+            (self.trail.len(), std::mem::replace(&mut self.boundary, usize::MAX));
+        let unifies = self.unify_inline(left, right);
+        self.boundary = boundary;
+        let mut bindings = self.trail[start..].iter().filter(|_| unifies);
+        if let Some(&Trailed { address, old }) =
+            bindings.find(|made| self.holds_itself(made.address))
+        {
+            let value = self.cells[address];
+            self.undo_to(start);
+            if mode == OccursCheck::Error {
+                let parts = [self.term("occurs_check", &[old, value]), self.new_variable()];
+                let ball = self.compound(atoms::ERROR, &parts);
+                let goal = self.term("throw", &[ball]);
+                self.woken.push((Cell::atom(atoms::CALL), goal));
+            }
+            return mode == OccursCheck::Error;
+        }
+        self.trail.extract_if(start.., |made| made.address >= boundary).for_each(drop);
+        unifies
+    }
+
+    /// Whether the value of the variable at `address` leads back to that variable.
+    fn holds_itself(&self, address: usize) -> bool {
+        let (mut pending, mut revisits) = (Vec::new(), Revisits::new(self));
+        let mut next = Some(self.at(address)).filter(|value| value.is_compound());
+        while let Some(term) = next.take().or_else(|| pending.pop()) {
+            let slots = self.slots(term);
+            if revisits.is_repeat(term, term, slots.len()) {
+                continue;
+            }
+            for mut slot in slots {
+                while slot != address
+                    && self.cells[slot].is_variable()
+                    && self.cells[slot].address() != slot
+                {
+                    slot = self.cells[slot].address();
+                }
+                if slot == address {
+                    return true;
+                } else if self.cells[slot].is_compound() {
+                    pending.extend(next.replace(self.cells[slot]));
+                }
+            }
+        }
+        false
     }
 
     /// [`Heap::unify`] for the run loop, which should not pay for a call.

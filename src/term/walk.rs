@@ -27,7 +27,7 @@ impl Heap {
     }
 
     /// Whether some subterm passes the test.
-    pub fn contains(&self, term: Cell, test: impl Fn(Cell) -> bool) -> bool {
+    pub fn contains(&self, term: Cell, mut test: impl FnMut(Cell) -> bool) -> bool {
         let visit = |inner| match test(inner) {
             true => ControlFlow::Break(()),
             false => ControlFlow::Continue(()),

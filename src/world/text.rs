@@ -6,7 +6,7 @@ use crate::syntax::{TextAs, WriteOptions, number_text, try_write_term};
 use crate::term::{Atom, Cell, Error, Fallible, Tag};
 use crate::world::Machine;
 
-/// An atom lends its text for ever; any other term's is a copy.
+/// A lasting atom lends its text for ever; any other term's is a copy.
 pub type Text = Cow<'static, str>;
 
 impl Machine {
@@ -23,7 +23,9 @@ impl Machine {
         if term == Cell::NIL && !self.heap.dialect.has_empty_list_as_atom() {
             return Err(Error::Type(expected, term));
         }
-        if let Some(atom) = term.as_atom() {
+        if let Some(text) = term.passing_text() {
+            return Ok(Cow::Owned(text.to_string()));
+        } else if let Some(atom) = term.as_atom() {
             return Ok(Cow::Borrowed(atom.text()));
         }
         let number = || self.heap.as_number(term).map(|number| number_text(&number));
@@ -91,9 +93,11 @@ impl Machine {
             }
             TextAs::Codes | TextAs::Chars => self.reserve(text.len() * 2 * size_of::<Cell>())?,
             TextAs::String => self.reserve(text.len())?,
+            TextAs::Atom if text == "[]" => {}
             TextAs::Atom => {
                 self.reserve(text.len())?;
                 self.note_stored(text.len());
+                return Ok(Cell::passing_atom(text));
             }
         }
         Ok(kind.build(text, &mut self.heap))

@@ -32,6 +32,7 @@ fn slot(machine: &mut Machine, name: Cell) -> Fallible<usize> {
 }
 
 fn nb_setval(machine: &mut Machine, &[name, value, ..]: &Arguments) -> Fallible<bool> {
+    machine.reserve_copy(value)?;
     let mut slot = slot(machine, name)?;
     if machine.heap.cells[slot + 1] != Cell::NIL {
         // Backtracking would put an older value back in this cell, so the variable moves to another.

@@ -5,14 +5,14 @@ use std::cmp::Ordering;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::compile::Comparison;
-use crate::term::{Cell, Error, Fallible, Heap, Revisits, atoms};
+use crate::term::{Cell, Error, Fallible, Heap, OccursCheck, Revisits, atoms};
 use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
     det("=(?A, ?B)", "A and B unify.", |m, a| m.unify(a[0], a[1])),
     det("\\=(@A, @B)", "A and B do not unify.", not_unifiable),
-    det("unify_with_occurs_check(?A, ?B)", "A and B unify without making a cyclic term.", unify_with_occurs_check),
+    det("unify_with_occurs_check(?A, ?B)", "A and B unify without making a cyclic term.", |m, a| Ok(m.heap.unify_finitely(a[0], a[1], OccursCheck::Fail))),
     det("subsumes_term(@General, @Specific)", "Binding only General's variables can make it Specific.", subsumes_term),
     det("=@=(@A, @B)", "A and B are the same but for the names of their variables.", |m, a| Ok(are_variants(&mut m.heap, a[0], a[1]))),
     det("\\=@=(@A, @B)", "A and B differ in more than the names of their variables.", |m, a| Ok(!are_variants(&mut m.heap, a[0], a[1]))),
@@ -49,15 +49,6 @@ fn not_unifiable(machine: &mut Machine, &[left, right, ..]: &Arguments) -> Falli
         machine.schedule(denial);
     }
     Ok(!unifies || wakes)
-}
-
-fn unify_with_occurs_check(
-    machine: &mut Machine,
-    &[left, right, ..]: &Arguments,
-) -> Fallible<bool> {
-    let heap = &mut machine.heap;
-    let was_cyclic = heap.is_cyclic(left) || heap.is_cyclic(right);
-    Ok(heap.unify(left, right) && (was_cyclic || !heap.is_cyclic(heap.deref(left))))
 }
 
 fn subsumes_term(machine: &mut Machine, &[general, specific, ..]: &Arguments) -> Fallible<bool> {

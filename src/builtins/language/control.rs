@@ -37,6 +37,7 @@ pub const BUILTINS: &[Builtin] = &[
     det("$open_bag(-Bag)", "Starts collecting solutions.", open_bag),
     det("$add_to_bag(+Bag, +Term)", "Keeps a copy of Term.", add_to_bag),
     det("$close_bag(+Bag, -List, +Tail)", "Ends the collecting.", close_bag),
+    det("$swap_call_limit(-Old, +New)", "Sets the count of inferences at which the limit is passed.", swap_call_limit),
     det("$report(+Message)", "Passes an error or a warning to the reporter.", report),
     det("$checks_strictly", "The dialect is ISO.", |machine, _| Ok(machine.heap.dialect.checks_strictly())),
 ];
@@ -45,7 +46,8 @@ fn call(module: Atom, arity: usize) -> Instruction {
     Instruction::CallGoal { extra: arity as u8 - 1, module }
 }
 
-fn throw(_: &mut Machine, &[ball, ..]: &Arguments) -> Fallible<bool> {
+fn throw(machine: &mut Machine, &[ball, ..]: &Arguments) -> Fallible<bool> {
+    machine.reserve_copy(ball)?;
     Err(if ball.is_variable() { Error::Instantiation } else { Error::Ball(ball) })
 }
 
@@ -62,6 +64,14 @@ fn qualified_body(machine: &mut Machine, &[goal, module, body, ..]: &Arguments) 
     }
     let prepared = prepare_body(&mut machine.heap, inner)?;
     Ok(machine.heap.unify(module, Cell::atom(name)) && machine.heap.unify(body, prepared))
+}
+
+fn swap_call_limit(machine: &mut Machine, &[old, new, ..]: &Arguments) -> Fallible<bool> {
+    let previous = machine.heap.integer(machine.limits.most_calls.min(1 << 59) as i64);
+    machine.heap.unify(old, previous);
+    machine.limits.most_calls = machine.evaluate_to_cell(new)?.as_small().unwrap_or(1 << 59) as u64;
+    machine.check_limits_soon();
+    Ok(true)
 }
 
 fn soft_cut(machine: &mut Machine, &[mark, ..]: &Arguments) -> Fallible<bool> {
@@ -94,6 +104,7 @@ fn open_bag(machine: &mut Machine, &[bag, ..]: &Arguments) -> Fallible<bool> {
 }
 
 fn add_to_bag(machine: &mut Machine, &[bag, term, ..]: &Arguments) -> Fallible<bool> {
+    machine.reserve_copy(term)?;
     machine.add_to_bag(bag.address(), term);
     Ok(true)
 }

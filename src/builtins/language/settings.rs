@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::load::{define_operator, operators_of};
 use crate::syntax::{Fixity, Operator, Specifier, TextAs};
-use crate::term::{Atom, Cell, Error, Fallible, Kind, atoms};
+use crate::term::{Atom, Cell, Error, Fallible, Kind, OccursCheck, atoms};
 use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
@@ -145,6 +145,11 @@ fn change_setting(machine: &mut Machine, &[flag, value, ..]: &Arguments) -> Fall
             machine.world.syntax.converts_characters =
                 matches!(machine.atom(value)?.text(), "true" | "on")
         }
+        "occurs_check" => machine.set_occurs_check(match machine.atom(value)?.text() {
+            "true" => OccursCheck::Fail,
+            "error" => OccursCheck::Error,
+            _ => OccursCheck::Off,
+        }),
         "unknown" => machine.database.unknown_fails = machine.atom(value)?.text() != "error",
         "stack_limit" => match machine.natural(value)? {
             // Below what is in use, not even the query that raises it again could run.

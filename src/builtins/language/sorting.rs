@@ -1,7 +1,6 @@
 //! Sorting by the standard order of terms. Every sort is stable.
 
-use std::cmp::Ordering;
-
+use crate::machine::Limits;
 use crate::term::{Cell, Error, Fallible, Heap, atoms};
 use crate::world::{Arguments, Builtin, Machine, det};
 
@@ -12,6 +11,10 @@ pub const BUILTINS: &[Builtin] = &[
     det("keysort(+Pairs, -Sorted)", "Sorted is the Key-Value pairs ordered by key. Equal keys keep their order.", |m, a| sort(m, a[0], a[1], Key::OfPair, "@=<")),
     det("sort(+Key, +Order, +List, -Sorted)", "Sorts on argument Key (0 for the whole term). `@<` and `@>` drop duplicates; `@=<` and `@>=` keep them.", sort_on),
 ];
+
+/// So few are sorted by insertion.
+const FEW: usize = 6;
+const STEPS_BETWEEN_CHECKS: usize = 1 << 10;
 
 #[derive(Clone, Copy)]
 enum Key {
@@ -46,16 +49,12 @@ fn sort(machine: &mut Machine, list: Cell, sorted: Cell, key: Key, order: &str) 
         .map(|item| Ok((key_of(heap, item, key)?, item)))
         .collect::<Fallible<_>>()?;
     let is_descending = order.contains('>');
-    let has_cycle = heap.is_cyclic(list);
-    let compare = |left: &(Cell, Cell), right: &(Cell, Cell)| match is_descending {
-        true => heap.compare(right.0, left.0),
-        false => heap.compare(left.0, right.0),
+    let limits = &mut machine.limits;
+    let mut is_after = |left: Cell, right: Cell| match is_descending {
+        true => heap.compare(right, left).is_gt(),
+        false => heap.compare(left, right).is_gt(),
     };
-    if has_cycle {
-        insertion_sort(&mut keyed, compare)
-    } else {
-        keyed.sort_by(compare)
-    }
+    merge_sort(&mut keyed, &mut Vec::new(), &mut is_after, limits)?;
     if !order.contains('=') {
         keyed.dedup_by(|left, right| heap.identical(left.0, right.0));
     }
@@ -63,12 +62,44 @@ fn sort(machine: &mut Machine, list: Cell, sorted: Cell, key: Key, order: &str) 
     machine.unify(sorted, result)
 }
 
-/// Cyclic terms have no total order, and the standard library's sort panics when it notices.
-fn insertion_sort<T>(items: &mut [T], mut compare: impl FnMut(&T, &T) -> Ordering) {
-    for next in 1..items.len() {
-        let place = items[..next].partition_point(|earlier| compare(earlier, &items[next]).is_le());
-        items[place..=next].rotate_right(1);
+/// Sorts pairs of a key and an item. The standard library's sort cannot be interrupted, and panics
+/// on cyclic terms, which have no total order.
+fn merge_sort(
+    pairs: &mut [(Cell, Cell)],
+    spare: &mut Vec<(Cell, Cell)>,
+    is_after: &mut impl FnMut(Cell, Cell) -> bool,
+    limits: &mut Limits,
+) -> Fallible<()> {
+    if pairs.len() <= FEW {
+        for next in 1..pairs.len() {
+            let mut place = next;
+            while place > 0 && is_after(pairs[place - 1].0, pairs[place].0) {
+                pairs.swap(place - 1, place);
+                place -= 1;
+            }
+        }
+        return Ok(());
     }
+    let middle = pairs.len() / 2;
+    merge_sort(&mut pairs[..middle], spare, is_after, limits)?;
+    merge_sort(&mut pairs[middle..], spare, is_after, limits)?;
+    if !is_after(pairs[middle - 1].0, pairs[middle].0) {
+        return Ok(());
+    }
+    spare.clear();
+    spare.extend_from_slice(&pairs[..middle]);
+    let (mut left, mut right) = (0, middle);
+    while left < middle && right < pairs.len() {
+        let place = left + right - middle;
+        if place % STEPS_BETWEEN_CHECKS == STEPS_BETWEEN_CHECKS - 1 {
+            limits.check_clock()?;
+        }
+        let takes_right = is_after(spare[left].0, pairs[right].0);
+        pairs[place] = if takes_right { pairs[right] } else { spare[left] };
+        (left, right) = (left + usize::from(!takes_right), right + usize::from(takes_right));
+    }
+    pairs[left + right - middle..right].copy_from_slice(&spare[left..]);
+    Ok(())
 }
 
 fn key_of(heap: &mut Heap, item: Cell, key: Key) -> Fallible<Cell> {

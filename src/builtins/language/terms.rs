@@ -120,6 +120,7 @@ fn copy(
     &[term, copy, ..]: &Arguments,
     attributes: Attributes,
 ) -> Fallible<bool> {
+    machine.reserve_copy(term)?;
     let fresh = machine.heap.copy(term, attributes);
     machine.unify(copy, fresh)
 }
@@ -182,6 +183,7 @@ fn setarg(machine: &mut Machine, &[position, term, value, ..]: &Arguments) -> Fa
 
 fn nb_setarg(machine: &mut Machine, &[position, term, value, ..]: &Arguments) -> Fallible<bool> {
     let Some(slot) = slot(machine, position, term)? else { return Ok(false) };
+    machine.reserve_copy(value)?;
     machine.heap.cells[slot] = machine.lasting_copy(value);
     Ok(true)
 }

@@ -60,7 +60,7 @@ impl Indexed {
             return Ok(Indexed::OnHeap(term, length));
         }
         let text = read(machine, term)?;
-        let Some(atom) = term.as_atom().filter(|_| text.len() > LONG_BYTES) else {
+        let Some(atom) = (text.len() > LONG_BYTES).then(|| term.as_atom()).flatten() else {
             return Ok(Indexed::new(text));
         };
         let recent = &mut machine.world.indexed_atoms;

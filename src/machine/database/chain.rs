@@ -3,7 +3,7 @@
 //! An erased clause stays in place, for the readers that started earlier. When many have
 //! gathered, the chain moves to a clean copy and leaves the old list to those readers.
 
-use std::cell::RefCell;
+use std::cell::{Cell as Mutable, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -29,22 +29,31 @@ pub(super) enum Chain {
 }
 
 pub(super) struct List {
-    clauses: VecDeque<Rc<Clause>>,
+    entries: VecDeque<Entry>,
     /// How many clauses have been added in front. It keeps a reader's position steady.
     shift: usize,
-    /// Every clause before this is erased, so a queue is not searched from its old start.
-    first_live: usize,
     dead: usize,
+    /// When a clause was last erased. A reader that started since then sees none of the erased.
+    last_death: u64,
+}
+
+struct Entry {
+    clause: Rc<Clause>,
+    /// Once it is erased: how many entries from here on are known to be, so that the used part of a
+    /// queue or a stack is passed in one step.
+    erased_run: Mutable<usize>,
+}
+
+impl Entry {
+    fn new(clause: Rc<Clause>) -> Entry {
+        Entry { clause, erased_run: Mutable::new(1) }
+    }
 }
 
 impl Chain {
     fn of(clauses: Vec<Rc<Clause>>) -> Chain {
-        Chain::Many(Rc::new(RefCell::new(List {
-            clauses: clauses.into(),
-            shift: 0,
-            first_live: 0,
-            dead: 0,
-        })))
+        let entries = clauses.into_iter().map(Entry::new).collect();
+        Chain::Many(Rc::new(RefCell::new(List { entries, shift: 0, dead: 0, last_death: 0 })))
     }
 
     #[inline]
@@ -54,7 +63,7 @@ impl Chain {
             Chain::One(_) => 1,
             Chain::Many(list) => {
                 let list = list.borrow();
-                list.clauses.len() - list.dead
+                list.entries.len() - list.dead
             }
         }
     }
@@ -63,9 +72,14 @@ impl Chain {
         match self {
             Chain::Empty => Vec::new(),
             Chain::One(clause) => vec![clause.clone()],
-            Chain::Many(list) => {
-                list.borrow().clauses.iter().filter(|clause| !clause.is_erased()).cloned().collect()
-            }
+            Chain::Many(list) => list
+                .borrow()
+                .entries
+                .iter()
+                .map(|entry| &entry.clause)
+                .filter(|clause| !clause.is_erased())
+                .cloned()
+                .collect(),
         }
     }
 
@@ -79,24 +93,21 @@ impl Chain {
             list.trim();
         }
         match end {
-            End::Back => list.clauses.push_back(clause),
+            End::Back => list.entries.push_back(Entry::new(clause)),
             End::Front => {
-                list.clauses.push_front(clause);
+                list.entries.push_front(Entry::new(clause));
                 list.shift += 1;
-                list.first_live = 0;
             }
         }
     }
 
     /// Takes note that one of its clauses has just been erased.
-    pub fn note_erased(&mut self) {
+    pub fn note_erased(&mut self, clause: &Clause) {
         let Chain::Many(shared) = self else { return *self = Chain::Empty };
         let mut list = shared.borrow_mut();
         list.dead += 1;
-        while list.clauses.get(list.first_live).is_some_and(|clause| clause.is_erased()) {
-            list.first_live += 1;
-        }
-        let (dead, live) = (list.dead, list.clauses.len() - list.dead);
+        list.last_death = clause.death.get();
+        let (dead, live) = (list.dead, list.entries.len() - list.dead);
         drop(list);
         if live == 0 {
             *self = Chain::Empty;
@@ -114,7 +125,7 @@ impl Chain {
             }
             Chain::Many(shared) => {
                 let list = shared.borrow();
-                let position = list.first_live.wrapping_sub(list.shift);
+                let position = list.shift.wrapping_neg();
                 let mut reader = Reader { next: None, list: Some(shared.clone()), position };
                 reader.advance(filter);
                 reader
@@ -126,15 +137,24 @@ impl Chain {
 impl List {
     /// Drops erased clauses from both ends. No reader may hold the list.
     fn trim(&mut self) {
-        while self.clauses.front().is_some_and(|clause| clause.is_erased()) {
-            self.clauses.pop_front();
+        while self.entries.front().is_some_and(|entry| entry.clause.is_erased()) {
+            self.entries.pop_front();
             self.dead -= 1;
         }
-        while self.clauses.back().is_some_and(|clause| clause.is_erased()) {
-            self.clauses.pop_back();
+        while self.entries.back().is_some_and(|entry| entry.clause.is_erased()) {
+            self.entries.pop_back();
             self.dead -= 1;
         }
-        self.first_live = 0;
+    }
+
+    /// The index of the first entry that is not erased, after the erased one at `start`.
+    fn skip_erased(&self, start: usize) -> usize {
+        let mut end = start;
+        while let Some(entry) = self.entries.get(end).filter(|entry| entry.clause.is_erased()) {
+            end += entry.erased_run.get();
+        }
+        self.entries[start].erased_run.set(end - start);
+        end
     }
 }
 
@@ -167,10 +187,13 @@ impl Reader {
         let following = self.list.as_ref().and_then(|list| {
             let list = list.borrow();
             loop {
-                let clause = list.clauses.get(self.position.wrapping_add(list.shift))?;
+                let index = self.position.wrapping_add(list.shift);
+                let clause = &list.entries.get(index)?.clause;
                 self.position = self.position.wrapping_add(1);
                 if filter.accepts(clause) {
                     return Some(clause.clone());
+                } else if clause.is_erased() && filter.generation >= list.last_death {
+                    self.position = list.skip_erased(index).wrapping_sub(list.shift);
                 }
             }
         });

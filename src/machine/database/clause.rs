@@ -10,6 +10,8 @@ use crate::term::{Atom, Cell, Heap, Record, Tag, atoms, deref_in, slots_in};
 
 /// How many subterms a deep key looks at.
 const DEEP_KEY_TERMS: usize = 64;
+/// How many subterms of one argument a call tries an index on.
+const MAX_INNER_PARTS: usize = 10;
 
 pub struct Clause {
     /// `Head :- Body` for a rule, and just the head for a fact.
@@ -143,16 +145,56 @@ fn deep_key(cells: &[Cell], term: Cell) -> Option<Cell> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Keying {
     pub position: usize,
-    /// Look inside the argument, to tell `state(1,2)` from `state(2,1)`.
-    pub is_deep: bool,
+    pub part: Part,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Part {
+    Top,
+    /// All of the argument, to tell `state(1,2)` from `state(2,1)`.
+    Whole,
+    /// The top of one subterm, for when the rest has variables, as in `[dog|Rest]`. The way there
+    /// is a series of argument positions, counted from 1, in four bits each and lowest first.
+    Inside(u32),
 }
 
 impl Keying {
     #[inline(always)]
     pub fn key(self, cells: &[Cell], arguments: &[Cell]) -> Option<Cell> {
         let term = arguments[self.position];
-        if self.is_deep { deep_key(cells, term) } else { top_key(cells, term) }
+        match self.part {
+            Part::Top => top_key(cells, term),
+            Part::Whole => deep_key(cells, term),
+            Part::Inside(path) => top_key(cells, subterm(cells, term, path)),
+        }
     }
+}
+
+/// Follows a path as far as the term goes.
+fn subterm(cells: &[Cell], mut term: Cell, mut path: u32) -> Cell {
+    while path != 0
+        && let Some(slot) = slots_in(cells, deref_in(cells, term)).nth(path as usize % 16 - 1)
+    {
+        (term, path) = (cells[slot], path / 16);
+    }
+    term
+}
+
+/// The parts of a call's argument that an index could be keyed on, shallowest first.
+pub(super) fn inner_parts(cells: &[Cell], term: Cell) -> impl Iterator<Item = Part> {
+    let (mut found, mut read, mut written) = ([(0_u32, term); MAX_INNER_PARTS + 1], 0, 1);
+    while let Some(&(path, term)) = found[..written].get(read) {
+        let digits = (u32::BITS - path.leading_zeros()).next_multiple_of(4);
+        for (slot, place) in slots_in(cells, deref_in(cells, term)).zip(1..16) {
+            if written < found.len() && digits < u32::BITS && top_key(cells, cells[slot]).is_some()
+            {
+                found[written] = (path | place << digits, cells[slot]);
+                written += 1;
+            }
+        }
+        read += 1;
+    }
+    found.into_iter().take(written).skip(1).map(|(path, _)| Part::Inside(path))
 }
 
 /// A 16-bit hash of each of the first four arguments, and of the first four inside the first.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::chain::{Chain, Filter, Reader};
-use super::clause::{Keying, Outline};
+use super::clause::{Keying, Outline, Part, inner_parts};
 use super::{Clause, End};
 use crate::term::{Cell, deref_in};
 
@@ -36,9 +36,9 @@ impl Index {
     }
 
     fn note_erased(&mut self, clause: &Clause) {
-        let Some(key) = clause.key(self.keying) else { return self.unkeyed.note_erased() };
+        let Some(key) = clause.key(self.keying) else { return self.unkeyed.note_erased(clause) };
         if let Entry::Occupied(mut entry) = self.keyed.entry(key) {
-            entry.get_mut().note_erased();
+            entry.get_mut().note_erased(clause);
             if matches!(entry.get(), Chain::Empty) {
                 entry.remove();
             }
@@ -53,7 +53,7 @@ impl IndexedClauses {
     }
 
     pub fn note_erased(&mut self, clause: &Clause) {
-        self.all.note_erased();
+        self.all.note_erased(clause);
         if matches!(self.all, Chain::Empty) {
             self.indexes.clear();
         }
@@ -71,7 +71,7 @@ impl IndexedClauses {
         Cursor { filter, readers: [self.all.reader(filter), Reader::default()] }
     }
 
-    /// Tries each bound argument in turn until one leaves few clauses, and takes the best.
+    /// Tries each bound argument, and then their parts, until one leaves few clauses. Takes the best.
     fn indexed_cursor(
         &mut self,
         heap: &[Cell],
@@ -79,23 +79,24 @@ impl IndexedClauses {
         filter: Filter,
     ) -> Option<Cursor> {
         let mut best: Option<(usize, usize, Cell)> = None;
-        for (position, &argument) in arguments.iter().enumerate() {
-            let has_inside = deref_in(heap, argument).is_pointer();
-            for is_deep in [false, true].into_iter().take(1 + usize::from(has_inside)) {
-                let keying = Keying { position, is_deep };
-                let Some(key) = keying.key(heap, arguments) else { break };
-                let number = self.index_for(keying);
-                let index = &self.indexes[number];
-                let keyed = index.keyed.get(&key).unwrap_or(&Chain::Empty);
-                let count = keyed.live_count() + index.unkeyed.live_count();
-                if count <= SHORT_SCAN {
-                    return Some(Cursor::over(keyed, &index.unkeyed, filter));
-                }
-                if best.is_none_or(|(fewest, ..)| count < fewest) {
-                    best = Some((count, number, key));
-                }
+        let mut is_enough = |position, part| {
+            let keying = Keying { position, part };
+            let Some(key) = keying.key(heap, arguments) else { return false };
+            let number = self.index_for(keying);
+            let index = &self.indexes[number];
+            let count =
+                index.keyed.get(&key).map_or(0, Chain::live_count) + index.unkeyed.live_count();
+            if best.is_none_or(|(fewest, ..)| count < fewest) {
+                best = Some((count, number, key));
             }
-        }
+            count <= SHORT_SCAN
+        };
+        let terms = || arguments.iter().map(|&argument| deref_in(heap, argument)).enumerate();
+        _ = terms().any(|(at, term)| {
+            !term.is_variable()
+                && (is_enough(at, Part::Top) || term.is_pointer() && is_enough(at, Part::Whole))
+        }) || (terms().filter(|(_, term)| term.is_compound()))
+            .any(|(at, term)| inner_parts(heap, term).any(|part| is_enough(at, part)));
         let (_, number, key) = best?;
         let index = &self.indexes[number];
         Some(Cursor::over(index.keyed.get(&key).unwrap_or(&Chain::Empty), &index.unkeyed, filter))

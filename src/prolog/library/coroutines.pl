@@ -88,7 +88,18 @@ add([Variable|Variables], Wait) :-
     put_attr(Variable, '$coroutines', [Wait|Older]),
     add(Variables, Wait).
 
-attr_unify_hook(Waits, _) :- wake(Waits).
+% When two variables become one, whatever waits on both is in both lists, so running either will do.
+% Keeping a much longer list as it is makes joining many variables take linear time.
+attr_unify_hook(Waits, Other) :-
+    (   var(Other),
+        ( get_attr(Other, '$coroutines', Others) -> true ; Others = [] ),
+        is_much_longer(Waits, Others)
+    ->  put_attr(Other, '$coroutines', Waits), wake(Others)
+    ;   wake(Waits)
+    ).
+
+is_much_longer(Waits, []) :- nth0(64, Waits, _).
+is_much_longer([_|Waits], [_|Others]) :- is_much_longer(Waits, Others).
 
 wake([]).
 wake([wait(Over, Goal, Variables)|Older]) :-
@@ -119,6 +130,20 @@ copy_term(Term, Copy, Goals) :-
     ->  copy_term(Term, Copy), Goals = []
     ;   findall(Term-Found, take_goals(Variables, Found), [Copy-Goals])
     ).
+
+%!  call_residue_vars(:Goal, -Variables) is nondet.
+%
+%   Variables are those that Goal has given constraints which still hold.
+call_residue_vars(Goal, Variables) :-
+    ( nb_current('$residue', Outer) -> true ; Outer = none ),
+    b_setval('$residue', [start]),
+    call(Goal),
+    b_getval('$residue', Noted),
+    ( Outer == none -> All = none ; append(Noted, Outer, All) ),
+    b_setval('$residue', All),
+    reverse(Noted, InOrder),
+    include(attvar, InOrder, Repeated),
+    term_variables(Repeated, Variables).
 
 %!  frozen(@Term, -Goal) is det.
 %

@@ -30,6 +30,7 @@ flag(dialect, fixed, swi).
 flag(version, fixed, 90004).
 flag(version_data, fixed, swi(9, 0, 4, [])).
 flag(double_quotes, [codes, chars, atom, string], _).
+flag(occurs_check, [false, true, error], false).
 flag(unknown, [error, fail, warning], error).
 flag(char_conversion, [Off, On], Off) :- switch(Off, On).
 flag(stack_limit, integer, _).
@@ -40,7 +41,6 @@ flag(debugger_write_options, list, [quoted(true), portray(true), max_depth(10), 
 flag(print_write_options, list, [portray(true), numbervars(true), quoted(true)]).
 % Any other value would change answers, and is refused.
 flag(iso, [Strict], Strict) :- ( '$checks_strictly' -> Strict = true ; Strict = false ).
-flag(occurs_check, [false], false).
 flag(prefer_rationals, [false], false).
 flag(back_quotes, [codes], codes).
 flag(character_escapes, [true], true).

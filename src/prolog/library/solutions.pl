@@ -52,6 +52,38 @@ call_nth(Goal, Position) :-
 
 counted(Goal, Counter, Position) :- call(Goal), '$count'(Counter, Position).
 
+%!  call_with_inference_limit(:Goal, +Limit, -Result) is nondet.
+%
+%   Runs Goal, allowing Limit inferences for each solution. Result is `inference_limit_exceeded`,
+%   or `!` after the last solution, or else `true`.
+call_with_inference_limit(Goal, Limit, Result) :-
+    must_be(nonneg, Limit),
+    '$swap_call_limit'(Outer, Outer),
+    '$mark'(Before),
+    catch(limited(Goal, Limit, Outer), Ball, '$swap_call_limit'(_, Outer)),
+    '$mark'(After),
+    (   var(Ball)
+    ->  ( After == Before -> Result = ! ; Result = true )
+    ;   Ball == inference_limit_exceeded, statistics(inferences, Now), Now < Outer
+    ->  Result = Ball
+    ;   throw(Ball)
+    ).
+
+% The limit holds inside Goal, and the outer one outside it, whichever way control passes.
+limited(Goal, Limit, Outer) :-
+    '$mark'(Entry),
+    ( start_counting(Limit, Outer) ; '$swap_call_limit'(_, Outer), fail ),
+    call(Goal),
+    '$swap_call_limit'(_, Outer),
+    '$mark'(Exit),
+    (   Exit =:= Entry + 1 -> !
+    ;   ( true ; start_counting(Limit, Outer), fail )
+    ).
+
+start_counting(Limit, Outer) :-
+    statistics(inferences, Now),
+    '$swap_call_limit'(_, min(Outer, Now + Limit + 2)).
+
 %!  limit(+Count, :Goal) is nondet.
 %
 %   The first Count solutions of Goal. Count may be `infinite`.

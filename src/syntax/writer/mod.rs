@@ -163,6 +163,9 @@ impl Writer<'_> {
     fn term(&mut self, term: Cell, place: Place) {
         if self.is_too_deep(place.depth) {
             self.token("...");
+        } else if let Some(text) = term.passing_text().filter(|_| !self.options.quoted) {
+            // It can be no operator, and asking for its atom would keep it for ever.
+            self.token(&text);
         } else if let Some(atom) = term.as_atom() {
             // In SWI-Prolog `.` is an operator, for dicts.
             let is_operator = self.syntax.operators.is_operator(atom)

@@ -131,7 +131,7 @@ impl Encoder {
         self.variables.clear();
         let result = slots.try_for_each(|slot| match heap.at(slot) {
             constant if !constant.is_pointer() && constant.tag() != Tag::Header => {
-                self.row.push(constant);
+                self.row.push(lasting(constant));
                 Ok(())
             }
             term => self.store_one(terms, heap, term),
@@ -150,7 +150,7 @@ impl Encoder {
         let mut term = root;
         loop {
             match term.tag() {
-                Tag::Int | Tag::Atom => row.push(term),
+                Tag::Int | Tag::Atom => row.push(lasting(term)),
                 Tag::Header => row.push(Cell::variable(term.address())),
                 Tag::Attributed => return Err(Refusal::Attributed),
                 Tag::Variable => {
@@ -203,4 +203,10 @@ impl Encoder {
             };
         }
     }
+}
+
+/// The collector of atoms does not look in the tables, so an atom that goes there must last.
+#[inline(always)]
+fn lasting(constant: Cell) -> Cell {
+    constant.as_atom().map_or(constant, Cell::atom)
 }

@@ -1,0 +1,77 @@
+//! What can be told about a clause from the arguments of a call, before the clause is tried.
+//!
+//! Much Prolog is a series of clauses that each start with a test and a cut. Where that outcome can
+//! be foreseen, the selection code needs no choice point.
+
+use rustc_hash::FxHashSet;
+
+use super::{Comparison, Kinds, Register};
+use crate::term::{Cell, Functor, Tag, atoms, deref_in, slots_in};
+
+/// A test of arguments with which a clause's body starts.
+#[derive(Clone, Copy)]
+pub enum Guard {
+    Kind(Kinds, Register),
+    Compare(Comparison, Register, Register),
+    CompareConstant(Comparison, Register, Cell),
+}
+
+/// When a clause is sure to reach a cut, given that its guard holds and that the key of its
+/// first argument, if it has one, is known to match.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Commits {
+    Always,
+    /// If this argument is a plain variable, as the result in `d(U+V, X, DU+DV) :- !, ...` is.
+    IfFree(Register),
+    Unknown,
+}
+
+/// Reads a stored rule, whose cells start with its root, the header of `:-`, its head and its body.
+pub fn foresee(rule: &[Cell]) -> (Option<Guard>, Commits) {
+    let parts = |term| slots_in(rule, term).map(|slot| deref_in(rule, rule[slot])).collect();
+    let header =
+        |term: Cell| (term.tag() == Tag::Structure).then(|| rule[term.address()].as_header());
+    let split = |body: Cell| match header(body) == Some(Functor::new(atoms::COMMA, 2)) {
+        true => (rule[body.address() + 1], rule[body.address() + 2]),
+        false => (body, Cell::NONE),
+    };
+    let arguments: Vec<Cell> = parts(rule[2]);
+    let (first, rest) = split(rule[3]);
+    let guard = header(first).and_then(|test| read_guard(test, &parts(first), &arguments));
+    if (if guard.is_some() { split(rest).0 } else { first }) != Cell::atom(atoms::CUT) {
+        return (guard, Commits::Unknown);
+    }
+    let mut seen = FxHashSet::default();
+    let mut is_new = |term: &Cell| term.is_variable() && seen.insert(*term);
+    let mut commits = Commits::Always;
+    for (argument, position) in arguments.iter().zip(0..) {
+        if position == 0 && !argument.is_variable() {
+            if !parts(*argument).iter().all(&mut is_new) {
+                return (guard, Commits::Unknown);
+            }
+        } else if !is_new(argument) {
+            let is_only = commits == Commits::Always;
+            commits = if is_only { Commits::IfFree(position) } else { Commits::Unknown };
+        }
+    }
+    (guard, commits)
+}
+
+fn read_guard(test: Functor, operands: &[Cell], arguments: &[Cell]) -> Option<Guard> {
+    let position = |term: Cell| {
+        let found = arguments.iter().position(|&argument| argument == term && term.is_variable());
+        found.map(|position| position as Register)
+    };
+    let name = test.name().text();
+    Some(match *operands {
+        // The other tests belong to the standard, so a program cannot replace them.
+        [term] if name != "string" => Guard::Kind(Kinds::named(name)?, position(term)?),
+        [left, right] if right.as_small().is_some() => {
+            Guard::CompareConstant(Comparison::named(name)?, position(left)?, right)
+        }
+        [left, right] => {
+            Guard::Compare(Comparison::named(name)?, position(left)?, position(right)?)
+        }
+        _ => return None,
+    })
+}
