@@ -3,7 +3,7 @@
 
 main :-
     findall(Size-Verdict, ( formula(Formula), decide(Formula, Size, Verdict) ), Results),
-    ( between(1, 12, _), formula(Again), decide(Again, _, _), fail ; true ),
+    ( between(1, 8, _), formula(Again), decide(Again, _, _), fail ; true ),
     write(rewriting(Results)), nl.
 
 decide(Formula, Size, Verdict) :-

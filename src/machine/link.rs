@@ -128,6 +128,9 @@ impl<W> Machine<W> {
     /// Changes the flag `occurs_check`, on which all compiled code depends.
     pub fn set_occurs_check(&mut self, mode: OccursCheck) {
         self.heap.occurs_check = mode;
+        // The error is thrown by a woken goal, so the run loop must watch for those.
+        self.database.may_hold_attributes |= mode == OccursCheck::Error;
+        self.heap.has_attributes |= mode == OccursCheck::Error;
         (self.database.links_are_stale, self.database.code_is_stale) = (true, true);
     }
 
