@@ -21,7 +21,9 @@ fn replay_all(files: Vec<PathBuf>, options: &[&str]) {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tarologic"));
         command.args(["replay", "--timeout", "60"]).args(options).arg(&file);
         let output = command.current_dir(&scratch).output().unwrap();
-        if !output.status.success() {
+        // An example that is no longer checked would otherwise pass unnoticed.
+        let is_unchecked = String::from_utf8_lossy(&output.stdout).contains("not checked");
+        if !output.status.success() || is_unchecked {
             let [errors, report] =
                 [&output.stderr, &output.stdout].map(|bytes| String::from_utf8_lossy(bytes));
             failures += &format!("== {}\n{errors}{report}", file.display());

@@ -28,7 +28,8 @@ const ARGUMENTS: &[&str] = &[
 
 fn sandboxed_machine() -> Machine {
     let mut machine = Machine::new();
-    machine.engine.host = std::rc::Rc::new(Sandbox::new([""; 0]));
+    machine.engine.host =
+        std::rc::Rc::new(Sandbox::new(std::rc::Rc::new(crate::host::System), "/".as_ref()));
     machine.set_memory_limit(8 << 20);
     // Some calls rightly never end, such as last/2 on a cyclic list.
     machine.set_time_limit(Some(Duration::from_millis(3)));

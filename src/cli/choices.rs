@@ -24,16 +24,6 @@ impl Choices {
         let dialect = if self.iso { Dialect::Iso } else { Dialect::Swi };
         Settings { dialect, seed: self.seed, stack_limit: self.stack_limit }
     }
-
-    /// These choices, and the other's where they make none.
-    pub fn or(&self, other: &Choices) -> Choices {
-        Choices {
-            games: self.games || other.games,
-            seed: self.seed.or(other.seed),
-            iso: self.iso || other.iso,
-            stack_limit: self.stack_limit.or(other.stack_limit),
-        }
-    }
 }
 
 /// Reads a number of bytes, such as `512m` or `2G`.

@@ -1,4 +1,4 @@
-//! Marks submissions against a transcript.
+//! Marks submissions against a key.
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
@@ -11,30 +11,41 @@ use clap::ValueHint;
 use indicatif::ProgressBar;
 
 use super::choices::parse_size;
-use super::transcripts::saving::Destinations;
-use super::transcripts::{Document, Start, files_in, parse_seconds};
+use super::transcripts::saving::{Destinations, real_path};
+use super::transcripts::{TranscriptFile, parse_seconds};
 use super::{FAILURE, SUCCESS, WRONG_USAGE, cannot, complain, console_failed};
-use crate::mark::{self, Job, Key, Sheet, Submission};
-use crate::transcript::Format;
+use crate::diagnostics::printable;
+use crate::mark::class::Collector;
+use crate::mark::reports::{self, Marks};
+use crate::mark::{self, Key, Paper, Submission};
 
 /// The hidden subcommand that runs one submission.
 pub const WORKER: &str = "mark-worker";
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The key: queries with their right answers
+    /// Queries with their right answers, or a file of plunit tests
     #[arg(value_hint = ValueHint::FilePath)]
-    transcript: PathBuf,
-    /// For each student, a program or a folder of programs
-    #[arg(required = true, value_name = "SUBMISSION", value_hint = ValueHint::AnyPath)]
+    key: PathBuf,
+    /// For each student, a program, or a folder or zip of programs
+    #[arg(required_unless_present = "class", value_name = "SUBMISSION", value_hint = ValueHint::AnyPath)]
     submissions: Vec<PathBuf>,
+    /// A whole class, as a folder or a zip from Moodle, Canvas or GitHub Classroom
+    #[arg(long, value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    class: Vec<PathBuf>,
     /// Write the marks as CSV
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
     /// Write the marks as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
-    /// The time limit for each query, and for loading each file
+    /// Write a report for each student into this folder
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    feedback: Option<PathBuf>,
+    /// Write Gradescope's results.json for one submission
+    #[arg(long, value_name = "FILE")]
+    gradescope: Option<PathBuf>,
+    /// The processor time for each query, and for loading each file
     #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = parse_seconds)]
     timeout: Duration,
     /// How many submissions run at once [default: one for each core]
@@ -58,23 +69,24 @@ pub fn work() -> i32 {
 }
 
 fn mark(arguments: &Arguments) -> Result<i32, String> {
-    let key = read_key(arguments)?;
-    if key.questions().next().is_none() {
-        complain(&format!(
-            "nothing was checked: no query of {} is followed by its answer or its output",
-            key.name
-        ));
-        return Ok(FAILURE);
+    let mut key = read_key(arguments)?;
+    let recorded = key.paper.opening.consult.iter();
+    let named = key.named_files().chain(recorded).map(|name| key.file(name));
+    let mut collector = Collector::default();
+    collector.secrets =
+        [arguments.key.clone()].into_iter().chain(named).map(|path| real_path(&path)).collect();
+    let outputs = [&arguments.csv, &arguments.junit, &arguments.gradescope, &arguments.feedback];
+    collector.outputs = outputs.into_iter().flatten().map(|path| real_path(path)).collect();
+    let submissions = collect(arguments, &mut collector)?;
+    let feedback = claim_reports(arguments, &collector.secrets, &submissions)?;
+    for warning in mark::survey(&mut key)? {
+        _ = writeln!(io::stderr(), "warning: {}", printable(&warning));
     }
-    let key_path = arguments.transcript.canonicalize().unwrap_or_default();
-    let submissions = arguments.submissions.iter().map(|path| submission(path, &key_path));
-    let submissions = submissions.collect::<Result<Vec<_>, _>>()?;
-    let inputs = arguments.submissions.iter().chain([&arguments.transcript]);
-    let mut destinations =
-        Destinations::new(inputs.chain(&key.job.setup.files).map(PathBuf::as_path));
-    let junit = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites";
-    for (path, opening) in [(&arguments.csv, "submission,passed,"), (&arguments.junit, junit)] {
-        path.as_ref().map_or(Ok(()), |path| destinations.claim(path, opening))?;
+    if key.questions().is_empty() {
+        let name = &key.paper.name;
+        complain(&format!(
+            "nothing was checked: no query of {name} both shows its answer or output and calls what a submission defines"
+        ));
     }
 
     let cannot_start = |error| format!("cannot start a process for a submission: {error}");
@@ -91,57 +103,99 @@ fn mark(arguments: &Arguments) -> Result<i32, String> {
     bar.finish_and_clear();
     let sheets = sheets.map_err(cannot_start)?;
 
-    let printed = io::stdout().write_all(mark::table(&key, &sheets).as_bytes());
-    let mut status = printed.map_or_else(|error| console_failed(&error), |()| SUCCESS);
-    type Report = fn(&Key, &[Sheet]) -> io::Result<Vec<u8>>;
-    for (path, report) in [(&arguments.csv, mark::csv as Report), (&arguments.junit, mark::junit)] {
-        if let Some(path) = path
-            && let Err(error) = report(&key, &sheets).and_then(|bytes| fs::write(path, bytes))
-        {
+    let marks = Marks::new(&key, &sheets);
+    let mut status = SUCCESS;
+    let mut save = |path: &Path, report: io::Result<Vec<u8>>| {
+        if let Err(error) = report.and_then(|bytes| fs::write(path, bytes)) {
             status = complain(&cannot("write", path, &error));
         }
+    };
+    let printed = io::stdout().write_all(marks.table().as_bytes());
+    arguments.csv.iter().for_each(|path| save(path, marks.csv()));
+    arguments.junit.iter().for_each(|path| save(path, marks.junit()));
+    arguments.gradescope.iter().for_each(|path| save(path, marks.gradescope()));
+    for (path, sheet) in feedback.iter().zip(&sheets) {
+        let folder = arguments.feedback.as_ref().map_or(Ok(()), fs::create_dir_all);
+        save(path, folder.map(|()| marks.feedback(sheet).into_bytes()));
     }
-    Ok(status.max(if sheets.iter().all(Sheet::is_perfect) { SUCCESS } else { FAILURE }))
+    let is_success = marks.are_all_full() || arguments.gradescope.is_some();
+    let printed = printed.map_or_else(|error| console_failed(&error), |()| SUCCESS);
+    Ok(status.max(printed).max(if is_success { SUCCESS } else { FAILURE }))
 }
 
 fn read_key(arguments: &Arguments) -> Result<Key, String> {
-    let Document { path, text, format, transcript } =
-        Document::read(&arguments.transcript, arguments.loose)?;
-    let mut setup = Start::default().setup(&path, &transcript)?;
-    setup.timeout = arguments.timeout;
-    setup.settings.stack_limit = Some(arguments.stack_limit);
+    let TranscriptFile { path, text, kind, transcript } =
+        TranscriptFile::read(&arguments.key, arguments.loose)?;
+    let mut opening = transcript.directions.opening.clone();
+    (opening.games, opening.stack_limit) = (false, Some(arguments.stack_limit));
     // The same work must get the same mark twice.
-    setup.settings.seed.get_or_insert(0);
-    let job = Job { format, loose: arguments.loose, setup, skipped: Vec::new() };
-    Ok(Key { name: path.display().to_string(), text, transcript, job })
-}
-
-fn submission(given: &Path, key: &Path) -> Result<Submission, String> {
-    let name = given.display().to_string();
-    let Ok(path) = given.canonicalize() else {
-        // A broken link is one student's mistake, and a wrong name is the teacher's.
-        given.symlink_metadata().map_err(|error| cannot("read", given, &error))?;
-        return Ok(Submission {
+    opening.seed.get_or_insert(0);
+    let folder = real_path(&path.with_file_name(".")).into();
+    let Arguments { loose, timeout, .. } = *arguments;
+    let name = path.display().to_string();
+    Ok(Key {
+        paper: Paper {
             name,
-            path: given.to_owned(),
-            files: Err("the link leads nowhere".into()),
-        });
-    };
-    let files = if key.starts_with(&path) {
-        Err("the submission holds the key".into())
-    } else if path.is_dir() {
-        programs_in(&path)
-    } else {
-        Ok(vec![path.clone()])
-    };
-    Ok(Submission { name, path, files })
+            folder,
+            text,
+            kind,
+            loose,
+            opening,
+            timeout,
+            surveyed: Default::default(),
+        },
+        transcript,
+    })
 }
 
-/// The programs nearest the top of a folder. Those below them are theirs to load.
-fn programs_in(folder: &Path) -> Result<Vec<PathBuf>, String> {
-    let mut files = files_in(folder)?;
-    files.retain(|file| Format::of(file) == Some(Format::Prolog));
-    let depth = files.iter().map(|file| file.components().count()).min();
-    files.retain(|file| Some(file.components().count()) == depth);
-    if files.is_empty() { Err("the folder holds no Prolog file".into()) } else { Ok(files) }
+fn collect(arguments: &Arguments, collector: &mut Collector) -> Result<Vec<Submission>, String> {
+    let mut submissions = Vec::new();
+    for path in &arguments.submissions {
+        submissions.push(collector.submission(path).map_err(|error| cannot("read", path, &error))?);
+    }
+    for path in &arguments.class {
+        let class = collector.class(path).map_err(|error| cannot("read", path, &error))?;
+        if class.is_empty() {
+            return Err(format!("{} holds no submission", path.display()));
+        }
+        submissions.extend(class);
+    }
+    if arguments.gradescope.is_some() && submissions.len() > 1 {
+        return Err(format!(
+            "--gradescope takes one submission, not {}: name their folder",
+            submissions.len()
+        ));
+    }
+    Ok(submissions)
+}
+
+/// Checks where every report goes before any work is done. Returns the paths of the feedback.
+fn claim_reports(
+    arguments: &Arguments,
+    secrets: &[PathBuf],
+    submissions: &[Submission],
+) -> Result<Vec<PathBuf>, String> {
+    let handed = submissions
+        .iter()
+        .flat_map(|submission| &submission.files)
+        .map(|file| PathBuf::from(&file.real));
+    let named = arguments.submissions.iter().chain(&arguments.class).map(|path| real_path(path));
+    let mut destinations =
+        Destinations::new(handed.chain(named).chain(secrets.iter().cloned()).collect());
+    for (path, opening) in [
+        (&arguments.csv, reports::CSV_OPENING),
+        (&arguments.junit, reports::JUNIT_OPENING),
+        (&arguments.gradescope, reports::GRADESCOPE_OPENING),
+    ] {
+        path.as_ref().map_or(Ok(()), |path| destinations.claim(path, opening))?;
+    }
+    let Some(folder) = &arguments.feedback else { return Ok(Vec::new()) };
+    if folder.exists() && !folder.is_dir() {
+        return Err(format!(
+            "{} is not a folder, and so is not a place for the marks",
+            folder.display()
+        ));
+    }
+    let paths = reports::feedback_names(submissions).into_iter().map(|name| folder.join(name));
+    paths.map(|path| destinations.claim(&path, reports::FEEDBACK_OPENING).map(|()| path)).collect()
 }

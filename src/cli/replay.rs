@@ -2,23 +2,35 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::time::Duration;
 
 use clap::ValueHint;
 
-use super::transcripts::{Document, Start, files_in, parse_seconds, saving};
+use super::choices::Choices;
+use super::transcripts::{TranscriptFile, files_in, opening, parse_seconds, path_from, saving};
 use super::{FAILURE, SUCCESS, cannot, complain, console_failed};
 use crate::diagnostics::printable;
+use crate::host::System;
 use crate::source::find_source;
-use crate::transcript::{self, Format, Replay, Verdict};
+use crate::transcript::{
+    Checked, FileKind, Grade, Opening, Purpose, Replay, Replayed, Rewrite, Setup, directions,
+    keeps_code,
+};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Transcripts, programs with examples in their comments, Markdown pages, or folders of them
+    /// Transcripts, programs with examples or unit tests, Markdown pages, or folders of them
     #[arg(required = true, value_name = "PATH", value_hint = ValueHint::AnyPath)]
     paths: Vec<PathBuf>,
+    /// Load FILE first. May be given several times
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    consult: Vec<PathBuf>,
+    /// Run GOAL before the first query. May be given several times
+    #[arg(short, long = "goal", value_name = "GOAL")]
+    goals: Vec<String>,
     #[command(flatten)]
-    start: Start,
+    choices: Choices,
     /// Treat all white space alike
     #[arg(long)]
     loose: bool,
@@ -42,16 +54,15 @@ struct Totals {
 /// Returns the exit status.
 pub fn run(arguments: Arguments) -> i32 {
     let mut totals = Totals::default();
-    let (documents, programs) = gather(&arguments, &mut totals.status);
-    if totals.status != SUCCESS && documents.is_empty() {
+    let (files, programs) = gather(&arguments, &mut totals.status);
+    if totals.status != SUCCESS && files.is_empty() {
         return totals.status;
     }
-    for document in &documents {
-        let report =
-            replay(document, &programs, &arguments, &mut totals).unwrap_or_else(|message| {
-                totals.status = complain(&message);
-                String::new()
-            });
+    for file in &files {
+        let report = replay(file, &programs, &arguments, &mut totals).unwrap_or_else(|message| {
+            totals.status = complain(&message);
+            String::new()
+        });
         if let Err(error) = write!(io::stdout(), "{}", printable(&report)) {
             return console_failed(&error).max(FAILURE);
         }
@@ -72,86 +83,153 @@ pub fn run(arguments: Arguments) -> i32 {
     status.max(written).max(if is_empty || failed > 0 { FAILURE } else { SUCCESS })
 }
 
-/// The files that hold examples, and the programs that were named but hold none.
-fn gather(arguments: &Arguments, status: &mut i32) -> (Vec<Document>, Vec<PathBuf>) {
-    let (mut documents, mut programs) = (Vec::new(), Vec::new());
+/// The files that hold examples or tests, and the programs that were named but hold none.
+fn gather(arguments: &Arguments, status: &mut i32) -> (Vec<TranscriptFile>, Vec<PathBuf>) {
+    let (mut files, mut programs) = (Vec::new(), Vec::new());
     for path in &arguments.paths {
         let found = if path.is_dir() { files_in(path) } else { Ok(vec![path.clone()]) };
-        for file in found.map_err(|message| *status = complain(&message)).unwrap_or_default() {
-            match Document::read(&file, arguments.loose) {
-                Ok(document) if document.transcript.examples().next().is_some() => {
-                    documents.push(document)
+        for name in found.map_err(|message| *status = complain(&message)).unwrap_or_default() {
+            match TranscriptFile::read(&name, arguments.loose) {
+                Ok(file) if !file.transcript.examples.is_empty() || file.has_tests() => {
+                    files.push(file)
                 }
-                Ok(document) if document.format == Format::Prolog && file == *path => {
-                    programs.push(file)
-                }
+                Ok(file) if file.kind == FileKind::Prolog && name == *path => programs.push(name),
                 Ok(_) => {}
                 Err(message) => *status = complain(&message),
             }
         }
     }
-    (documents, programs)
+    (files, programs)
+}
+
+/// How to run one file: by the command line's options, and by its own where those are silent.
+fn plan<'a>(
+    file: &'a TranscriptFile,
+    programs: &[PathBuf],
+    arguments: &Arguments,
+) -> Result<Replay<'a>, String> {
+    let TranscriptFile { path, kind, transcript, .. } = file;
+    let (own, given) = (&transcript.directions.opening, opening(&arguments.choices));
+    let is_key = transcript.directions.all().any(|rules| !rules.model.is_empty());
+    let new_goals = arguments.goals.iter().filter(|goal| !own.goals.contains(goal));
+    let opening = Opening {
+        // What is written down, and what is marked, must come out the same next time.
+        seed: given.seed.or(own.seed).or((arguments.update || is_key).then_some(0)),
+        iso: given.iso || own.iso,
+        games: given.games || own.games,
+        stack_limit: given.stack_limit.or(own.stack_limit),
+        goals: own.goals.iter().chain(new_goals).cloned().collect(),
+        consult: Vec::new(),
+    };
+    let named: Vec<PathBuf> = match arguments.consult.is_empty() {
+        true => own.consult.iter().map(|name| path.with_file_name(name)).collect(),
+        false => arguments.consult.clone(),
+    };
+    let find = |file: &PathBuf| {
+        find_source(&System, &file.to_string_lossy(), Path::new(""))
+            .ok_or_else(|| format!("cannot read {}: there is no such file", file.display()))
+    };
+    let mut files = named.iter().map(find).collect::<Result<Vec<_>, _>>()?;
+    let is_tests = path.extension().is_some_and(|extension| extension == "plt");
+    files.extend(programs.iter().filter(|_| *kind != FileKind::Prolog || is_tests).cloned());
+    let uses_model = is_key && files.is_empty();
+    // As load_test_files/1 has it, `a3.plt` holds the tests of `a3.pl`.
+    let tested = path.with_extension("pl");
+    files.extend((is_tests && files.is_empty() && !is_key && tested.is_file()).then_some(tested));
+    files.extend((*kind == FileKind::Prolog).then(|| path.clone()));
+    let purpose = if arguments.update { Purpose::Update } else { Purpose::Check };
+    let setup = Setup { opening, files, timeout: arguments.timeout, purpose, ..Setup::default() };
+    Ok(Replay {
+        host: Rc::new(System),
+        transcript,
+        path,
+        setup,
+        uses_model,
+        has_tests: file.has_tests(),
+    })
 }
 
 /// Returns what there is to say about one file.
 fn replay(
-    document: &Document,
+    file: &TranscriptFile,
     programs: &[PathBuf],
     arguments: &Arguments,
     totals: &mut Totals,
 ) -> Result<String, String> {
-    let Document { path, text, format, transcript } = document;
-    let mut setup = arguments.start.setup(path, transcript)?;
-    (setup.timeout, setup.fills_in) = (arguments.timeout, arguments.update);
-    for file in &mut setup.files {
-        let found = find_source(&crate::host::System, &file.to_string_lossy(), Path::new(""));
-        *file = found
-            .ok_or_else(|| format!("cannot read {}: there is no such file", file.display()))?;
-    }
-    setup.files.extend_from_slice(if *format == Format::Prolog {
-        std::slice::from_ref(path)
-    } else {
-        programs
-    });
-
-    let Replay { outcomes, messages, is_loaded } = transcript::replay(transcript, &setup);
-    _ = write!(io::stderr(), "{}", printable(&messages));
-    totals.status = totals.status.max(if is_loaded { SUCCESS } else { FAILURE });
+    let plan = plan(file, programs, arguments)?;
+    let mut replayed = plan.run();
+    _ = write!(io::stderr(), "{}", printable(&replayed.messages));
+    totals.status = totals.status.max(if replayed.has_load_errors { FAILURE } else { SUCCESS });
     // What a program does when it has not loaded is not worth writing down.
-    let mut updates = arguments.update && is_loaded;
-    let lacking = outcomes.iter().find(|(_, outcome)| outcome.lacks_program);
-    if let Some((example, _)) = lacking.filter(|_| updates) {
-        updates = false;
-        complain(&format!(
-            "{} is left as it is, since the query on line {} needs a program that is not loaded: \
-             name it with --consult FILE, or give --games",
-            path.display(),
-            example.line
-        ));
-        totals.status = totals.status.max(FAILURE);
-    }
-    let edits: Vec<_> = outcomes.iter().flat_map(|(_, outcome)| outcome.edits.clone()).collect();
-    if updates
-        && !edits.is_empty()
-        && let Err(error) = saving::update(path, text, &edits)
-    {
-        (updates, totals.status) = (false, complain(&cannot("update", path, &error)));
-    }
-    let (name, mut report) = (path.display().to_string(), String::new());
-    for (example, outcome) in outcomes {
-        let (line, query) = (example.line, example.title());
-        if updates && !outcome.edits.is_empty() {
+    let is_updated = arguments.update
+        && !replayed.has_load_errors
+        && update(file, &plan, &mut replayed, &mut totals.status);
+    let (name, mut report) = (file.path.display().to_string(), String::new());
+    for Checked { line, title, finding } in replayed.checked {
+        if is_updated && !finding.rewrites.is_empty() {
             totals.updated += 1;
-            report += &format!("{name}:{line}: updated: ?- {query}\n{}", outcome.diff);
-        } else if outcome.verdict == Verdict::NotChecked {
+            report += &format!("{name}:{line}: updated: {title}\n{}", finding.diff);
+        } else if finding.grade == Grade::NotChecked {
             totals.not_checked += 1;
-            report += &format!("{name}:{line}: not checked: ?- {query} ({})\n", outcome.reason);
-        } else if outcome.has_failed() {
+            report += &format!("{name}:{line}: not checked: {title} ({})\n", finding.reason);
+        } else if finding.has_failed() {
             totals.failed += 1;
-            report += &outcome.describe(&name, &query);
+            report += &finding.describe(&name, &title);
         } else {
             totals.passed += 1;
         }
     }
     Ok(report)
+}
+
+/// Writes down what happened, and tells whether it could.
+fn update(file: &TranscriptFile, plan: &Replay, replayed: &mut Replayed, status: &mut i32) -> bool {
+    if let Some(lacking) = replayed.checked.iter().find(|checked| checked.finding.lacks_program) {
+        complain(&format!(
+            "{} is left as it is, since the query on line {} calls what is not loaded: \
+             name the program with --consult FILE, or give --games",
+            file.path.display(),
+            lacking.line
+        ));
+        *status = FAILURE.max(*status);
+        return false;
+    }
+    let mut rewrites = Vec::from_iter(header(file, plan, replayed));
+    for Checked { finding, .. } in &mut replayed.checked {
+        if file.kind == FileKind::Prolog && !keeps_code(&file.text, &finding.rewrites) {
+            finding.rewrites.clear();
+        }
+        rewrites.extend(finding.rewrites.iter().cloned());
+    }
+    let saved = if rewrites.is_empty() {
+        Ok(())
+    } else {
+        saving::update(&file.path, &file.text, &rewrites)
+    };
+    saved.map_err(|error| *status = complain(&cannot("update", &file.path, &error))).is_ok()
+}
+
+/// The lines that name the model and the options which the answers depend on, where the file does not yet.
+fn header(file: &TranscriptFile, plan: &Replay, replayed: &Replayed) -> Option<Rewrite> {
+    let (own, used) = (&file.transcript.directions.opening, &plan.setup.opening);
+    let has_model = file.transcript.directions.all().any(|rules| !rules.model.is_empty());
+    let is_key = file.kind != FileKind::Prolog
+        && replayed.used_program
+        && (has_model || !plan.setup.files.is_empty());
+    let model = plan
+        .setup
+        .files
+        .iter()
+        .filter(|_| is_key && !has_model)
+        .map(|model| path_from(&file.path, model));
+    let opening = Opening {
+        seed: used.seed.filter(|_| used.seed != own.seed && (is_key || replayed.used_seed)),
+        iso: is_key && used.iso && !own.iso,
+        goals: used.goals[own.goals.len()..].iter().filter(|_| is_key).cloned().collect(),
+        ..Opening::default()
+    };
+    let text =
+        directions::header(&opening, &model.collect::<Vec<_>>(), file.kind == FileKind::Markdown);
+    let start = if file.text.starts_with("#!") { file.text.find('\n')? + 1 } else { 0 };
+    (!text.is_empty()).then_some(Rewrite { range: start..start, text })
 }

@@ -3,7 +3,6 @@
 
 #[cfg(not(target_family = "wasm"))]
 mod cancellable;
-#[cfg(not(target_family = "wasm"))]
 mod sandbox;
 #[cfg(not(target_family = "wasm"))]
 mod system;
@@ -17,7 +16,6 @@ use std::time::Duration;
 #[cfg(feature = "cli")]
 pub use cancellable::Cancellable;
 use jiff::tz::TimeZone;
-#[cfg(not(target_family = "wasm"))]
 pub use sandbox::Sandbox;
 #[cfg(not(target_family = "wasm"))]
 pub use system::System;

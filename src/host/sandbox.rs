@@ -1,131 +1,256 @@
-//! What a program that is being marked may do outside the machine.
+//! The host of a program that is being marked.
+//!
+//! Its files are a tree in memory, which starts with the files that were put there. So no path can
+//! lead to anything else, and what the program writes is gone with it. Its clock counts only the
+//! program's own work and sleep, so a busy computer changes nothing.
 
-use std::io;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::time::Duration;
 
-use super::{Change, Entry, File, Folder, Host, Mode, System};
+use path_clean::PathClean;
 
-/// Nothing can be changed, the environment is empty, and only some files can be read.
+use super::{Change, Entry, File, Folder, Host, Mode};
+
+const TEMPORARY: &str = "/tmp";
+/// The most that a program's files may hold, those that it has only read included.
+const MAX_BYTES: usize = 64 << 20;
+/// What a name costs of that.
+const BYTES_FOR_A_NAME: usize = 4096;
+
+type Contents = Rc<RefCell<Vec<u8>>>;
+
+#[derive(Clone)]
+enum Item {
+    Folder,
+    /// A file of the outer host that has not been opened yet.
+    Original(PathBuf),
+    File(Contents),
+}
+
 pub struct Sandbox {
-    readable: Vec<PathBuf>,
+    /// It has the clock, and the originals of files.
+    outer: Rc<dyn Host>,
+    items: RefCell<BTreeMap<PathBuf, Item>>,
+    current: RefCell<PathBuf>,
+    room: Rc<Cell<usize>>,
+    /// The calendar's time when the stopwatch read zero.
+    epoch: Duration,
+    slept: Cell<Duration>,
 }
 
 impl Sandbox {
-    /// Each path is a file, or a folder with all that it holds. A path that is itself a link
-    /// stands for its target.
-    pub fn new(readable: impl IntoIterator<Item = impl AsRef<Path>>) -> Sandbox {
-        let resolved = readable.into_iter().filter_map(|path| path.as_ref().canonicalize().ok());
-        Sandbox { readable: resolved.collect() }
-    }
-
-    fn can_read(&self, path: &Path) -> bool {
-        let Ok(path) = std::path::absolute(path) else { return false };
-        let is_inside = |real: &Path| self.readable.iter().any(|root| real.starts_with(root));
-        // Each step is resolved, so that neither a link nor `..` can visit a folder outside and
-        // so tell whether it exists. Only the folders that lead to a root may be passed through.
-        let mut real = PathBuf::new();
-        for component in path.components() {
-            real.push(component);
-            match real.canonicalize() {
-                Ok(resolved) => real = resolved,
-                Err(_) => return !real.is_symlink() && real.parent().is_some_and(is_inside),
-            }
-            if !is_inside(&real) && !self.readable.iter().any(|root| root.starts_with(&real)) {
-                return false;
-            }
+    /// A sandbox whose current folder has this absolute name, and is empty.
+    pub fn new(outer: Rc<dyn Host>, current: &Path) -> Sandbox {
+        let folders = current.ancestors().chain([Path::new(TEMPORARY)]);
+        Sandbox {
+            items: RefCell::new(folders.map(|folder| (folder.into(), Item::Folder)).collect()),
+            current: RefCell::new(current.into()),
+            room: Rc::new(Cell::new(MAX_BYTES)),
+            epoch: outer.now().saturating_sub(outer.cpu_time()),
+            outer,
+            slept: Cell::default(),
         }
-        is_inside(&real)
     }
 
-    fn permit(&self, path: &Path, mode: Mode) -> io::Result<()> {
-        let reason = match mode {
-            Mode::Read if self.can_read(path) => return Ok(()),
-            Mode::Read => "A program that is being marked can read only its own files",
-            _ => "A program that is being marked cannot write",
-        };
-        Err(io::Error::new(io::ErrorKind::PermissionDenied, reason))
+    /// Puts a copy of one of the outer host's files at `path`. It is read when it is first opened.
+    pub fn put_copy(&self, path: &Path, original: &Path) {
+        self.put(path, Item::Original(original.into()));
     }
+
+    pub fn put_bytes(&self, path: &Path, bytes: Vec<u8>) {
+        self.put(path, Item::File(Rc::new(RefCell::new(bytes))));
+    }
+
+    fn put(&self, path: &Path, item: Item) {
+        let (path, mut items) = (self.absolute(path), self.items.borrow_mut());
+        items.extend(path.ancestors().skip(1).map(|folder| (folder.into(), Item::Folder)));
+        items.insert(path, item);
+    }
+
+    fn absolute(&self, path: &Path) -> PathBuf {
+        self.current.borrow().join(path).clean()
+    }
+
+    fn item(&self, path: &Path) -> io::Result<Item> {
+        let item = self.items.borrow().get(&self.absolute(path)).cloned();
+        item.ok_or_else(|| io::Error::new(ErrorKind::NotFound, "No such file or directory"))
+    }
+
+    fn is_folder(&self, path: &Path) -> bool {
+        matches!(self.item(path), Ok(Item::Folder))
+    }
+
+    fn create(&self, path: &Path, item: Item) -> io::Result<()> {
+        let path = self.absolute(path);
+        if self.is_folder(&path) {
+            return Err(ErrorKind::AlreadyExists.into());
+        }
+        path.parent().filter(|folder| self.is_folder(folder)).ok_or(ErrorKind::NotFound)?;
+        if self.item(&path).is_err() {
+            spend(&self.room, BYTES_FOR_A_NAME + path.as_os_str().len())?;
+        }
+        self.items.borrow_mut().insert(path, item);
+        Ok(())
+    }
+
+    fn remove(&self, path: &Path) {
+        if let Some(Item::File(contents)) = self.items.borrow_mut().remove(&self.absolute(path))
+            && Rc::strong_count(&contents) == 1
+        {
+            self.room.set(self.room.get() + contents.borrow().len());
+        }
+    }
+}
+
+fn spend(room: &Cell<usize>, bytes: usize) -> io::Result<()> {
+    room.set(room.get().checked_sub(bytes).ok_or(ErrorKind::StorageFull)?);
+    Ok(())
 }
 
 impl Host for Sandbox {
     fn now(&self) -> Duration {
-        System.now()
+        self.epoch + self.stopwatch()
     }
 
     fn cpu_time(&self) -> Duration {
-        System.cpu_time()
+        self.outer.cpu_time()
     }
 
     fn stopwatch(&self) -> Duration {
-        System.stopwatch()
+        self.outer.cpu_time() + self.slept.get()
     }
 
     fn sleep(&self, time: Duration) -> bool {
-        System.sleep(time)
-    }
-
-    fn entropy(&self) -> u64 {
-        System.entropy()
+        self.slept.set(self.slept.get() + time);
+        true
     }
 
     fn folder(&self, which: Folder) -> Option<PathBuf> {
-        System.folder(which).filter(|_| which == Folder::Current)
+        match which {
+            Folder::Current => Some(self.current.borrow().clone()),
+            Folder::Temporary => Some(TEMPORARY.into()),
+            Folder::Home => None,
+        }
     }
 
     fn open(&self, path: &Path, mode: Mode) -> io::Result<Box<dyn File>> {
-        self.permit(path, mode).and_then(|()| System.open(path, mode))
+        let mut bytes = Vec::new();
+        let contents = match self.item(path) {
+            Ok(Item::Folder) => {
+                return Err(io::Error::new(ErrorKind::IsADirectory, "Is a directory"));
+            }
+            Ok(Item::File(contents)) => contents,
+            Ok(Item::Original(real)) => {
+                self.outer
+                    .open(&real, Mode::Read)?
+                    .take(MAX_BYTES as u64)
+                    .read_to_end(&mut bytes)?;
+                spend(&self.room, bytes.len())?;
+                Rc::new(RefCell::new(bytes))
+            }
+            Err(error) if mode == Mode::Read => return Err(error),
+            Err(_) => Contents::default(),
+        };
+        self.create(path, Item::File(Rc::clone(&contents)))?;
+        if mode == Mode::Write {
+            self.room.set(self.room.get() + contents.take().len());
+        }
+        let position = if mode == Mode::Append { contents.borrow().len() as u64 } else { 0 };
+        Ok(Box::new(OpenFile { contents, position, room: Rc::clone(&self.room) }))
     }
 
     fn inspect(&self, path: &Path) -> io::Result<Entry> {
-        self.permit(path, Mode::Read).and_then(|()| System.inspect(path))
+        let (is_file, bytes) = match self.item(path)? {
+            Item::Folder => (false, 0),
+            Item::Original(real) => (true, self.outer.inspect(&real)?.bytes),
+            Item::File(contents) => (true, contents.borrow().len() as u64),
+        };
+        Ok(Entry {
+            is_file,
+            is_folder: !is_file,
+            is_executable: !is_file,
+            bytes,
+            changed: self.epoch,
+        })
     }
 
     fn allows(&self, path: &Path, mode: Mode) -> bool {
-        self.permit(path, mode).is_ok() && System.allows(path, mode)
+        self.item(path).is_ok() || mode != Mode::Read && self.is_folder(&path.join(".."))
     }
 
     fn resolve(&self, path: &Path) -> io::Result<PathBuf> {
-        self.permit(path, Mode::Read).and_then(|()| System.resolve(path))
+        self.item(path).map(|_| self.absolute(path))
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
-        self.permit(folder, Mode::Read).and_then(|()| System.list(folder))
+        let (folder, items) = (self.resolve(folder)?, self.items.borrow());
+        let inside = items.keys().filter(|path| path.parent() == Some(&folder));
+        Ok(inside.filter_map(|path| Some(path.file_name()?.to_string_lossy().into())).collect())
     }
 
     fn change(&self, path: &Path, change: Change) -> io::Result<()> {
-        let mode = if matches!(change, Change::Enter) { Mode::Read } else { Mode::Write };
-        self.permit(path, mode).and_then(|()| System.change(path, change))
+        match (change, self.item(path)) {
+            (Change::MakeFolder, Ok(_)) => return Err(ErrorKind::AlreadyExists.into()),
+            (Change::MakeFolder, Err(_)) => self.create(path, Item::Folder)?,
+            (_, Err(error)) => return Err(error),
+            (Change::Enter, Ok(Item::Folder)) => _ = self.current.replace(self.absolute(path)),
+            (Change::Enter | Change::DeleteFolder, Ok(Item::File(_) | Item::Original(_))) => {
+                return Err(ErrorKind::NotADirectory.into());
+            }
+            (Change::Delete, Ok(Item::Folder)) => return Err(ErrorKind::IsADirectory.into()),
+            _ if !self.list(path)?.is_empty() => return Err(ErrorKind::DirectoryNotEmpty.into()),
+            (Change::RenameTo(new), Ok(item)) if self.absolute(new) != self.absolute(path) => {
+                self.create(new, item)?;
+                self.remove(path);
+            }
+            (Change::RenameTo(_), _) => {}
+            (Change::Delete | Change::DeleteFolder, _) => self.remove(path),
+        }
+        Ok(())
     }
 }
 
-#[cfg(all(test, unix))]
-mod tests {
-    use std::fs;
-    use std::os::unix::fs::symlink;
+struct OpenFile {
+    contents: Contents,
+    position: u64,
+    room: Rc<Cell<usize>>,
+}
 
-    use super::Sandbox;
+impl OpenFile {
+    fn with<T>(&mut self, action: impl FnOnce(&mut io::Cursor<&mut Vec<u8>>) -> T) -> T {
+        let mut bytes = self.contents.borrow_mut();
+        let mut cursor = io::Cursor::new(&mut *bytes);
+        cursor.set_position(self.position);
+        let result = action(&mut cursor);
+        self.position = cursor.position();
+        result
+    }
+}
 
-    #[test]
-    fn only_a_submissions_own_files_can_be_read_or_probed() {
-        let class = tempfile::tempdir().unwrap();
-        let path = |name: &str| class.path().join(name);
-        for folder in ["ann", "ann/data", "anna"] {
-            fs::create_dir(path(folder)).unwrap();
-            fs::write(path(folder).join("a.pl"), "").unwrap();
-        }
-        symlink(path("anna/a.pl"), path("ann/borrowed.pl")).unwrap();
-        symlink(path("anna/missing.pl"), path("ann/dangling.pl")).unwrap();
-        symlink(path("ann/data"), path("ann/shortcut")).unwrap();
+impl Read for OpenFile {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.with(|cursor| cursor.read(buffer))
+    }
+}
 
-        let sandbox = Sandbox::new([path("ann")]);
-        for own in ["ann", "ann/a.pl", "ann/missing.pl", "ann/data/../a.pl", "ann/shortcut/a.pl"] {
-            assert!(sandbox.can_read(&path(own)), "{own}");
-        }
-        let links = ["ann/borrowed.pl", "ann/dangling.pl"];
-        let detours = ["ann/../anna/a.pl", "anna/../ann/a.pl", "nobody/../ann/a.pl"];
-        for other in ["", "anna/a.pl", "missing.pl"].into_iter().chain(links).chain(detours) {
-            assert!(!sandbox.can_read(&path(other)), "{other}");
-        }
+impl Write for OpenFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let end = usize::try_from(self.position).unwrap_or(usize::MAX).saturating_add(bytes.len());
+        spend(&self.room, end.saturating_sub(self.contents.borrow().len()))?;
+        self.with(|cursor| cursor.write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Seek for OpenFile {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.with(|cursor| cursor.seek(to))
     }
 }

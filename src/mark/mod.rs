@@ -1,190 +1,166 @@
-//! Replays a key against many submissions, each in a process of its own.
+//! Marks submissions against a key, each in a process of its own.
+//!
+//! `survey` runs the model on the key once, and writes down all that a key leaves in doubt. The
+//! result goes to a `worker` for each submission, where `sitting` loads the files that `choosing`
+//! picks, and checks them. `class` finds the submissions, and `reports` shows the marks.
 
-mod reports;
+mod choosing;
+pub mod class;
+mod key;
+pub mod reports;
+mod sitting;
+mod survey;
 mod worker;
 
 use std::io::{self, BufRead, BufReader, Write};
-use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::Mutex;
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::Duration;
 
-pub use reports::{csv, junit, table};
-pub use worker::{Job, work};
+pub use class::Submission;
+pub use key::{Key, Paper};
+pub use survey::survey;
+pub use worker::work;
+use worker::{Job, OUT_OF_TIME, Progress};
 
-use crate::transcript::find::Example;
-use crate::transcript::outcome::{Outcome, TOO_SLOW, Verdict};
-use crate::transcript::session::MAX_STOPS;
-use crate::transcript::{Setup, Transcript};
-use worker::Message;
+use crate::transcript::{Finding, Grade, TOO_SLOW};
 
-/// How long past its own time limit a worker may be silent before it is killed.
-const PATIENCE: Duration = Duration::from_secs(2);
-
-/// The teacher's transcript.
-pub struct Key {
-    pub name: String,
-    pub text: String,
-    pub transcript: Transcript,
-    pub job: Job,
-}
-
-impl Key {
-    /// The examples that earn a mark.
-    pub fn questions(&self) -> impl Iterator<Item = &Example> {
-        self.transcript.examples().filter(|example| example.is_marked())
-    }
-}
-
-pub struct Submission {
-    /// As the teacher wrote it.
-    pub name: String,
-    /// Absolute.
-    pub path: PathBuf,
-    /// The programs to load, or why there are none.
-    pub files: Result<Vec<PathBuf>, String>,
-}
-
+/// What came of one submission.
 pub struct Sheet {
     pub name: String,
-    /// What loading reported.
-    pub messages: String,
-    /// One for each of [`Key::questions`].
-    outcomes: Vec<Outcome>,
+    pub id: String,
+    /// What loading reported, and whether it was for a hidden question.
+    messages: Vec<(String, bool)>,
+    /// Why the marks need a person's eye.
+    problems: Vec<String>,
+    /// One for each of [`Key::checks`].
+    findings: Vec<Finding>,
 }
 
-impl Sheet {
-    pub fn passed(&self) -> usize {
-        self.outcomes.iter().filter(|outcome| outcome.verdict == Verdict::Passed).count()
+/// Starts workers, and waits for one to end when the system has no room for another.
+struct Workers<'a> {
+    command: &'a (dyn Fn() -> Command + Sync),
+    running: AtomicUsize,
+    starting: Mutex<()>,
+}
+
+impl Workers<'_> {
+    fn start(&self) -> io::Result<Child> {
+        let _alone = self.starting.lock();
+        loop {
+            let others = self.running.load(Ordering::SeqCst);
+            match (self.command)()
+                .stdin(Stdio::piped())
+                .stdout(Stdio::piped())
+                .stderr(Stdio::null())
+                .spawn()
+            {
+                Err(_) if others > 0 => thread::sleep(Duration::from_millis(5)),
+                started => {
+                    return started.inspect(|_| _ = self.running.fetch_add(1, Ordering::SeqCst));
+                }
+            }
+        }
     }
 
-    pub fn is_perfect(&self) -> bool {
-        self.passed() == self.outcomes.len()
+    /// Gives a worker its input, hears all that it says, and returns its exit status.
+    fn run(&self, input: &str, mut hear: impl FnMut(Progress)) -> io::Result<Option<i32>> {
+        let mut child = self.start()?;
+        _ = child.stdin.take().map(|mut pipe| pipe.write_all(input.as_bytes()));
+        let lines = child
+            .stdout
+            .take()
+            .into_iter()
+            .flat_map(|pipe| BufReader::new(pipe).lines().map_while(Result::ok));
+        lines.filter_map(|line| serde_json::from_str(&line).ok()).for_each(&mut hear);
+        let status = child.wait();
+        drop(child);
+        self.running.fetch_sub(1, Ordering::SeqCst);
+        Ok(status?.code())
     }
 }
 
-/// Marks `jobs` submissions at a time. `worker` makes the command that runs [`work`].
+/// Marks `jobs` submissions at a time. `command` makes the command that runs [`work`].
 pub fn mark_all(
     key: &Key,
     submissions: &[Submission],
     jobs: usize,
-    worker: &(impl Fn() -> Command + Sync),
-    on_progress: &(impl Fn() + Sync),
+    command: &(dyn Fn() -> Command + Sync),
+    on_progress: &(dyn Fn() + Sync),
 ) -> io::Result<Vec<Sheet>> {
-    let waiting = Mutex::new(submissions.iter().enumerate());
-    let (sender, marked) = mpsc::channel();
-    thread::scope(|scope| {
-        for _ in 0..jobs.min(submissions.len()) {
-            scope.spawn(|| {
-                while let Some((index, submission)) =
-                    waiting.lock().ok().and_then(|mut waiting| waiting.next())
-                {
-                    _ = sender.send((index, mark(key, submission, worker)));
-                    on_progress();
-                }
-            });
-        }
+    let paper = serde_json::to_string(&key.paper)?;
+    let workers = Workers { command, running: AtomicUsize::new(0), starting: Mutex::new(()) };
+    let next = AtomicUsize::new(0);
+    let take_turns = || {
+        let indexes = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        let turns = indexes
+            .map_while(|index| Some((index, mark(key, &paper, submissions.get(index)?, &workers))));
+        turns.inspect(|_| on_progress()).collect::<Vec<_>>()
+    };
+    let mut sheets: Vec<_> = thread::scope(|scope| {
+        let spawn = |_| thread::Builder::new().spawn_scoped(scope, take_turns).ok();
+        let threads: Vec<_> = (1..jobs.min(submissions.len())).map_while(spawn).collect();
+        let own = take_turns();
+        let others = threads.into_iter().flat_map(|thread| {
+            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        });
+        others.chain(own).collect()
     });
-    let mut sheets: Vec<_> = marked.try_iter().collect();
     sheets.sort_by_key(|(index, _)| *index);
     sheets.into_iter().map(|(_, sheet)| sheet).collect()
 }
 
-fn mark(key: &Key, submission: &Submission, worker: impl Fn() -> Command) -> io::Result<Sheet> {
-    let examples: Vec<&Example> = key.transcript.examples().collect();
-    let mut outcomes: Vec<Option<Outcome>> = vec![None; examples.len()];
-    let mut messages = String::new();
-    let mut obstacle = submission.files.as_ref().err().cloned();
-    let mut job = key.job.clone();
-    job.setup = Setup {
-        files: submission.files.clone().unwrap_or_default(),
-        submission: Some(submission.path.clone()),
-        ..job.setup
-    };
+fn mark(key: &Key, paper: &str, submission: &Submission, workers: &Workers) -> io::Result<Sheet> {
+    let checks = key.checks();
+    let mut findings: Vec<Option<Finding>> = vec![None; checks.len()];
+    let (mut messages, mut problems) = (Vec::new(), submission.problems.clone());
+    let mut job = Job { submission: submission.clone(), skipped: Vec::new() };
     // A query that kills its worker is left out, and a new worker runs all the others.
-    while obstacle.is_none() && outcomes.iter().any(Option::is_none) {
-        let mut process = Process::start(worker(), job.to_json(&key.text))?;
-        let steps = job.setup.files.len() * (1 + MAX_STOPS) + job.setup.goals.len();
-        match process.next(job.setup.timeout.saturating_mul(steps as u32)) {
-            Ok(Message::Loaded(text)) => messages = text,
-            Err(Verdict::TimedOut) => {
-                obstacle = Some("loading does not finish within the time limit".into())
-            }
-            _ => obstacle = Some("loading ends the interpreter".into()),
-        }
-        for (index, example) in examples.iter().enumerate().filter(|_| obstacle.is_none()) {
-            if job.skipped.contains(&index) {
-                continue;
-            }
-            let played = process.play(example, job.setup.timeout);
-            let is_alive = played.is_ok();
-            let (Ok(outcome) | Err(outcome)) = played;
-            if !is_alive || outcome.verdict == Verdict::TimedOut {
-                job.skipped.push(index);
-            }
-            outcomes[index].get_or_insert(outcome);
-            if !is_alive {
-                break;
-            }
-        }
-    }
-    let reason = obstacle.unwrap_or_default();
-    let marked = examples.iter().zip(outcomes).filter(|(example, _)| example.is_marked());
-    let outcomes = marked.map(|(example, outcome)| {
-        outcome.unwrap_or_else(|| Outcome::plain(Verdict::Failed, example.line, &reason))
-    });
-    Ok(Sheet { name: submission.name.clone(), messages, outcomes: outcomes.collect() })
-}
-
-/// A worker, which is killed when it is dropped.
-struct Process {
-    child: Child,
-    lines: mpsc::Receiver<String>,
-}
-
-impl Process {
-    fn start(mut command: Command, job: String) -> io::Result<Process> {
-        let mut child =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-        let (sender, lines) = mpsc::channel();
-        if let Some((mut input, output)) = child.stdin.take().zip(child.stdout.take()) {
-            thread::spawn(move || {
-                _ = input.write_all(job.as_bytes());
-                drop(input);
-                BufReader::new(output)
-                    .lines()
-                    .map_while(Result::ok)
-                    .try_for_each(|line| sender.send(line))
-            });
-        }
-        Ok(Process { child, lines })
-    }
-
-    /// What came of the next example. It is an `Err` if the worker is lost with it.
-    fn play(&mut self, example: &Example, limit: Duration) -> Result<Outcome, Outcome> {
-        let (verdict, reason) = match self.next(limit) {
-            Ok(Message::Played(outcome)) => return Ok(outcome),
-            Err(Verdict::TimedOut) => (Verdict::TimedOut, TOO_SLOW),
-            _ => (Verdict::Failed, "the query ends the interpreter"),
+    while findings.iter().any(Option::is_none) {
+        let (mut started, mut done) = (None, None);
+        let status =
+            workers.run(&format!("{paper}\n{}", serde_json::to_string(&job)?), |progress| {
+                match progress {
+                    Progress::Loaded { messages: text, is_hidden } => {
+                        messages.push((text, is_hidden))
+                    }
+                    Progress::Problem(problem) => problems.push(problem),
+                    Progress::Started(index) => started = Some(index),
+                    Progress::Finished(index, finding) => {
+                        job.skipped.extend((finding.grade == Grade::TimedOut).then_some(index));
+                        (started, done) = (None, Some(index));
+                        findings[index].get_or_insert(finding);
+                    }
+                }
+            })?;
+        let mut left = (done.map_or(0, |index| index + 1)..checks.len())
+            .filter(|index| !job.skipped.contains(index));
+        let Some(next) = left.next() else { break };
+        let (grade, reason) = match (status == Some(OUT_OF_TIME), started.is_some()) {
+            (true, true) => (Grade::TimedOut, TOO_SLOW),
+            (true, false) => (Grade::Failed, "loading does not finish within the time limit"),
+            (false, true) => (Grade::Failed, "the query ends the interpreter"),
+            (false, false) => (Grade::Failed, "loading ends the interpreter"),
         };
-        Err(Outcome::plain(verdict, example.line, reason))
-    }
-
-    /// The next message, or the verdict on a worker that hangs or has died.
-    fn next(&mut self, limit: Duration) -> Result<Message, Verdict> {
-        match self.lines.recv_timeout(limit.saturating_add(PATIENCE)) {
-            Ok(line) => Message::from_json(&line).ok_or(Verdict::Failed),
-            Err(RecvTimeoutError::Timeout) => Err(Verdict::TimedOut),
-            Err(RecvTimeoutError::Disconnected) => Err(Verdict::Failed),
+        problems.extend((grade == Grade::Failed).then(|| reason.to_owned()));
+        let others = left
+            .take_while(|&index| started.is_none() && key.rules(index).continues(key.rules(next)));
+        for index in others.chain([next]).collect::<Vec<_>>() {
+            findings[index]
+                .get_or_insert_with(|| Finding::plain(grade, checks[index].line, reason));
+            job.skipped.push(index);
         }
     }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        _ = self.child.kill();
-        _ = self.child.wait();
-    }
+    let mut seen = rustc_hash::FxHashSet::default();
+    problems.retain(|problem| seen.insert(problem.clone()));
+    let findings = findings.into_iter().map(Option::unwrap_or_default).collect();
+    Ok(Sheet {
+        name: submission.name.clone(),
+        id: submission.id.clone(),
+        messages,
+        problems,
+        findings,
+    })
 }

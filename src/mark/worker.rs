@@ -1,119 +1,155 @@
 //! The process that runs one submission, and what it and its parent tell each other.
 //!
-//! The key arrives on standard input and verdicts leave on standard output. The submission can
-//! reach neither: its console is the transcript, and the sandbox opens no device.
+//! The key and the job arrive on standard input, and findings leave on standard output. The
+//! submission can reach neither: its console is the key, and its files are the sandbox's.
 
-use std::ffi::OsString;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::thread;
 use std::time::Duration;
 
-use serde_json::{Value, from_value, json};
+use serde::{Deserialize, Serialize};
 
-use crate::session::Settings;
-use crate::term::Dialect;
-use crate::transcript::outcome::{Outcome, Verdict};
-use crate::transcript::session::Session;
-use crate::transcript::{Format, Setup, Transcript};
+use super::Submission;
+use super::choosing::choose;
+use super::key::{Key, KeyCheck, PredicateName, Subject};
+use super::sitting::Sitting;
+use crate::host::{Host, System};
+use crate::syntax::Syntax;
+use crate::transcript::{Finding, Grade};
 
-const FORMATS: [Format; 3] = [Format::Plain, Format::Prolog, Format::Markdown];
-const VERDICTS: [Verdict; 4] =
-    [Verdict::Passed, Verdict::Failed, Verdict::TimedOut, Verdict::NotChecked];
+/// The exit status of a worker that has given up on a step.
+pub const OUT_OF_TIME: i32 = 3;
+/// How far past its limit a step that looks at no clock may run.
+const PATIENCE: Duration = Duration::from_secs(2);
+/// How the messages about a feature that is left out describe it.
+const UNSUPPORTED: &str = "not support";
 
-#[derive(Clone)]
+/// The processor time at which to give up.
+static DEADLINE: Mutex<Duration> = Mutex::new(Duration::MAX);
+
+#[derive(Serialize, Deserialize)]
 pub struct Job {
-    pub format: Format,
-    pub loose: bool,
-    pub setup: Setup,
-    /// The examples not to run, counted from 0.
+    pub submission: Submission,
+    /// The checks not to run.
     pub skipped: Vec<usize>,
 }
 
-impl Job {
-    pub(super) fn to_json(&self, key: &str) -> String {
-        let Setup { settings, files, goals, timeout, submission, .. } = &self.setup;
-        let files: Vec<_> = files.iter().map(|file| file.as_os_str()).collect();
-        let job = json!({
-            "key": key, "format": self.format as usize, "loose": self.loose, "skipped": self.skipped,
-            "iso": settings.dialect == Dialect::Iso, "seed": settings.seed, "memory": settings.stack_limit,
-            "files": files, "goals": goals, "timeout": timeout.as_secs_f64(),
-            "submission": submission.as_deref().map(Path::as_os_str),
-        });
-        job.to_string()
-    }
-
-    fn from_json(job: &Value) -> Option<Job> {
-        let count = |value: &Value| value.as_u64().map(|count| count as usize);
-        let path = |value: &Value| from_value::<OsString>(value.clone()).ok().map(PathBuf::from);
-        let dialect = if job["iso"].as_bool()? { Dialect::Iso } else { Dialect::Swi };
-        let setup = Setup {
-            settings: Settings {
-                dialect,
-                seed: job["seed"].as_u64(),
-                stack_limit: count(&job["memory"]),
-            },
-            files: job["files"].as_array()?.iter().map(path).collect::<Option<_>>()?,
-            goals: from_value(job["goals"].clone()).ok()?,
-            timeout: Duration::try_from_secs_f64(job["timeout"].as_f64()?).ok()?,
-            submission: Some(path(&job["submission"])?),
-            ..Setup::default()
-        };
-        let skipped = job["skipped"].as_array()?.iter().filter_map(count).collect();
-        Some(Job {
-            format: *FORMATS.get(count(&job["format"])?)?,
-            loose: job["loose"].as_bool()?,
-            setup,
-            skipped,
-        })
-    }
+#[derive(Serialize, Deserialize)]
+pub enum Progress {
+    Loaded { messages: String, is_hidden: bool },
+    Problem(String),
+    Started(usize),
+    Finished(usize, Finding),
 }
 
-pub(super) enum Message {
-    /// With what loading reported.
-    Loaded(String),
-    Played(Outcome),
+fn tell(progress: &Progress) -> io::Result<()> {
+    io::stdout().write_all(format!("{}\n", serde_json::to_string(progress)?).as_bytes())
 }
 
-impl Message {
-    fn send(&self) -> io::Result<()> {
-        let message = match self {
-            Message::Loaded(text) => json!(text),
-            Message::Played(outcome) => {
-                json!([outcome.verdict as usize, outcome.line, outcome.reason, outcome.diff])
-            }
-        };
-        writeln!(io::stdout(), "{message}")
-    }
-
-    pub fn from_json(line: &str) -> Option<Message> {
-        if let Ok(text) = serde_json::from_str(line) {
-            return Some(Message::Loaded(text));
-        }
-        let (verdict, line, reason, diff): (usize, usize, String, String) =
-            serde_json::from_str(line).ok()?;
-        Some(Message::Played(Outcome {
-            diff,
-            ..Outcome::plain(*VERDICTS.get(verdict)?, line, &reason)
-        }))
+fn allow(time: Duration) {
+    if let Ok(mut deadline) = DEADLINE.lock() {
+        *deadline = System.cpu_time() + time + PATIENCE;
     }
 }
 
 pub fn work() -> io::Result<()> {
-    let json: Value = serde_json::from_reader(io::stdin().lock())?;
-    let (job, key) =
-        Job::from_json(&json).zip(json["key"].as_str()).ok_or(io::ErrorKind::InvalidData)?;
-    // A program finds its own data files by their bare names.
-    if let Some(folder) = job.setup.files.first().and_then(|file| file.parent()) {
-        std::env::set_current_dir(folder)?;
-    }
-    let transcript = Transcript::find(key, job.format, job.loose);
-    let mut session = Session::start(&transcript, &job.setup);
-    Message::Loaded(session.messages()).send()?;
-    for (index, example) in transcript.examples().enumerate() {
-        if !job.skipped.contains(&index) {
-            Message::Played(session.play(example)).send()?;
+    let input = io::read_to_string(io::stdin())?;
+    let (paper, job) = input.split_once('\n').ok_or(io::ErrorKind::InvalidData)?;
+    let key = Key::new(serde_json::from_str(paper)?).map_err(io::Error::other)?;
+    let job: Job = serde_json::from_str(job)?;
+    // Without this thread only the interpreter's own time limit holds, which is nearly always enough.
+    _ = thread::Builder::new().spawn(|| {
+        while DEADLINE.lock().is_ok_and(|deadline| System.cpu_time() < *deadline) {
+            thread::sleep(PATIENCE / 10);
         }
+        std::process::exit(OUT_OF_TIME)
+    });
+    let notations = key.paper.surveyed.notations.iter();
+    let syntaxes: Vec<Syntax> =
+        notations.map(|notation| notation.syntax(key.paper.opening.iso)).collect();
+    let indexes: Vec<usize> =
+        (0..key.checks().len()).filter(|index| !job.skipped.contains(index)).collect();
+    let questions = indexes.chunk_by(|&before, &next| key.rules(next).continues(key.rules(before)));
+    for question in questions {
+        sit(&key, &job.submission, question, &syntaxes)?;
     }
-    std::mem::forget(session);
     Ok(())
+}
+
+/// Runs some checks on a freshly loaded submission.
+fn sit(
+    key: &Key,
+    submission: &Submission,
+    question: &[usize],
+    syntaxes: &[Syntax],
+) -> io::Result<()> {
+    let (rules, surveyed) = (key.rules(question[0]), &key.paper.surveyed);
+    allow(key.paper.timeout);
+    let (chosen, problems) = choose(submission, rules, surveyed);
+    problems.iter().try_for_each(|problem| tell(&Progress::Problem(problem.clone())))?;
+    if chosen.is_empty() {
+        let reason = submission.problems.iter().chain(&problems).next().map_or("", String::as_str);
+        let finding =
+            |index: usize| Finding::plain(Grade::Failed, key.checks()[index].line, reason);
+        return question
+            .iter()
+            .try_for_each(|&index| tell(&Progress::Finished(index, finding(index))));
+    }
+    let (host, mut setup) = Sitting::prepare(key, rules, &submission.files, &chosen);
+    setup.exercises = Some(surveyed.exercises.iter().map(PredicateName::functor).collect());
+    let loading_time = setup.loading_time();
+    allow(loading_time);
+    let mut sitting = Sitting::start(key, host, setup);
+    let messages = sitting.runner.messages();
+    if messages.contains(UNSUPPORTED) {
+        tell(&Progress::Problem("it uses a feature that is not supported".into()))?;
+    } else if !sitting.runner.is_loaded {
+        tell(&Progress::Problem(format!("an error while loading: {}", first_error(&messages))))?;
+    }
+    tell(&Progress::Loaded {
+        messages,
+        is_hidden: question.iter().all(|&index| key.is_hidden(index)),
+    })?;
+    if let Some(notation) = surveyed.tests {
+        sitting.load_tests(Some(&syntaxes[notation]));
+    }
+    for &index in question {
+        let check = &key.checks()[index];
+        allow(if check.earns_marks { key.paper.timeout } else { loading_time });
+        tell(&Progress::Started(index))?;
+        let finding = sitting.sit(check, syntaxes);
+        let quotes_differ = sitting.runner.machine.world.syntax.double_quotes
+            != syntaxes[check.notations[0]].double_quotes;
+        if let Some(problem) = problem(check, &finding, quotes_differ) {
+            tell(&Progress::Problem(problem))?;
+        }
+        tell(&Progress::Finished(index, finding))?;
+    }
+    Ok(())
+}
+
+fn first_error(messages: &str) -> &str {
+    messages.lines().find_map(|line| line.strip_prefix("error: ")).unwrap_or_default()
+}
+
+/// Why a finding may not be the whole truth about a submission.
+fn problem(check: &KeyCheck, finding: &Finding, quotes_differ: bool) -> Option<String> {
+    let is_unchecked = finding.grade == Grade::NotChecked;
+    let has_gone_wrong =
+        finding.has_failed() || is_unchecked && check.should_succeed && !finding.has_succeeded;
+    let is_test = matches!(check.subject, Subject::Test(_));
+    Some(match finding.unmarked_input {
+        _ if !has_gone_wrong => return None,
+        _ if finding.diff.contains(UNSUPPORTED) || finding.reason.contains(UNSUPPORTED) => {
+            "it uses a feature that is not supported".into()
+        }
+        _ if !check.earns_marks && is_test => return None,
+        _ if !check.earns_marks => format!("the set-up on line {} fails", check.line),
+        Some(line) => format!("it reads line {line} of the key, which is not marked as input"),
+        None if quotes_differ && check.title.contains('"') => {
+            "it sets the flag double_quotes otherwise than the key".into()
+        }
+        None => return None,
+    })
 }

@@ -1,23 +1,26 @@
-//! Finds, replays, records and marks transcripts. `grammar/transcript.ebnf` describes their form.
+//! Finds, replays, updates and records transcripts. `docs/transcripts.md` states the rules, and
+//! `grammar/transcript.ebnf` the form.
+//!
+//! `reading` finds the examples in a text. A `Runner` runs the query of each on a machine whose
+//! console is the example's own text, and `judging` compares the two as the query goes. Files and
+//! the clock are reached only through the machine's host.
 
-mod body;
-mod chatter;
-mod compare;
-mod cursor;
-mod errors;
-pub mod find;
-pub mod outcome;
-mod player;
-mod query;
-mod record;
-mod regions;
+mod given;
+mod judging;
+mod plunit;
+mod reach;
+mod reading;
+mod recorder;
+mod replaying;
+mod runner;
 mod screen;
-pub mod session;
-mod shown;
 mod update;
 
-pub use find::{Format, Transcript};
-pub use outcome::Verdict;
-pub use record::Recorder;
-pub use session::{Replay, Setup, replay};
-pub use update::{Edit, edited_bytes};
+pub use judging::{Doubt, Finding, Grade, TOO_SLOW};
+pub use reach::{Callee, Reach};
+pub use reading::directions::{self, Opening, Rules};
+pub use reading::{FileKind, Roles, Transcript};
+pub use recorder::{Recorder, Tape};
+pub use replaying::{Checked, Replay, Replayed};
+pub use runner::{AsKey, Purpose, Runner, Setup};
+pub use update::{Rewrite, edited_bytes, keeps_code};

@@ -105,7 +105,7 @@ fn options_are_explained_and_a_wrong_one_is_named() {
     scratch.write("a.txt", "% replay: --sead 1\n?- true.\ntrue.\n");
     scratch
         .run(&["replay", "a.txt"])
-        .expect(2, "line of a.txt is wrong: unexpected argument '--sead'");
+        .expect(2, "a.txt:1: the `replay:` line is wrong: unexpected argument '--sead'");
 }
 
 #[test]
@@ -132,7 +132,7 @@ fn loose_replays_a_dialogue_that_lost_its_line_breaks() {
         scratch.write("game.txt", game.replace(right, wrong));
         scratch.run(&["replay", "--loose", "game.txt"]).expect(1, "1 passed, 1 failed");
     }
-    let key = fixture("marking/key.txt");
+    let key = fixture("marking/released/assignment.txt");
     let words = key.lines().filter(|line| !line.starts_with('%')).collect::<Vec<_>>().join(" ");
     scratch.write("key.txt", words).run(&["replay", "--loose", "key.txt"]).expect(0, "14 passed");
 }
@@ -183,4 +183,75 @@ fn block_comments_nest_and_no_update_opens_one() {
     let program = "p('/*').\n/*\n?- p(X).\nX = a.\n*/\n";
     scratch.write("a.pl", program).run(&["replay", "--update", "a.pl"]).expect(1, "1 failed");
     assert_eq!(scratch.read("a.pl"), program);
+}
+
+#[test]
+fn remarks_and_answers_in_nearby_comments_are_told_apart() {
+    let scratch = Scratch::new();
+    let replay =
+        |text: &str| scratch.write("a.pl", format!("p(1).\n{text}")).run(&["replay", "a.pl"]);
+    replay("% ?- p(1).\n% and\n% ?- p(1).\n% should both succeed.\n")
+        .expect(0, "1 passed, 1 not checked");
+    replay("% ?- p(2).\n% should succeed\n% ?- p(2).\n% should fail.\n")
+        .expect(1, "1 passed, 1 failed");
+    replay("% ?- p(X).\n/*\nX = 1.\n*/\n").expect(0, "1 passed\n");
+    replay("% ?- p(X).\n/*\nX = 2.\n*/\n").expect(1, "a.pl:4: the answer differs");
+    replay("% ?- p(X).\n% X = 1.\n/*\nfalse\n*/\n").expect(0, "1 passed\n");
+    scratch
+        .write("a.pl", "p(1). p(3).\n% ?- p(X).\n/*\nX = 2.\n*/\n")
+        .run(&["replay", "--update", "a.pl"]);
+    assert_eq!(scratch.read("a.pl"), "p(1). p(3).\n% ?- p(X).\n/*\nX = 1 ;\nX = 3.\n*/\n");
+}
+
+#[test]
+fn a_block_in_a_quotation_or_a_list_is_checked() {
+    let scratch = Scratch::new();
+    let page = "> ```\n> ?- member(X, [1, 2]).\n> X = 1.\n> ```\n\n1. Try:\n\n   ```\n   ?- X = 1.\n   X = 1.\n   ```\n";
+    scratch
+        .write("a.md", page)
+        .run(&["replay", "--update", "a.md"])
+        .expect(0, "1 passed, 1 updated");
+    assert_eq!(scratch.read("a.md"), page.replacen("X = 1.", "X = 1 ;\n> X = 2.", 1));
+}
+
+#[test]
+fn input_that_cannot_be_read_is_blamed_on_its_own_line() {
+    let (scratch, sample) = (Scratch::new(), fixture_path("games/assignment-sample.txt"));
+    let run = scratch.run(&["replay", &fixture_path("marking/submissions/right.pl"), &sample]);
+    run.expect(1, "assignment-sample.txt:3: this input lacks the full stop that read/1 waits for");
+    scratch.write(
+        "a.txt",
+        "?- read(X), writeln(a), read(Y).\n|: one.\na\n|: t wo.\nX = one,\nY = two.\n",
+    );
+    scratch.run(&["replay", "a.txt"]).expect(1, "a.txt:4: the program cannot read this input");
+}
+
+#[test]
+fn lines_that_look_alike_are_told_apart() {
+    let scratch = Scratch::new();
+    scratch.write("a.txt", "?- writeln('caf\u{e9}').\ncafe\u{301}\n");
+    let note = "column 4 has U+00E9 in place of U+0065 U+0301 (an accent can be composed";
+    scratch.run(&["replay", "a.txt"]).expect(1, note);
+}
+
+#[test]
+fn any_goal_can_be_left_over_in_an_answer() {
+    let scratch = Scratch::new();
+    let program = ":- module(range, [in/2, op(700, xfx, in), op(450, xfx, ..)]).\n\
+        X in R :- put_attr(X, range, R).\nattribute_goals(X) --> { get_attr(X, range, R) }, [X in R].\n";
+    scratch
+        .write("range.pl", program)
+        .write("model.pl", ":- use_module(range).\nr(X) :- X in 1..3 ; X in 5..6.\n");
+    let key = "?- r(X).\nX in 1..3 ;\nX in 5..6.\n";
+    scratch.write("key.txt", key).run(&["replay", "model.pl", "key.txt"]).expect(0, "1 passed");
+    scratch.write("ann/range.pl", program).write("ann/a.pl", scratch.read("model.pl"));
+    scratch.write("bob.pl", "r(_) :- writeln('X in 1..3 ;'), writeln('X in 5..6.').");
+    for header in ["", "% mark: --model model.pl\n"] {
+        scratch.write("key.txt", format!("{header}{key}"));
+        assert_eq!([scratch.marks("ann").0, scratch.marks("bob.pl").0], [".", "F"]);
+    }
+    scratch
+        .write("key.txt", key.replace('6', "7"))
+        .run(&["replay", "model.pl", "key.txt"])
+        .expect(1, "the answer differs");
 }

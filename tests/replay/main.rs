@@ -1,9 +1,14 @@
 //! `tarologic replay`, `mark` and `--record`, through the real binary.
 
+mod class;
 mod forms;
 mod keeping;
 mod marking;
+mod options;
+mod plunit;
 mod properties;
+mod released;
+mod trust;
 mod writing;
 
 use std::fs;
@@ -38,6 +43,36 @@ impl Scratch {
 
     fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The rows of a CSV file, without its heading.
+    fn rows(&self, name: &str) -> Vec<Vec<String>> {
+        let rows = csv::Reader::from_path(self.path(name)).unwrap().into_records();
+        rows.map(|row| row.unwrap().iter().map(str::to_owned).collect()).collect()
+    }
+
+    /// Marks one submission against `key.txt`. Returns a letter for each query, as the table has
+    /// them, and the row's problem.
+    #[track_caller]
+    fn marks(&self, submission: &str) -> (String, String) {
+        self.marks_by("key.txt", submission)
+    }
+
+    #[track_caller]
+    fn marks_by(&self, key: &str, submission: &str) -> (String, String) {
+        let run = self.run(&["mark", key, submission, "--stack-limit=8m", "--csv=marks.csv"]);
+        assert!(run.status < 2, "{}", run.errors);
+        let row = self.rows("marks.csv").remove(0);
+        let letter =
+            |cell: &String| if cell == "pass" { '.' } else { cell.to_uppercase().remove(0) };
+        (row[3..row.len() - 4].iter().map(letter).collect(), row[row.len() - 1].clone())
+    }
+
+    /// The letters that a program gets against a key, in both of which `¶` is a line break.
+    #[track_caller]
+    fn letters(&self, key: &str, program: &str) -> String {
+        self.write("key.txt", key.replace('¶', "\n")).write("s.pl", program.replace('¶', "\n"));
+        self.marks("s.pl").0
     }
 
     fn run(&self, arguments: &[&str]) -> Run {

@@ -4,7 +4,7 @@ use crate::{Scratch, fixture_path};
 
 const KEY: &str = "?- [a3].\ntrue.\n?- a(X).\nX = 1.\n?- b(X).\nX = 2.\n";
 
-/// Marks one program against [`KEY`], and returns its row of the CSV file.
+/// Marks one program against [`KEY`], and returns its name and its marks.
 fn row(scratch: &Scratch, program: &str) -> String {
     scratch.write("key.txt", KEY).write("s.pl", program);
     scratch.run(&[
@@ -15,7 +15,7 @@ fn row(scratch: &Scratch, program: &str) -> String {
         "--stack-limit=16m",
         "--csv=marks.csv",
     ]);
-    scratch.read("marks.csv").lines().nth(1).unwrap().to_owned()
+    scratch.rows("marks.csv")[0][..5].join(",")
 }
 
 #[test]
@@ -65,7 +65,7 @@ fn an_accident_costs_only_the_queries_that_it_touches() {
 
 #[cfg(unix)]
 #[test]
-fn a_worker_that_hangs_is_killed_and_the_other_queries_still_run() {
+fn a_named_pipe_holds_nothing_up() {
     let scratch = Scratch::new();
     scratch.write("key.txt", format!("?- assertz(c(2)).\n{KEY}"));
     // Opening a named pipe blocks where no time limit is looked at.
@@ -77,17 +77,28 @@ fn a_worker_that_hangs_is_killed_and_the_other_queries_still_run() {
             .unwrap()
             .success()
     );
-    scratch.run(&["mark", "--timeout=1", "key.txt", "s"]).expect(1, "1/2  T.");
+    scratch.run(&["mark", "--timeout=1", "key.txt", "s"]).expect(1, "1/2  F.");
 }
 
 #[test]
-fn a_submission_reads_only_its_own_files_and_writes_none() {
+fn a_submission_reads_only_its_own_files_and_changes_no_real_one() {
     let scratch = Scratch::new();
     scratch.write("other.pl", "a(1).");
-    let program =
-        ":- consult(other).\nb(2) :- open('key.txt', read, _).\nb(2) :- open('new.txt', write, _).";
+    let key = scratch.path("key.txt").display().to_string().replace('\\', "/");
+    let program = &format!(
+        ":- consult(other).\nb(2) :- member(F, ['key.txt', '../key.txt', '{key}']), exists_file(F)."
+    );
     assert_eq!(row(&scratch, program), "s.pl,0,2,fail,fail");
-    assert_eq!(row(&scratch, "a(1) :- tell('s.pl').\nb(2) :- figure(king)."), "s.pl,0,2,fail,fail");
+    let writer = "a(1) :- tell('s.pl'), told, tell('new.txt'), write('2.'), told.\nb(X) :- see('new.txt'), read(X), seen.";
+    assert_eq!(row(&scratch, writer), "s.pl,2,2,pass,pass");
+    assert_eq!(scratch.read("s.pl"), writer);
+    assert_eq!(
+        row(
+            &scratch,
+            "a(1) :- tell(big), repeat, format('~*c', [999999, 0'x]), fail.\nb(2) :- figure(king)."
+        ),
+        "s.pl,0,2,fail,fail"
+    );
     assert_eq!(
         row(&scratch, "a(_) :- writeln('X = 1.').\nb(_) :- writeln('[0,1,\"\",\"\"]')."),
         "s.pl,0,2,fail,fail"
@@ -132,7 +143,7 @@ fn names_and_answers_stay_text_in_every_report() {
     let (scratch, name) = (Scratch::new(), "=1+1,\"<b>\u{1b}[2J.pl");
     scratch.write("key.txt", KEY).write(name, "a('<b>&]]>') :- write('\\e[2J\\r\\x9b\\').\nb(2).");
     let run = scratch.run(&["mark", "key.txt", name, "--csv=marks.csv", "--junit=marks.xml"]);
-    let csv = "submission,passed,total,a(X).,b(X).\n\"'=1+1,\"\"<b>␛[2J.pl\",1,2,fail,pass\n";
+    let csv = "\u{feff}submission,passed,total,a(X).,b(X).,id,score,max_score,problem\n\"'=1+1,\"\"<b>␛[2J.pl\",1,2,fail,pass,,1,2,\n";
     assert_eq!(scratch.read("marks.csv"), csv);
     let xml = scratch.read("marks.xml");
     assert!(

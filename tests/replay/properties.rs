@@ -96,3 +96,97 @@ fn no_text_crashes_the_reader() {
         assert!(!run.output.contains('\u{1b}'));
     }
 }
+
+/// What a program may print that a transcript also has other uses for.
+#[rustfmt::skip]
+const PRINTED: &[&str] = &[
+    "hello", "?- p(X).", "1 ?- ", "true.", "false.", "yes", "no", "X = 1", "X = 1 ;", "X = 2.", "X in 1..3.", "% note",
+    "% mark: --points 9", "% replay: --iso", "|: a.", "|:", "|> b", "ERROR: boom", "Error: none", "error: x", "Warning: w",
+    "  indented", "    deep", ";", ".", ", and", "-> true", "Result: true", "Name? ", "> ", "```", "$ ls", "GNU Prolog rules",
+    "", "\\t", "a\\rb", "\\0\\", "\\e[31mred", "é", "_G1", "[eclipse 1]: a.", "p0(X).", "= help", "% 1 inferences, 0 CPU in 0",
+];
+const LAST_GOALS: &[&str] = &[
+    "true",
+    "true",
+    "fail",
+    "X = 1",
+    "X = 'a. ?- b'",
+    "member(X, [1, 2, 1])",
+    "random(X)",
+    "between(1, 14, X)",
+    "between(1, inf, X)",
+    "dif(X, a)",
+    "X is foo",
+    "throw(up)",
+    "(X = 1 ; X is _)",
+    "length(X, 2)",
+    "(X = 1 ; writeln(no), fail)",
+    "X = (@)",
+    "X = [\"s\"|_]",
+];
+
+/// A program that prints, perhaps reads, and then answers, and what is typed for each of its queries.
+fn model(random: &mut Xoshiro256PlusPlus, reads: bool) -> (String, Vec<String>) {
+    let (mut program, mut sessions) = (String::new(), Vec::new());
+    for number in 0..40 {
+        let (mut goals, mut typed) = (Vec::new(), format!("p{number}(X).\n"));
+        for _ in 0..random.random_range(0..4) {
+            let text = PRINTED.choose(random).unwrap();
+            goals.push(format!(
+                "{}('{text}')",
+                ["writeln", "writeln", "write"].choose(random).unwrap()
+            ));
+            if reads && random.random_bool(0.3) {
+                goals.push(
+                    "read_line_to_string(user_input, Line), writeq(Line), nl"
+                        .replace("Line", &format!("L{}", goals.len())),
+                );
+                typed += ["y\n", "\n", "true.\n", "?- a.\n", "% b\n", "X = 1.\n"]
+                    .choose(random)
+                    .unwrap();
+            }
+        }
+        let last = LAST_GOALS.choose(random).unwrap();
+        program += &format!(
+            "p{number}(X) :- var(X), {}.\n",
+            [&goals[..], &[last.to_string()]].concat().join(", ")
+        );
+        sessions.push(
+            typed + if last.contains([';', '[']) && !last.contains('"') { ";\n" } else { "" },
+        );
+    }
+    (program, sessions)
+}
+
+#[test]
+fn a_model_has_full_marks_on_its_own_key_and_an_empty_file_has_none() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(12);
+    let rounds = std::env::var("TAROLOGIC_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap());
+    for is_recorded in [false, true].repeat(3 * rounds) {
+        let scratch = Scratch::new();
+        let (program, sessions) = model(&mut random, is_recorded);
+        scratch.write("model.pl", program).write("empty.pl", "");
+        if is_recorded {
+            scratch.type_into(&["model.pl", "--record=key.txt"], &sessions.concat());
+        } else {
+            let queries: String = sessions
+                .iter()
+                .map(|typed| format!("?- {}\n", typed.lines().next().unwrap()))
+                .collect();
+            scratch
+                .write("key.txt", queries)
+                .run(&["replay", "--update", "model.pl", "key.txt"])
+                .expect(0, "40 updated");
+            // The key of a model that has since changed is put right too.
+            scratch.write("model.pl", model(&mut random, false).0);
+            scratch.run(&["replay", "--update", "key.txt"]).expect(0, " updated");
+        }
+        scratch.run(&["replay", "key.txt"]).expect(0, "40 passed\n");
+        let key = scratch.read("key.txt");
+        for key in [key.clone(), key.replace("% mark: --model model.pl\n", "")] {
+            let run =
+                scratch.write("key.txt", key).run(&["mark", "key.txt", "model.pl", "empty.pl"]);
+            run.expect(1, "model.pl      40/40").expect(1, "empty.pl       0/40");
+        }
+    }
+}

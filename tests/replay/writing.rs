@@ -94,7 +94,7 @@ fn a_recording_names_its_program_and_replaces_no_other_file() {
         &["work/my program.pl", "--seed=3", "--record=work/a.txt"],
         "ask(X).\nbob.\nhalt.\n",
     );
-    let recorded = "% replay: --seed 3 --consult \"my program.pl\"\n\n?- ask(X).\nName? bob.\nX = bob.\n\n?- halt.\n";
+    let recorded = "% replay: --seed 3\n% mark: --model \"my program.pl\"\n\n?- ask(X).\nName? |: bob.\nX = bob.\n\n?- halt.\n";
     assert_eq!(scratch.read("work/a.txt"), recorded);
     scratch.run(&["replay", "work/a.txt"]).expect(0, "1 passed\n");
     scratch.run(&["--record", "work/my program.pl"]).expect(2, "it exists");

@@ -1,59 +1,18 @@
-//! What `replay` and `mark` share: finding and reading transcripts, and the options in them.
+//! What `replay`, `mark` and `--record` share: the real files that transcripts are in.
 
 pub mod saving;
 
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use clap::{Args, Command, FromArgMatches, ValueHint};
+use walkdir::WalkDir;
 
 use super::cannot;
 use super::choices::Choices;
+use crate::host::System;
 use crate::source::read_text;
-use crate::transcript::{Format, Setup, Transcript};
-
-// The options that a transcript can also give itself, on a `% replay:` line.
-#[derive(Args, Default)]
-pub struct Start {
-    /// Load FILE first. May be given several times
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    consult: Vec<PathBuf>,
-    /// Run GOAL before the first query. May be given several times
-    #[arg(short, long = "goal", value_name = "GOAL")]
-    goals: Vec<String>,
-    #[command(flatten)]
-    choices: Choices,
-}
-
-impl Start {
-    /// These options, and then those of the transcript at `path`.
-    pub fn setup(&self, path: &Path, transcript: &Transcript) -> Result<Setup, String> {
-        let line = Command::new("replay").no_binary_name(true).disable_help_flag(true);
-        let given = Start::augment_args(line).try_get_matches_from(&transcript.options);
-        let own = given.and_then(|given| Start::from_arg_matches(&given)).map_err(|error| {
-            let cause = error.to_string();
-            let cause = cause.lines().next().unwrap_or_default().trim_start_matches("error: ");
-            format!("the `replay:` line of {} is wrong: {cause}", path.display())
-        })?;
-        let folder = path.parent().unwrap_or(Path::new("")).to_owned();
-        let files = match self.consult.is_empty() {
-            true => own.consult.iter().map(|file| folder.join(file)).collect(),
-            false => self.consult.clone(),
-        };
-        let choices = self.choices.or(&own.choices);
-        let goals = [own.goals, self.goals.clone()].concat();
-        Ok(Setup {
-            settings: choices.settings(),
-            keeps_games: choices.games,
-            files,
-            goals,
-            folder,
-            ..Setup::default()
-        })
-    }
-}
+use crate::term::Dialect;
+use crate::transcript::{FileKind, Opening, Transcript};
 
 pub fn parse_seconds(text: &str) -> Result<Duration, String> {
     let seconds = text.parse().ok().filter(|seconds| (0.001..=1e6).contains(seconds));
@@ -62,45 +21,63 @@ pub fn parse_seconds(text: &str) -> Result<Duration, String> {
         .ok_or_else(|| "expected seconds, from 0.001 to 1000000".into())
 }
 
-/// A file that has been read.
-pub struct Document {
+pub fn opening(choices: &Choices) -> Opening {
+    let settings = choices.settings();
+    let (seed, stack_limit) = (settings.seed, settings.stack_limit);
+    Opening {
+        seed,
+        stack_limit,
+        iso: settings.dialect == Dialect::Iso,
+        games: choices.games,
+        ..Opening::default()
+    }
+}
+
+pub struct TranscriptFile {
     pub path: PathBuf,
     pub text: String,
-    pub format: Format,
+    pub kind: FileKind,
     pub transcript: Transcript,
 }
 
-impl Document {
-    pub fn read(path: &Path, loose: bool) -> Result<Document, String> {
-        let text = read_text(&crate::host::System, path)
-            .map_err(|error| cannot("read", path, &error))?
-            .text;
-        let format = Format::of(path).unwrap_or(Format::Plain);
-        Ok(Document {
-            path: path.to_owned(),
-            transcript: Transcript::find(&text, format, loose),
-            text,
-            format,
-        })
+impl TranscriptFile {
+    pub fn read(path: &Path, loose: bool) -> Result<TranscriptFile, String> {
+        let text = read_text(&System, path).map_err(|error| cannot("read", path, &error))?.text;
+        let kind = FileKind::of(path).unwrap_or(FileKind::Plain);
+        let transcript = Transcript::find(&text, kind, loose);
+        let transcript =
+            transcript.map_err(|(line, cause)| format!("{}:{line}: {cause}", path.display()))?;
+        Ok(TranscriptFile { path: path.to_owned(), text, kind, transcript })
+    }
+
+    pub fn has_tests(&self) -> bool {
+        self.kind.has_tests(&self.text)
     }
 }
 
 /// The transcripts and programs in a folder and its subfolders, in order, but for hidden ones.
 pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>, String> {
-    let (mut files, mut folders) = (Vec::new(), vec![folder.to_owned()]);
-    while let Some(folder) = folders.pop() {
-        let entries = fs::read_dir(&folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
-        for entry in entries.map_err(|error| cannot("read", &folder, &error))? {
-            let path = entry.path();
-            if entry.file_name().to_string_lossy().starts_with('.') {
-                continue;
-            } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                folders.push(path);
-            } else if path.is_file() && Format::of(&path).is_some() {
-                files.push(path);
-            }
-        }
-    }
-    files.sort();
-    Ok(files)
+    let walk = WalkDir::new(folder)
+        .min_depth(1)
+        .sort_by(|left, right| left.file_name().cmp(right.file_name()));
+    let entries = walk
+        .into_iter()
+        .filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
+    let paths = entries.map(|entry| entry.map(|entry| entry.into_path()));
+    let mut paths = paths
+        .collect::<Result<Vec<_>, _>>()
+        .map_err(|error| cannot("read", folder, &error.into()))?;
+    paths.retain(|path| path.is_file() && FileKind::of(path).is_some());
+    Ok(paths)
+}
+
+/// The name by which a transcript finds a file from its own folder.
+pub fn path_from(transcript: &Path, file: &Path) -> String {
+    let [folder, file] = [&transcript.with_file_name("."), file].map(saving::real_path);
+    let shared = folder
+        .ancestors()
+        .enumerate()
+        .find_map(|(up, shared)| Some((up, file.strip_prefix(shared).ok()?)));
+    let Some((up, rest)) = shared else { return file.display().to_string() };
+    "../".repeat(up) + &rest.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
 }

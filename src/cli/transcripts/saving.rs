@@ -1,16 +1,21 @@
 //! Writes to users' files, and refuses to where that would destroy what someone wrote.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
+use super::path_from;
 use crate::cli::cannot;
 use crate::host::{Host, Mode, System};
-use crate::source::decode;
-use crate::transcript::{Edit, Format, edited_bytes};
+use crate::source::{decode, find_source};
+use crate::streams::Console;
+use crate::transcript::Opening;
+use crate::transcript::{FileKind, Recorder, Rewrite, Tape, directions, edited_bytes};
 
 /// Makes the edits to the file that decodes as `text`. It is replaced whole or not at all.
-pub fn update(path: &Path, text: &str, edits: &[Edit]) -> io::Result<()> {
+pub fn update(path: &Path, text: &str, edits: &[Rewrite]) -> io::Result<()> {
     let path = dunce::canonicalize(path)?;
     let bytes = fs::read(&path)?;
     if decode(&bytes)?.text != text {
@@ -27,6 +32,77 @@ pub fn update(path: &Path, text: &str, edits: &[Edit]) -> io::Result<()> {
     file.as_file().sync_all()?;
     file.persist(&path)?;
     Ok(())
+}
+
+/// Records a session with these programs in a file that is new or empty.
+pub fn recorder<F: Console>(
+    frontend: F,
+    path: &Path,
+    opening: &Opening,
+    programs: &[String],
+) -> io::Result<Recorder<F>> {
+    refuse_to_replace(path)?;
+    if !System.allows(path, Mode::Write) {
+        return Err(io::Error::other("its folder is missing, or it is read-only"));
+    }
+    let found = programs.iter().filter_map(|name| find_source(&System, name, Path::new("")));
+    let model: Vec<String> = found.map(|program| path_from(path, &program)).collect();
+    let tape = Recording { path: std::path::absolute(path)?, file: None };
+    Ok(Recorder::new(frontend, Box::new(tape), directions::header(opening, &model, false) + "\n"))
+}
+
+impl<F: Console> Recorder<F> {
+    pub fn create(
+        frontend: F,
+        path: &Path,
+        settings: crate::session::Settings,
+        games: bool,
+        programs: &[String],
+    ) -> io::Result<Recorder<F>> {
+        let (seed, stack_limit) = (settings.seed, settings.stack_limit);
+        let iso = settings.dialect == crate::term::Dialect::Iso;
+        recorder(
+            frontend,
+            path,
+            &Opening { seed, stack_limit, iso, games, ..Opening::default() },
+            programs,
+        )
+    }
+}
+
+fn refuse_to_replace(path: &Path) -> io::Result<()> {
+    match fs::metadata(path).is_ok_and(|old| old.is_dir() || old.is_file() && old.len() > 0) {
+        true => Err(io::Error::other("it exists: remove it first, or choose another name")),
+        false => Ok(()),
+    }
+}
+
+/// A file that is made when it is first written to.
+struct Recording {
+    path: PathBuf,
+    file: Option<BufWriter<File>>,
+}
+
+impl Write for Recording {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.file.is_none() {
+            refuse_to_replace(&self.path)?;
+            self.file = Some(BufWriter::new(File::create(&self.path)?));
+        }
+        self.file.as_mut().map_or(Ok(0), |file| file.write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.as_mut().map_or(Ok(()), Write::flush)
+    }
+}
+
+impl Tape for Recording {
+    fn rewind_to(&mut self, bytes: u64) -> io::Result<()> {
+        let Some(file) = &mut self.file else { return Ok(()) };
+        io::Seek::seek(file, io::SeekFrom::Start(bytes))?;
+        file.get_ref().set_len(bytes)
+    }
 }
 
 /// The one absolute name of a file, which need not exist yet. Links are followed.
@@ -48,22 +124,22 @@ pub fn real_path(path: &Path) -> PathBuf {
 
 /// The places that reports may be written to.
 pub struct Destinations {
-    /// The files and folders that are read.
-    inputs: Vec<PathBuf>,
-    taken: Vec<PathBuf>,
+    /// The real paths of the files that are read.
+    inputs: FxHashSet<PathBuf>,
+    taken: FxHashSet<PathBuf>,
 }
 
 impl Destinations {
-    pub fn new<'a>(inputs: impl Iterator<Item = &'a Path>) -> Destinations {
-        Destinations { inputs: inputs.map(real_path).collect(), taken: Vec::new() }
+    pub fn new(inputs: FxHashSet<PathBuf>) -> Destinations {
+        Destinations { inputs, taken: FxHashSet::default() }
     }
 
     /// Checks that a report which starts with `opening` may go to `path`. Looking at what the file
     /// holds protects it under every name that it has, hard links included.
     pub fn claim(&mut self, path: &Path, opening: &str) -> Result<(), String> {
         let real = real_path(path);
-        let is_input = real.exists() && self.inputs.iter().any(|input| real.starts_with(input));
-        let reason = if is_input || Format::of(&real) == Some(Format::Prolog) {
+        let reason = if self.inputs.contains(&real) || FileKind::of(&real) == Some(FileKind::Prolog)
+        {
             "is a program, a submission or the key"
         } else if self.taken.contains(&real) {
             "is named for another report"
@@ -72,7 +148,7 @@ impl Destinations {
         } else if holds_other_text(&real, opening).map_err(|error| cannot("read", path, &error))? {
             "holds something else than an earlier report"
         } else {
-            self.taken.push(real);
+            self.taken.insert(real);
             return Ok(());
         };
         Err(format!("{} {reason}, and so is not a place for the marks", path.display()))

@@ -1,16 +1,14 @@
-//! Reads an answer as the top levels of SWI-Prolog, SICStus and GNU Prolog show it.
+//! Reads an answer as the top levels of SWI-Prolog, SICStus, GNU Prolog and ECLiPSe show it.
 
 use rustc_hash::FxHashSet;
 
+use super::script::Script;
 use crate::syntax::{Lexer, TokenKind, is_alphanumeric, is_symbol};
 use crate::term::Dialect;
 
-/// The goals that an answer can consist of, with no binding before them.
-const RESIDUAL_GOALS: [&str; 4] = ["dif(", "freeze(", "when(", "put_attr("];
-
 /// What an answer says of the answers after it.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Ending {
+pub enum Sequel {
     /// The next was asked for.
     More,
     /// There is none.
@@ -20,17 +18,17 @@ pub enum Ending {
 }
 
 /// A binding, or with no name a residual goal.
-pub struct Part<'a> {
+pub struct ShownPart<'a> {
     pub name: Option<&'a str>,
     pub term: &'a str,
 }
 
-pub struct Shown<'a> {
+pub struct ShownAnswer<'a> {
     /// `None` for a failure.
-    pub parts: Option<Vec<Part<'a>>>,
-    pub ending: Ending,
-    /// Where the ending begins, and where it ends.
-    pub ending_at: std::ops::Range<usize>,
+    pub parts: Option<Vec<ShownPart<'a>>>,
+    pub sequel: Sequel,
+    /// Where the full stop or the `;` after it is.
+    pub ending: std::ops::Range<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,33 +36,67 @@ enum Word {
     True,
     Yes,
     False,
+    /// ECLiPSe's `Yes` for an answer that may not be the last.
+    More,
 }
 
-#[derive(Clone, Copy)]
-pub struct Reader<'a> {
-    pub text: &'a str,
-    /// The query's.
-    pub variables: &'a FxHashSet<String>,
-    pub loose: bool,
-}
-
-impl<'a> Reader<'a> {
+impl Script {
     pub fn starts_answer(&self, text: &str) -> bool {
         self.word(text).is_some()
-            || binding(text).is_some_and(|(name, _)| self.variables.contains(name))
-            || RESIDUAL_GOALS.iter().any(|goal| text.starts_with(goal))
+            || binding(text).is_some_and(|(name, _)| self.is_variable(name))
+            || self.starts_residual_goal(text)
     }
 
-    /// The answer that starts at an offset.
-    pub fn answer(&self, start: usize) -> Option<Shown<'a>> {
+    fn is_variable(&self, name: &str) -> bool {
+        self.has_every_variable || self.variables.contains(name)
+    }
+
+    /// Whether the first line is a goal about the query's variables that ends as an answer does,
+    /// such as `dif(X, a),` or `X in 1..3.` Operators need not be known: at the top of a term, what
+    /// stands between two operands is a name.
+    fn starts_residual_goal(&self, text: &str) -> bool {
+        let line = text.split('\n').next().unwrap_or_default();
+        let may_be_goal = line
+            .starts_with(|first: char| is_alphanumeric(first) || "([-#".contains(first))
+            && line.contains(|next: char| next.is_uppercase() || next == '_');
+        if !may_be_goal || line.contains(": ") || equation(line).is_some() {
+            return false;
+        }
+        let (goal, rest) = line.split_at(term_length(line));
+        let (mut depth, mut run, mut previous_end) = (0_usize, 0, None);
+        let (mut has_variable, mut has_structure) = (false, false);
+        for token in Lexer::new(goal, 0, Dialect::Swi) {
+            let written = token.span.of(goal);
+            let is_argument_list =
+                written == "(" && run > 0 && previous_end == Some(token.span.start);
+            has_variable |= token.kind == TokenKind::Variable
+                && (self.is_variable(written) || written.starts_with('_'));
+            has_structure |= is_argument_list || written.contains(is_symbol) && written != ":";
+            if depth == 0 && !is_argument_list {
+                run = if written.chars().all(is_symbol) { 0 } else { run + 1 };
+                if run > 0 && run % 2 == 0 && !matches!(token.kind, TokenKind::Name(_)) {
+                    return false;
+                }
+            }
+            depth = (depth + usize::from("([{".contains(written)))
+                .saturating_sub(usize::from(")]}".contains(written)));
+            previous_end = Some(token.span.end);
+        }
+        let is_ended = matches!(rest.trim(), "." | "," | ";" | "?" | "? ;")
+            || self.loose && rest.trim_start().starts_with(['.', ',', ';', '?']);
+        has_variable && has_structure && depth == 0 && run % 2 == 1 && is_ended
+    }
+
+    /// The answer or the failure that starts at an offset.
+    pub fn answer(&self, start: usize) -> Option<ShownAnswer<'_>> {
         let text = &self.text[start..];
         let (parts, rest) = match self.word(text) {
             Some((Word::True, rest)) => (Some(Vec::new()), rest),
             Some((word, rest)) => {
-                let parts = (word == Word::Yes).then(Vec::new);
-                let end = full_stop(rest).unwrap_or(rest);
-                let ending_at = self.offset(rest)..self.offset(end);
-                return Some(Shown { parts, ending: Ending::Stopped, ending_at });
+                let parts = (word != Word::False).then(Vec::new);
+                let ending = self.offset(rest)..self.offset(full_stop(rest).unwrap_or(rest));
+                let sequel = if word == Word::More { Sequel::More } else { Sequel::Stopped };
+                return Some(ShownAnswer { parts, sequel, ending });
             }
             None if self.starts_answer(text) => {
                 let (parts, rest) = self.parts(text);
@@ -73,8 +105,8 @@ impl<'a> Reader<'a> {
             None => return None,
         };
         let has_bindings = parts.as_ref().is_some_and(|parts| !parts.is_empty());
-        let (ending, end) = self.ending(rest, has_bindings);
-        Some(Shown { parts, ending, ending_at: self.offset(rest)..self.offset(end) })
+        let (sequel, end) = self.ending(rest, has_bindings);
+        Some(ShownAnswer { parts, sequel, ending: self.offset(rest)..self.offset(end) })
     }
 
     fn offset(&self, rest: &str) -> usize {
@@ -87,14 +119,29 @@ impl<'a> Reader<'a> {
             .strip_prefix('(')
             .map(|time| time.trim_start_matches(|digit: char| digit.is_ascii_digit()));
         let text = timed.and_then(|time| time.strip_prefix(" ms) ")).unwrap_or(text);
+        // People say `should both succeed`, whose first word has been taken for a label.
+        let text = ["both ", "all ", "also "]
+            .iter()
+            .find_map(|word| text.strip_prefix(word).filter(|_| self.in_comment))
+            .unwrap_or(text);
         let (word, rest) = split_word(text);
+        let timing =
+            rest.split('\n').next().filter(|line| line.starts_with(" (") && line.contains("s cpu"));
         let word = match word.to_lowercase().as_str() {
+            "yes" | "more"
+                if timing.is_some_and(|line| word == "More" || line.contains("more")) =>
+            {
+                Word::More
+            }
             "true" => Word::True,
             "yes" => Word::Yes,
             "false" | "no" => Word::False,
             "fail" if full_stop(rest).is_some() => Word::False,
+            "succeed" | "succeeds" if self.in_comment => Word::Yes,
+            "fail" | "fails" if self.in_comment => Word::False,
             _ => return None,
         };
+        let rest = &rest[timing.map_or(0, str::len)..];
         let next = rest.trim_start_matches(' ');
         let stands_alone = next.is_empty()
             || next.starts_with(['\n', ';', '?', '%'])
@@ -103,7 +150,7 @@ impl<'a> Reader<'a> {
         stands_alone.then_some((word, rest))
     }
 
-    fn parts(&self, mut text: &'a str) -> (Vec<Part<'a>>, &'a str) {
+    pub fn parts<'a>(&self, mut text: &'a str) -> (Vec<ShownPart<'a>>, &'a str) {
         let mut parts = Vec::new();
         let mut names = FxHashSet::default();
         loop {
@@ -111,11 +158,10 @@ impl<'a> Reader<'a> {
                 binding(text).map_or((None, text), |(name, value)| (Some(name), value));
             let (term, rest) = value.split_at(term_length(value));
             names.insert(name);
-            parts.push(Part { name, term });
+            parts.push(ShownPart { name, term });
             let next = skip_layout(rest);
-            let is_new = |(name, _): (&str, _)| {
-                self.variables.contains(name) && !names.contains(&Some(name))
-            };
+            let is_new =
+                |(name, _): (&str, _)| self.is_variable(name) && !names.contains(&Some(name));
             text = if let Some(more) = next.strip_prefix(',') {
                 skip_layout(more)
             } else if let Some(again) =
@@ -133,33 +179,37 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn ending(&self, text: &'a str, has_bindings: bool) -> (Ending, &'a str) {
+    fn ending<'a>(&self, text: &'a str, has_bindings: bool) -> (Sequel, &'a str) {
         let mut rest = text;
         let mut closed = None;
         if let Some(after) = full_stop(skip_layout(text)) {
-            let ending = if text.starts_with('.') { Ending::Last } else { Ending::Stopped };
+            let ending = if text.starts_with('.') { Sequel::Last } else { Sequel::Stopped };
             (closed, rest) = (Some(ending), after);
         } else if let Some(after) = skip_layout(text).strip_prefix('?') {
             // GNU Prolog's key for all the answers, and SICStus's for the next and for no more.
             rest = match after.strip_prefix(' ').map(split_word) {
-                Some(("a" | "n", after_key)) => return (Ending::More, after_key),
+                Some(("a" | "n", after_key)) => return (Sequel::More, after_key),
                 Some(("y", after_key)) => after_key,
                 _ => after,
             };
         }
         let next = skip_layout(rest);
         match (self.word(next), next.strip_prefix(';')) {
-            (_, Some(after)) => (Ending::More, after),
-            (Some((Word::False, _)), _) if closed != Some(Ending::Stopped) => (Ending::More, rest),
+            (_, Some(after)) | (Some((Word::More, after)), _) => (Sequel::More, after),
+            (Some((Word::False, _)), _) if closed != Some(Sequel::Stopped) => (Sequel::More, rest),
             (Some((word, after)), _)
                 if word == Word::Yes || word == Word::True && has_bindings && closed.is_none() =>
             {
-                (closed.unwrap_or(Ending::Stopped), full_stop(after).unwrap_or(after))
+                (closed.unwrap_or(Sequel::Stopped), full_stop(after).unwrap_or(after))
             }
-            _ if closed.is_none() && self.starts_answer(next) && !is_sentence(next) => {
-                (Ending::More, rest)
+            _ if closed.is_none()
+                && self.starts_answer(next)
+                && !is_sentence(next)
+                && !self.starts_residual_goal(next) =>
+            {
+                (Sequel::More, rest)
             }
-            _ => (closed.unwrap_or(Ending::Stopped), rest),
+            _ => (closed.unwrap_or(Sequel::Stopped), rest),
         }
     }
 }
@@ -211,6 +261,7 @@ fn cannot_continue(value: &str, count: usize, token: &str, rest: &str) -> bool {
     match token {
         "yes" | "no" | "Yes" | "No" if count == 1 && !value.ends_with("not") => true,
         "yes" | "no" | "Yes" | "No" if !value.ends_with(char::is_alphabetic) => true,
+        "More" if rest.starts_with("More (") => true,
         "?" | "..." | "?." => true,
         // A remark, as in `X = 7 (correct)` and `X = 7 <- the only one`.
         "(" => value.ends_with([']', ')']) || value.trim().parse::<f64>().is_ok_and(f64::is_finite),

@@ -2,13 +2,22 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::shown::Part;
-use crate::syntax::{Ending, TextAs, WriteOptions, read_term};
+use crate::session::Answer;
+use crate::syntax::{Ending, Syntax, TextAs, WriteOptions, read_term};
 use crate::term::{Atom, Cell, Heap, Kind};
+use crate::transcript::reading::shown::ShownPart;
 use crate::world::Machine;
 
 /// Stands for the part of a term that a top level left out.
-const ELLIPSIS: &str = "...";
+pub const ELLIPSIS: &str = "...";
+
+#[derive(Default)]
+pub struct Leeway {
+    /// How far apart two numbers may be.
+    pub tolerance: Option<f64>,
+    /// A key's own operators. The program's read only what these cannot.
+    pub syntax: Option<Syntax>,
+}
 
 /// Whether the parts say what the bindings and residual goals say.
 ///
@@ -16,11 +25,12 @@ const ELLIPSIS: &str = "...";
 /// They are never unified with the real answer.
 pub fn same_answer(
     machine: &mut Machine,
-    parts: &[Part],
-    bindings: &[(Atom, Cell)],
-    goals: &[Cell],
+    parts: &[ShownPart],
+    answer: &Answer,
+    leeway: &Leeway,
 ) -> bool {
-    let mut names = Names::default();
+    let Answer { bindings, residual_goals: goals, .. } = answer;
+    let mut names = ShownVariables::default();
     let mut shown_goals = Vec::new();
     for part in parts {
         let name = part.name.map(Atom::new);
@@ -32,7 +42,7 @@ pub fn same_answer(
         if !name.is_none_or(is_known) {
             return false;
         }
-        let Some(term) = names.read(machine, part.term) else { return false };
+        let Some(term) = names.read(machine, part.term, leeway) else { return false };
         match name.map(|name| names.variable(&mut machine.heap, name)) {
             Some(variable) if !machine.heap.unify(variable, term) => return false,
             Some(_) => {}
@@ -45,7 +55,7 @@ pub fn same_answer(
             pairs.push((names.variable(&mut machine.heap, name), value));
         }
     }
-    let mut renaming = Renaming::new(&machine.heap, &names);
+    let mut renaming = Renaming::new(&machine.heap, &names, leeway);
     let is_elided = |&(shown, real): &(Cell, Cell)| {
         machine.heap.deref(shown) == Cell::named(ELLIPSIS)
             && machine.heap.deref(real) != Cell::named(ELLIPSIS)
@@ -56,10 +66,18 @@ pub fn same_answer(
 }
 
 /// Whether a text is this term.
-pub fn same_term(machine: &mut Machine, text: &str, real: Cell) -> Option<bool> {
-    let mut names = Names::default();
-    let shown = names.read(machine, text)?;
-    Some(Renaming::new(&machine.heap, &names).extend(machine, vec![(shown, real)]))
+pub fn same_term(machine: &mut Machine, text: &str, real: Cell, leeway: &Leeway) -> Option<bool> {
+    let mut names = ShownVariables::default();
+    let shown = names.read(machine, text, leeway)?;
+    Some(Renaming::new(&machine.heap, &names, leeway).extend(machine, vec![(shown, real)]))
+}
+
+/// Whether there are two numbers and a tolerance, and they are within it.
+pub fn is_near(numbers: Option<(f64, f64)>, tolerance: Option<f64>) -> bool {
+    // The margin keeps 0.3 within 0.1 of 0.4, which binary fractions would not.
+    let within =
+        |((left, right), most): ((f64, f64), f64)| (left - right).abs() <= most * (1.0 + 1e-9);
+    numbers.zip(tolerance).is_some_and(within)
 }
 
 /// Systems list residual goals in different orders.
@@ -83,19 +101,25 @@ fn same_goals(
 
 /// The variables of one shown answer.
 #[derive(Default)]
-struct Names(FxHashMap<Atom, Cell>);
+struct ShownVariables(FxHashMap<Atom, Cell>);
 
-impl Names {
+impl ShownVariables {
     fn variable(&mut self, heap: &mut Heap, name: Atom) -> Cell {
         *self.0.entry(name).or_insert_with(|| heap.new_variable())
     }
 
-    fn read(&mut self, machine: &mut Machine, text: &str) -> Option<Cell> {
-        // A top level shows a list as a list, so text in double quotes is a string.
-        let flag = std::mem::replace(&mut machine.world.syntax.double_quotes, TextAs::String);
-        let read = read_term(text, 0, &machine.world.syntax, Ending::Optional);
-        machine.world.syntax.double_quotes = flag;
-        let (term, variables) = read?.result.ok()?.build_named(&mut machine.heap);
+    fn read(&mut self, machine: &mut Machine, text: &str, leeway: &Leeway) -> Option<Cell> {
+        let read = |syntax: &Syntax| {
+            // A top level shows a list as a list, so text in double quotes is a string.
+            let syntax = Syntax {
+                double_quotes: TextAs::String,
+                converts_characters: false,
+                ..syntax.clone()
+            };
+            read_term(text, 0, &syntax, Ending::Optional)?.result.ok()
+        };
+        let tree = leeway.syntax.iter().chain([&machine.world.syntax]).find_map(read)?;
+        let (term, variables) = tree.build_named(&mut machine.heap);
         for (name, variable) in variables {
             let known = self.variable(&mut machine.heap, name);
             machine.heap.unify(variable, known);
@@ -111,12 +135,13 @@ struct Renaming {
     shown: FxHashMap<Cell, Cell>,
     names: FxHashSet<(Cell, Atom)>,
     ignores_modules: bool,
+    tolerance: Option<f64>,
 }
 
 impl Renaming {
-    fn new(heap: &Heap, names: &Names) -> Renaming {
+    fn new(heap: &Heap, names: &ShownVariables, leeway: &Leeway) -> Renaming {
         let names = names.0.iter().map(|(&name, &variable)| (heap.deref(variable), name)).collect();
-        Renaming { names, ..Renaming::default() }
+        Renaming { names, tolerance: leeway.tolerance, ..Renaming::default() }
     }
 
     fn extend(&mut self, machine: &mut Machine, mut pairs: Vec<(Cell, Cell)>) -> bool {
@@ -160,7 +185,11 @@ impl Renaming {
                     }
                 },
                 (Kind::Variable | Kind::Compound, _) => false,
-                _ => machine.heap.identical(shown, real),
+                _ => {
+                    let [left, right] =
+                        [shown, real].map(|term| Some(heap.as_number(term)?.to_float()));
+                    is_near(left.zip(right), self.tolerance) || machine.heap.identical(shown, real)
+                }
             };
             if !agrees {
                 return false;

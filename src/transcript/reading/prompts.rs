@@ -1,6 +1,6 @@
 //! Reads a prompt and the query after it, which may run over several lines or lack its full stop.
 
-use super::regions::Line;
+use super::regions::{FileLine, is_unseen};
 use super::shown::is_equation;
 use crate::syntax::{Lexer, TokenKind, is_symbol};
 use crate::term::Dialect;
@@ -10,7 +10,7 @@ const PROMPTS: [&str; 4] = ["?-", "?–", "?—", "?−"];
 
 /// A query, as its lines are read.
 #[derive(Default)]
-pub struct Query {
+pub struct QueryText {
     text: String,
     pub variables: Vec<String>,
     depth: usize,
@@ -20,7 +20,7 @@ pub struct Query {
     is_over: bool,
 }
 
-impl Query {
+impl QueryText {
     /// Adds a line up to its full stop, answer or comment, and tells how many bytes that was.
     pub fn add(&mut self, line: &str) -> usize {
         let mut length = 0;
@@ -84,17 +84,24 @@ fn is_answer(rest: &str) -> bool {
 
 /// What follows the prompt, if the line starts with one, or with a label and then one.
 pub fn prompt(line: &str) -> Option<&str> {
-    let (before, mut query) = PROMPTS.iter().find_map(|prompt| line.split_once(prompt))?;
+    // ECLiPSe's is `[eclipse 2]:`.
+    let numbered =
+        line.trim_start().strip_prefix("[eclipse ").and_then(|rest| rest.split_once("]:"));
+    let (before, mut query) = numbered
+        .map(|(_, query)| ("", query))
+        .or_else(|| PROMPTS.iter().find_map(|prompt| line.split_once(prompt)))?;
     while let Some(again) = query.trim_start().strip_prefix("?-") {
         query = again;
     }
-    let label = before.trim();
+    let label = before.trim_matches(is_unseen);
     let is_quoted_source =
         label.strip_suffix('|').is_some_and(|number| number.trim().parse::<u32>().is_ok());
     let label = label.trim_end_matches('|').trim_end();
-    let is_message = ["%", "|:", "=", "error", "warning", "help:", "note:"]
+    let is_message = ["%", "|>", "=", "error", "warning", "help:", "note:"]
         .iter()
-        .any(|start| label.to_lowercase().starts_with(start));
+        .any(|start| label.to_lowercase().starts_with(start))
+        || label.contains("|:")
+        || label.starts_with(char::is_uppercase) && is_equation(label);
     let is_number = |word: &str| word.contains(|character: char| character.is_ascii_digit());
     let words: Vec<&str> = label.split_whitespace().collect();
     let is_label = match words[..] {
@@ -112,7 +119,7 @@ pub fn prompt(line: &str) -> Option<&str> {
 }
 
 /// Breaks a line before each prompt that stands alone in it.
-pub fn split_at_prompts(line: Line) -> Vec<Line> {
+pub fn split_at_prompts(line: FileLine) -> Vec<FileLine> {
     let mut parts = Vec::new();
     let mut start = 0;
     let is_labelled = prompt(line.text).is_some();
