@@ -94,6 +94,9 @@ impl Trial {
         match own_predicate(machine, goal) {
             None => title += &arithmetic(machine, caller, plain).unwrap_or_default(),
             Some(_) if !self.is_followed => title += ", and was not followed further",
+            Some(id) if machine.database.predicate(id).redirect.is_some() && !was_tried => {
+                title += ": its table has no such answer";
+            }
             Some(id) => {
                 let predicate = machine.database.predicate(id);
                 let (count, name) = (predicate.clause_count(), indicator(predicate.functor));

@@ -2,19 +2,23 @@
 
 use crate::compile::{PredicateId, is_system_module};
 use crate::machine::database::Definition;
-use crate::term::{Cell, Fallible, atoms};
+use crate::prolog::LIBRARY;
+use crate::term::{Attributes, Cell, Fallible, atoms};
 use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
-    det("$goal_kind(+Goal, -Kind)", "Kind is clauses(Head) for the user's, `meta` if Goal takes goals or clauses, or else `plain`.", goal_kind),
+    det("$goal_kind(+Goal, -Kind)", "Kind is clauses(Head) or `tabled` for the user's, `meta` if Goal takes goals or clauses, or else `plain`.", goal_kind),
+    det("$library_of(+Goal, -Name)", "Goal calls a predicate of this file of the library.", library_of),
+    det("$compound_global(+Name, -Value)", "The global variable exists, and holds a compound term.", compound_global),
+    det("$cell_count(+Term, -Count)", "Count tells how much memory a copy of Term takes.", cell_count),
     det("$pass(+Goal)", "Lets the call of Goal that follows run as usual.", pass),
     det("$intercept(+Boolean)", "Sends the user's calls to '$trace'/1, or no longer.", intercept),
     det("$pause_interception", "Lets all calls run as usual, and fails if they did already.", |m, _| Ok(m.pause_interception())),
 ];
 
 /// What `Module:Goal` calls.
-pub fn definition(machine: &Machine, goal: Cell) -> Definition {
+fn definition(machine: &Machine, goal: Cell) -> Definition {
     let (module, goal) = machine.in_module(goal);
     let functor = machine.heap.functor(goal);
     functor.map_or(Definition::None, |functor| machine.database.resolve(module, functor))
@@ -42,6 +46,7 @@ pub fn is_meta(machine: &mut Machine, goal: Cell) -> bool {
 
 fn goal_kind(machine: &mut Machine, &[goal, kind, ..]: &Arguments) -> Fallible<bool> {
     let found = match own_predicate(machine, goal) {
+        Some(id) if machine.database.predicate(id).redirect.is_some() => Cell::named("tabled"),
         Some(id) => {
             let head = head_for(machine, id, goal);
             machine.heap.term("clauses", &[head])
@@ -65,6 +70,27 @@ fn head_for(machine: &mut Machine, id: PredicateId, goal: Cell) -> Cell {
         head = machine.heap.compound(predicate.functor.name(), &arguments);
     }
     machine.heap.compound(atoms::COLON, &[Cell::atom(module), head])
+}
+
+/// The name of the library's file that defines what a goal calls.
+pub fn library(machine: &Machine, goal: Cell) -> Option<&'static str> {
+    let Definition::Library(file) = definition(machine, goal) else { return None };
+    Some(LIBRARY[file].name)
+}
+
+fn library_of(machine: &mut Machine, &[goal, name, ..]: &Arguments) -> Fallible<bool> {
+    library(machine, goal).map_or(Ok(false), |found| machine.unify(name, Cell::named(found)))
+}
+
+fn compound_global(machine: &mut Machine, &[name, value, ..]: &Arguments) -> Fallible<bool> {
+    let holder = machine.globals.get(&machine.atom(name)?);
+    let held = holder.map(|holder| machine.heap.at(holder.address()));
+    held.filter(|held| held.is_compound()).map_or(Ok(false), |held| machine.unify(value, held))
+}
+
+fn cell_count(machine: &mut Machine, &[term, count, ..]: &Arguments) -> Fallible<bool> {
+    let cells = machine.heap.record(term, Attributes::Drop).cells().len();
+    machine.unify(count, Cell::count(cells))
 }
 
 fn pass(machine: &mut Machine, &[goal, ..]: &Arguments) -> Fallible<bool> {

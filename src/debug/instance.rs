@@ -3,13 +3,17 @@
 use std::ops::ControlFlow;
 
 use crate::source::{Parsed, Place, Source, Written};
-use crate::syntax::WriteOptions;
-use crate::term::{Atom, Cell, Heap};
+use crate::syntax::{Fixity, WriteOptions};
+use crate::term::{Atom, Cell, Heap, atoms};
 use crate::world::Machine;
 
 /// How deep a term is written, and the most characters that it may take.
 const MAX_DEPTH: usize = 12;
 const MAX_WIDTH: usize = 160;
+/// For how many variables of a constraint the domain is shown.
+const MAX_DOMAINS: usize = 10;
+/// How many operators inside each other get spaces around them.
+pub const SPACED_LEVELS: usize = 8;
 /// How much of each argument is searched for variables, which is more than is ever written.
 const MAX_SEARCHED: usize = 300;
 
@@ -49,6 +53,11 @@ impl Instance {
         Instance { path, ..Instance::of(machine, clause) }
     }
 
+    /// A clause of compiled code, at the goal that it had reached.
+    pub fn reached(machine: &Machine, source: Source, path: Vec<usize>) -> Instance {
+        Instance { text: source.read(&machine.world.files), variables: Vec::new(), path }
+    }
+
     pub fn head(&self) -> Option<Written<'_>> {
         self.text.as_ref()?.root().head()
     }
@@ -79,6 +88,18 @@ impl Instance {
             .map(|&(name, value)| format!("{name} = {}", self.write(machine, value, 699)))
             .collect();
         (!equations.is_empty()).then(|| format!("with {}", equations.join(", ")))
+    }
+
+    /// `with X in 1..3`, for a list of `Variable-Domain`.
+    pub fn domains(&self, machine: &mut Machine, domains: Cell) -> Option<String> {
+        let all = machine.heap.list_items(domains).0;
+        let domain = |&pair: &Cell| {
+            let sides = [0, 1].map(|side| machine.heap.argument(pair, side));
+            sides.map(|side| self.write(machine, side, 699)).join(" in ")
+        };
+        let shown: Vec<String> = all.iter().take(MAX_DOMAINS).map(domain).collect();
+        let more = if all.len() > MAX_DOMAINS { ", ..." } else { "" };
+        (!all.is_empty()).then(|| format!("with {}{more}", shown.join(", ")))
     }
 
     /// A term with this clause's names for its variables, and `_` for any others.
@@ -117,7 +138,7 @@ fn pair(heap: &Heap, text: Written, term: Cell, variables: &mut Vec<(Atom, Cell)
 }
 
 /// A term cut to a readable length. A variable gets the first of its names, or else `_`.
-pub fn write_with_names(
+fn write_with_names(
     machine: &mut Machine,
     term: Cell,
     priority: u16,
@@ -139,9 +160,43 @@ pub fn write_with_names(
     clipped(machine.show(term, &options))
 }
 
+/// As [`write_with_names`], with the spaces that people put around `:-`, `;`, `=` and their like.
+pub fn write_spaced(
+    machine: &mut Machine,
+    term: Cell,
+    priority: u16,
+    names: &[(Cell, String)],
+    levels: usize,
+) -> String {
+    let functor = machine.heap.functor(term).filter(|functor| functor.arity() == 2 && levels > 0);
+    let operators = &machine.world.syntax.operators;
+    let infix = functor.and_then(|f| Some((f.name(), operators.get(f.name(), Fixity::Infix)?)));
+    let Some((name, operator)) = infix.filter(|infix| infix.1.priority >= 700) else {
+        return write_with_names(machine, term, priority, names.to_vec());
+    };
+    let [left, right] = [(0, operator.left()), (1, operator.right())].map(|(side, priority)| {
+        write_spaced(machine, machine.heap.argument(term, side), priority, names, levels - 1)
+    });
+    let gap = if name == atoms::COMMA { "" } else { " " };
+    let text = clipped(format!("{left}{gap}{name} {right}"));
+    if operator.priority > priority { format!("({text})") } else { text }
+}
+
 /// The text of a term as the user wrote it, on one line.
 pub fn quote(term: Written) -> String {
-    clipped(term.text().split_whitespace().collect::<Vec<_>>().join(" "))
+    // A `%` between two subterms starts a comment, which would swallow the lines joined to it.
+    let is_in_leaf = |offset| {
+        let mut leaves = term.subterms().filter(|part| part.arguments().len() == 0);
+        leaves.any(|leaf| (leaf.span().start..leaf.span().end).contains(&offset))
+    };
+    let (mut offset, mut words) = (term.span().start, Vec::new());
+    for line in term.text().split_inclusive('\n').take(MAX_WIDTH) {
+        let mut comments = line.match_indices('%').map(|found| found.0).take(MAX_WIDTH);
+        let end = comments.find(|&at| !is_in_leaf(offset + at)).unwrap_or(line.len());
+        words.extend(line[..end].split_whitespace());
+        offset += line.len();
+    }
+    clipped(words.join(" "))
 }
 
 pub fn line_of(place: &Place) -> usize {

@@ -4,14 +4,26 @@
 mod failure;
 mod goals;
 mod instance;
+mod loops;
 mod outline;
 mod ports;
 mod proof;
+mod replica;
 mod spying;
+mod tree;
 mod why;
+mod wording;
 
 use crate::world::Builtin;
+pub use loops::{explain_interrupt, explain_overflow};
 pub use spying::prompt_label;
 
-pub const TABLES: &[&[Builtin]] =
-    &[goals::BUILTINS, ports::BUILTINS, spying::BUILTINS, why::BUILTINS];
+pub const TABLES: &[&[Builtin]] = &[
+    goals::BUILTINS,
+    ports::BUILTINS,
+    spying::BUILTINS,
+    why::BUILTINS,
+    replica::BUILTINS,
+    tree::BUILTINS,
+    wording::BUILTINS,
+];

@@ -1,11 +1,15 @@
 //! Builds, shortens and draws an [`Outline`].
 
+use textwrap::{Options, WordSplitter};
+
 use super::instance::short_place;
 use crate::source::Place;
 use crate::world::debugger::{Line, Outline};
 
 /// The most lines that an explanation has, not counting their notes.
 pub const MAX_LINES: usize = 60;
+/// The room that indentation always leaves for a line's text.
+const MIN_TEXT_WIDTH: usize = 46;
 /// What shortening keeps: so many first lines, and so many before and after the deepest.
 const KEPT: (usize, usize, usize) = (14, 14, 8);
 
@@ -68,32 +72,50 @@ impl Outline {
         Outline(lines)
     }
 
-    pub fn draw(&self) -> String {
+    /// Long lines are wrapped. Where the tree gets too deep for the width, it starts again at the
+    /// left, with the number of levels that are not drawn before each line.
+    pub fn draw(&self, width: usize) -> String {
+        let levels = (width.saturating_sub(MIN_TEXT_WIDTH) / 3).max(2);
+        // Whether a later line has the same parent, and then the same for each open level.
+        let mut has_next = vec![false; self.len()];
+        let mut open: Vec<bool> = Vec::new();
+        for (index, line) in self.0.iter().enumerate().rev() {
+            open.resize(line.depth + 1, false);
+            has_next[index] = std::mem::replace(&mut open[line.depth], true);
+        }
         let mut drawing = String::new();
         for (index, line) in self.0.iter().enumerate() {
-            let goes_on = |depth| {
-                let next = self.0[index + 1..].iter().find(|later| later.depth <= depth);
-                next.is_some_and(|next| next.depth == depth)
+            open.resize(line.depth + 1, false);
+            open[line.depth] = has_next[index];
+            let stem = |goes_on: bool| if goes_on { "│  " } else { "   " };
+            let skipped = line.depth.saturating_sub(1) / levels * levels;
+            let mut above = if skipped > 0 { format!("+{skipped} ") } else { String::new() };
+            above.extend((skipped + 1..line.depth).map(|depth| stem(open[depth])));
+            let (branch, beside) = match (line.depth, has_next[index]) {
+                (0, _) => ("", ""),
+                (_, true) => ("├─ ", stem(true)),
+                (_, false) => ("└─ ", stem(false)),
             };
-            let stems = |levels: std::ops::Range<usize>| -> String {
-                levels.map(|depth| if goes_on(depth) { "│  " } else { "   " }).collect()
+            let has_children = self.0.get(index + 1).is_some_and(|next| next.depth > line.depth);
+            let (first, under) = (above.clone() + branch, above + beside + stem(has_children));
+            let text = match (line.hidden, &line.remark) {
+                (0, Some(remark)) => format!("{}   % {remark}", line.text),
+                (0, None) => line.text.clone(),
+                (1, _) => "... 1 line left out".into(),
+                (hidden, _) => format!("... {hidden} lines left out"),
             };
-            drawing += &stems(1..line.depth);
-            if line.depth > 0 {
-                drawing += if goes_on(line.depth) { "├─ " } else { "└─ " };
-            }
-            match line.hidden {
-                0 => match &line.remark {
-                    Some(remark) => drawing += &format!("{}   % {remark}\n", line.text),
-                    None => drawing += &format!("{}\n", line.text),
-                },
-                1 => drawing += "... 1 line left out\n",
-                hidden => drawing += &format!("... {hidden} lines left out\n"),
-            }
-            if let Some(note) = &line.note {
-                drawing += &format!("{}{note}\n", stems(1..line.depth + 2));
+            let further = format!("{under}  ");
+            for (text, start) in [(&text, &first)].into_iter().chain(line.note.iter().zip([&under]))
+            {
+                let options = wrapping(width).initial_indent(start).subsequent_indent(&further);
+                drawing += &(textwrap::fill(text, options) + "\n");
             }
         }
         drawing
     }
+}
+
+/// Breaks lines at spaces, and never at a minus sign.
+pub fn wrapping<'a>(width: usize) -> Options<'a> {
+    Options::new(width).word_splitter(WordSplitter::NoHyphenation)
 }

@@ -2,10 +2,8 @@
 
 use std::iter::successors;
 
-use super::goals::{definition, is_meta};
+use super::goals::{is_meta, library};
 use super::spying::set_mode;
-use crate::machine::database::Definition;
-use crate::prolog::LIBRARY;
 use crate::streams::{StreamId, USER_ERROR, USER_INPUT, USER_OUTPUT};
 use crate::syntax::WriteOptions;
 use crate::term::{Atom, Cell, Error, Fallible, Stop};
@@ -81,7 +79,7 @@ impl Frame {
     fn line(&self, machine: &mut Machine, port: usize) -> String {
         let text = if PORTS[port] == "Exit" { show(machine, self.goal) } else { self.text.clone() };
         let mark = if is_meta(machine, self.goal) { '^' } else { ' ' };
-        let library = library_of(machine, self.goal);
+        let library = library_prefix(machine, self.goal);
         format!("{mark}  {}: ({}) {library}{text}", PORTS[port], self.depth)
     }
 
@@ -191,14 +189,11 @@ fn is_shown(machine: &mut Machine, is_redo: bool, depth: usize, goal: Cell) -> b
 }
 
 /// The prefix with which SWI-Prolog shows the predicates of its commonest libraries.
-fn library_of(machine: &Machine, goal: Cell) -> String {
+fn library_prefix(machine: &Machine, goal: Cell) -> String {
     let name = machine.heap.functor(machine.in_module(goal).1).map(|functor| functor.name().text());
-    match definition(machine, goal) {
-        Definition::Library(file)
-            if matches!(LIBRARY[file].name, "lists" | "apply")
-                && !matches!(name, Some("length" | "memberchk")) =>
-        {
-            format!("{}:", LIBRARY[file].name)
+    match library(machine, goal) {
+        Some(file @ ("lists" | "apply")) if !matches!(name, Some("length" | "memberchk")) => {
+            format!("{file}:")
         }
         _ => String::new(),
     }

@@ -2,8 +2,9 @@
 
 use super::instance::Instance;
 use super::proof::Progress;
+use super::wording::show;
 use crate::term::{Cell, Error, Fallible};
-use crate::world::debugger::{Attempt, Inquiry, Outline, Trial};
+use crate::world::debugger::{Attempt, Inquiry, Picture, Trial};
 use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
@@ -14,7 +15,7 @@ pub const BUILTINS: &[Builtin] = &[
     det("$why_call(+State, -Depth, -Number, -Follows)", "Numbers a body's next goal, and tells whether to look inside it.", call),
     det("$why_attempt(+Depth, +Number)", "A goal tries its next clause.", attempt),
     det("$why_exit(+Depth, +Number)", "A goal has succeeded.", exit),
-    det("$why_fail(+Depth, +Number, +Step, +State)", "A body's next goal has no more answers.", fail),
+    det("$why_fail(+Depth, +Number, +Failure, +State)", "A body's next goal has no more answers. Failure is `Step-Domains`.", fail),
     det("$why_refuted(+State)", "The goal inside a negation has succeeded.", refuted),
     det("$why_show_proof(+State)", "Draws the proof.", show_proof),
     det("$why_show_failure", "Draws what was tried.", show_failure),
@@ -87,16 +88,18 @@ fn exit(machine: &mut Machine, &[depth, number, ..]: &Arguments) -> Fallible<boo
     Ok(true)
 }
 
-fn fail(machine: &mut Machine, &[depth, number, step, state, ..]: &Arguments) -> Fallible<bool> {
+fn fail(machine: &mut Machine, &[depth, number, failure, state, ..]: &Arguments) -> Fallible<bool> {
     let body = progress(machine, state)?;
     let inquiry = &mut machine.world.debugger.inquiry;
     let trial = inquiry.close(depth.address(), number.address());
     let Some(mut attempt) = inquiry.attempt(&body).map(std::mem::take) else { return Ok(true) };
     match trial {
         Some(trial) => {
+            let [step, domains] = [0, 1].map(|side| machine.heap.argument(failure, side));
             let [goal, site] = [0, 2].map(|index| machine.heap.argument(step, index));
             let caller = Instance::at(machine, site);
-            let reason = trial.explain(machine, goal, &caller, body.depth);
+            let mut reason = trial.explain(machine, goal, &caller, body.depth);
+            reason.0[0].note = caller.domains(machine, domains);
             attempt.stop(machine, &body, &caller, reason);
         }
         None => attempt.retries += usize::from(attempt.is_at_furthest(&body)),
@@ -122,16 +125,10 @@ fn replace_attempt(machine: &mut Machine, body: &Progress, new: Attempt) -> Fall
 
 fn show_proof(machine: &mut Machine, &[state, ..]: &Arguments) -> Fallible<bool> {
     let proof = progress(machine, state)?.proof(machine);
-    show(machine, &proof)
+    show(machine, Picture::Outline(proof))
 }
 
 fn show_failure(machine: &mut Machine, _: &Arguments) -> Fallible<bool> {
     let query = machine.world.debugger.inquiry.trial(0, 0).and_then(|query| query.attempts.pop());
-    show(machine, &query.unwrap_or_default().outline().shortened())
-}
-
-fn show(machine: &mut Machine, outline: &Outline) -> Fallible<bool> {
-    let output = machine.world.streams.output;
-    let start = if machine.world.streams.position(output).column > 0 { "\n" } else { "" };
-    machine.write_to(output, &format!("{start}{}", outline.draw())).map(|()| true)
+    show(machine, Picture::Outline(query.unwrap_or_default().outline().shortened()))
 }

@@ -48,6 +48,8 @@ pub enum Code {
     TooMany,
     Exception,
     Memory,
+    Loop,
+    Logic,
     False,
     Games,
     Changed,

@@ -10,9 +10,16 @@ pub struct LibraryFile {
     pub text: &'static str,
 }
 
+/// A module is one file, and then any parts of it, which are in the folder of the same name.
 macro_rules! library {
-    ($($name:literal,)*) => {
-        &[$(LibraryFile { name: $name, text: include_str!(concat!("library/", $name, ".pl")) }),*]
+    ($($name:literal $([$($part:literal),*])?,)*) => {
+        &[$(LibraryFile {
+            name: $name,
+            text: concat!(
+                include_str!(concat!("library/", $name, ".pl")),
+                $($(include_str!(concat!("library/", $name, "/", $part, ".pl")),)*)?
+            ),
+        }),*]
     };
 }
 
@@ -47,9 +54,11 @@ pub const LIBRARY: &[LibraryFile] = library![
     "lists",
     "loading",
     "messages",
+    "mistakes" ["evidence", "clauses", "repairs", "wording", "control", "values", "arguments",
+                "arithmetic", "recursion", "grammars", "loops", "answers"],
     "modules",
     "nb_set",
-    "observe",
+    "observe" ["tables"],
     "option",
     "ordsets",
     "pairs",
@@ -61,6 +70,7 @@ pub const LIBRARY: &[LibraryFile] = library![
     "readutil",
     "rehearsal",
     "reshaping",
+    "search_tree",
     "solutions",
     "streams",
     "strings",

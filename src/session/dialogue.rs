@@ -45,7 +45,9 @@ pub fn converse(
         let message = match outcome {
             Outcome::Stopped(Stop::Halt(status)) => return Ok(status),
             // The line break follows the `^C` that a terminal shows.
-            Outcome::Stopped(Stop::Interrupt) => Some("\n% Interrupted.\n".into()),
+            Outcome::Stopped(Stop::Interrupt) => {
+                Some(format!("\n{}", crate::debug::explain_interrupt(machine, query)))
+            }
             Outcome::Stopped(Stop::Abort) => Some("% Execution aborted.\n".into()),
             Outcome::Stopped(Stop::TimeLimit) => Some("% Time limit exceeded.\n".into()),
             Outcome::Failed if gives_notes => diagnostics::note_on_failure(machine, query, answers),

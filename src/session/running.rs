@@ -49,7 +49,8 @@ impl Outcome {
             Outcome::Unreadable(error) => {
                 Some(diagnostics::unreadable_query(machine, query.unwrap_or_default(), *error))
             }
-            Outcome::Exception(ball) => Some(diagnostics::uncaught(machine, ball, query)),
+            Outcome::Exception(ball) => crate::debug::explain_overflow(machine, ball, query)
+                .or_else(|| Some(diagnostics::uncaught(machine, ball, query))),
             _ => None,
         }
     }

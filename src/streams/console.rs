@@ -23,9 +23,9 @@ pub trait Console {
         false
     }
 
-    /// How many characters fit on a line.
+    /// How many characters fit on a line. Only a screen has a limit.
     fn width(&self) -> usize {
-        100
+        usize::MAX
     }
 
     /// The next line that the program reads, with its `\n`, or `None` at the end of the input.

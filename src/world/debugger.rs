@@ -7,6 +7,48 @@ use crate::term::Functor;
 pub struct Debugger {
     pub tracer: Tracer,
     pub inquiry: Inquiry,
+    /// If a front end sets this, what would be drawn on the console is put here for it instead.
+    pub pictures: Option<Vec<Picture>>,
+    /// How many machines this one is a throw-away copy of, one inside the other.
+    pub replica_nesting: usize,
+}
+
+pub enum Picture {
+    /// From `why/1` or `why_all/1`.
+    Outline(Outline),
+    SearchTree(SearchTree),
+}
+
+pub struct SearchTree {
+    /// In the order of execution, so the root is first and a parent is before its children.
+    pub nodes: Vec<Node>,
+    /// The numbered clauses, and a note for each limit that was met.
+    pub legend: Vec<String>,
+}
+
+/// A node of an SLD tree, with the edge that leads to it. The texts are parts of one line.
+pub struct Node {
+    pub parent: Option<usize>,
+    pub kind: NodeKind,
+    pub goals: Vec<String>,
+    /// The number of a clause, such as `(2)`, or words, such as `else`.
+    pub edge: String,
+    pub bindings: Vec<String>,
+    /// The clause that the edge stands for.
+    #[allow(dead_code, reason = "only a front end that takes the data reads it")]
+    pub clause: Option<Place>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum NodeKind {
+    Goals,
+    Success,
+    Failure,
+    Error,
+    /// A branch that a cut discarded.
+    Pruned,
+    /// A branch that goes on beyond a limit.
+    CutOff,
 }
 
 #[derive(Clone, Copy, PartialEq, Default)]
@@ -75,6 +117,7 @@ pub struct Line {
     /// Goes under the text, such as `with X = 1`.
     pub note: Option<String>,
     /// The clause or the goal that the line is about.
+    #[allow(dead_code, reason = "only a front end that takes the data reads it")]
     pub place: Option<Place>,
     /// How many lines this one stands for, if it marks a gap.
     pub hidden: usize,

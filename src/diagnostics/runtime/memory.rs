@@ -11,14 +11,17 @@ use crate::term::Atom;
 use crate::world::Machine;
 
 pub fn explain(machine: &mut Machine, sites: &[Caller]) -> Diagnostic {
+    let tables = super::tables::overflow(machine, sites.first().map(|site| site.goal().place()));
+    tables.unwrap_or_else(|| cause(machine, sites)).note(memory_limit_note(machine))
+}
+
+pub fn memory_limit_note(machine: &Machine) -> String {
     let limit = machine.limits.memory;
     let size = match limit {
         0x10_0000.. => format!("{} MiB", limit >> 20),
         _ => format!("{limit} bytes"),
     };
-    let tables = super::tables::overflow(machine, sites.first().map(|site| site.goal().place()));
-    (tables.unwrap_or_else(|| cause(machine, sites)))
-        .note(format!("the memory limit of {size} was reached; `--stack-limit` sets it"))
+    format!("the memory limit of {size} was reached; `--stack-limit` sets it")
 }
 
 fn error(title: impl Into<String>) -> Diagnostic {

@@ -18,6 +18,7 @@ use crate::world::Machine;
 use callers::Caller;
 use procedures::{not_dynamic, unknown};
 
+pub use memory::memory_limit_note;
 pub use procedures::changes_static;
 pub use wording::not_a_function;
 

@@ -2,6 +2,7 @@
 
 mod chain;
 mod clause;
+mod copy;
 mod index;
 mod names;
 mod predicate;

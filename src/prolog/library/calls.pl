@@ -68,7 +68,7 @@ is_control(Goal) :- functor(Goal, Name, 2), memberchk(Name, [',', ;, ->, *->]).
 % An observer of the solver in observe.pl, whose state is the level of the next call.
 within(Search, Event, Level, Next) :-
     (   Event = call(step(_:Goal, Kind, _), How)
-    ->  ( Kind == plain -> How = compiled ; How = followed ),
+    ->  ( ( Kind == plain ; Kind == tabled ) -> How = compiled ; How = followed ),
         (   Level > 1, is_inline(Goal)
         ->  Next = Level
         ;   Search = search(Limit, Deepest),

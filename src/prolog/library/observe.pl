@@ -15,6 +15,8 @@
 %   fail(Step, Inner)        It has no more answers. Inner is the state that its inside began in.
 %   exception(Ball)          An error leaves it.
 %   refuted                  The goal inside a negation has succeeded.
+%   reads_table              A tabled goal takes an answer from a table that is being shown. If the
+%                            observer fails this event, it is shown how that answer follows too.
 %   cut(Site)                A cut has run.
 %   either(Goal, Site)       A disjunction starts, with its left side.
 %   or(Site)                 Its right side starts.
@@ -24,6 +26,7 @@
 %
 % A Step is step(Module:Goal, Kind, Site), where Kind is one of
 %   clauses(Head)            a predicate of the user's
+%   tabled                   one that has a table, which is never bypassed
 %   negation(Goal)           \+/1 or not/1
 %   unfolds(Goal)            call/N, once/1 or phrase/2,3, which amount to another goal
 %   meta, plain              any other of the system's, with or without `:` arguments
@@ -62,7 +65,32 @@
     ).
 
 watch(Watch) :-
-    ( nb_current('$watch', Value), compound(Value) -> Watch = Value ; Watch = none ).
+    ( '$compound_global'('$watch', Value) -> Watch = Value ; Watch = none ).
+
+%!  '$goal_variables'(+Goal, -Names) is det.
+%
+%   Lists Name=Variable for those variables of Goal that the running query names. If it names none
+%   of them, as in a directive, each gets a letter.
+'$goal_variables'(Goal, Names) :-
+    '$query_variables'(Given),
+    term_variables(Goal, Variables),
+    convlist(query_name(Given), Variables, Named),
+    ( Named == [] -> foldl(lettered, Variables, Names, 0, _) ; Names = Named ).
+
+query_name(Given, Variable, Name=Variable) :- member(Name=Other, Given), Other == Variable, !.
+
+lettered(Variable, Name=Variable, Index, Next) :-
+    format(atom(Name), '~W', ['$VAR'(Index), [numbervars(true)]]),
+    Next is Index + 1.
+
+%!  '$domains'(+Goal, -Domains) is det.
+%
+%   Lists Variable-Domain for the variables of Goal that library(clpfd) constrains.
+'$domains'(Goal, Domains) :-
+    term_variables(Goal, Variables),
+    convlist(with_domain, Variables, Domains).
+
+with_domain(Variable, Variable-Domain) :- get_attr(Variable, '$clpfd', _), fd_dom(Variable, Domain).
 
 % Goals
 
@@ -72,7 +100,9 @@ step(Goal, Site, Observer, S0, S) :-
     '$mark'(Outside),
     call(Observer, call(Step, How), S0, Inner0),
     '$mark'(Before),
-    (   run(How, Step, Observer, Inner0, Inner),
+    (   (   '$compound_global'('$showing', _) -> run_harmlessly(How, Step, Observer, Inner0, Inner)
+        ;   run(How, Step, Observer, Inner0, Inner)
+        ),
         '$mark'(After),
         % A goal that leaves no choice point of its own gets none from here.
         (   After =:= Before + 1
@@ -97,7 +127,8 @@ control(phrase(Rule, List, Rest), Module, unfolds(Module:Goal)) :-
     is_of_type(list_or_partial_list, Rest),
     extended(Module:Rule, [List, Rest], Module:Goal),
     '$goal_kind'(Module:Goal, Kind),
-    compound(Kind).
+    ( Kind = clauses(_) ; Kind = tabled ),
+    !.
 control(Call, Module, unfolds(Goal)) :-
     Call =.. [call, Closure|Arguments],
     extended(Module:Closure, Arguments, Goal).
@@ -128,6 +159,7 @@ follow(unfolds(Module:Goal), step(_:Whole, _, Site), Observer, S0, S) :-
     ->  ( condition((Goal -> true), Goal, Module, Inner, Inner, Observer, S0, S) -> true )
     ;   opaque(Goal, Module, Inner, Observer, S0, S)
     ).
+follow(tabled, step(Goal, _, _), Observer, S0, S) :- follow_tabled(Goal, Observer, S0, S).
 follow(meta, Step, Observer, S0, S) :- with_callbacks(Step, Observer, S0, S).
 follow(plain, Step, Observer, S0, S) :- with_callbacks(Step, Observer, S0, S).
 

@@ -84,6 +84,7 @@ enter(step(Goal, Kind, _), How, Caller, Frame) :-
 
 has_no_ports(_:Goal, Kind) :-
     Kind \= clauses(_),
+    Kind \== tabled,
     callable(Goal),
     functor(Goal, Name, _),
     memberchk(Name, [ call, \+, !, halt, why, why_all, search_tree, trace, notrace, tracing, debug,
@@ -95,7 +96,7 @@ retry_point(Start) :- arg(2, Start, true), nb_setarg(2, Start, false), retry_poi
 ports(exit(step(_:Goal, Kind, _), Inner, More), Caller) :- !,
     (   is_same_frame(Inner, Caller)
     ->  ( Goal = \+(_) -> port(redo, Caller) ; true )
-    ;   ( More == more, ( Kind == plain ; '$is_skipping' ) -> redo_on_backtracking(Inner) ; true ),
+    ;   ( More == more, ( Kind == plain ; Kind == tabled ; '$is_skipping' ) -> redo_on_backtracking(Inner) ; true ),
         port(exit, Inner)
     ).
 ports(fail(_, Inner), Caller) :- !, ( is_same_frame(Inner, Caller) -> true ; port(fail, Inner) ).

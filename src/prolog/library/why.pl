@@ -12,20 +12,58 @@
 
 %!  why(:Goal) is semidet.
 %
-%   Runs Goal once, and shows its proof, or else where each clause stopped.
+%   Runs Goal once, and shows its proof, or else where each clause stopped. If the run has the
+%   signs of a common mistake, a note names it.
 why(Goal) :-
     (   '$why_is_running'
     ->  once(Goal)
     ;   setup_call_cleanup('$why_start', explain(Goal), '$why_stop')
     ).
 
+%!  why_all(:Goal) is det.
+%
+%   Lists the answers of Goal, where two proofs of one answer part, and what each cut discarded.
+%   Goal runs in a copy of the program, so it has no side effects.
+why_all(Goal) :-
+    '$must_be_callable'(Goal),
+    '$goal_variables'(Goal, Names),
+    (   '$in_replica'([], '$account_for_answers'(Goal, Names, Account), Account)
+    ->  Account = Lines-Findings,
+        '$show_outline'(Lines),
+        show_findings(Findings)
+    ;   Reason = 'it needs input, files, or too much time or memory',
+        throw(error(permission_error(explain, goal, Goal), context(why_all/1, Reason)))
+    ).
+
+% The search for a mistake comes first, since Goal may change the database, or never end.
 explain(Goal) :-
+    '$must_be_callable'(Goal),
+    '$goal_variables'(Goal, Names),
+    (   '$in_replica'([], '$find_mistakes'(Goal, Names, Found), Found)
+    ->  Found = Outlook-Findings
+    ;   Outlook-Findings = ends-[]
+    ),
+    (   Outlook == ends
+    ->  draw(Goal, Findings)
+    ;   show_findings(Findings),
+        (   Outlook == endless -> abort
+        % Only compiled code leaves the backtrace that the message for an error is made from.
+        ;   Outlook == raises -> once(Goal)
+        ;   draw(Goal, [])
+        )
+    ).
+
+draw(Goal, Findings) :-
     '$why_attempt'(0, 0),
     (   '$observe'(Goal, event, why(owner(0, 0, none), 0, [], 0, 0), State)
-    ->  '$why_show_proof'(State)
+    ->  '$why_show_proof'(State),
+        show_findings(Findings)
     ;   '$why_show_failure',
+        show_findings(Findings),
         fail
     ).
+
+show_findings(Findings) :- forall(member(Finding, Findings), '$show_finding'(Finding)).
 
 event(call(step(_:Goal, Kind, _), How), Caller, why(owner(Depth, Number, Clause), 0, [], 0, 0)) :-
     '$why_call'(Caller, Depth, Number, Follows),
@@ -34,7 +72,7 @@ event(call(step(_:Goal, Kind, _), How), Caller, why(owner(Depth, Number, Clause)
     ;   Follows == false
     ->  How = compiled, Clause = unfollowed
     ;   How = followed, Clause = none,
-        ( Kind = clauses(_) -> true ; '$why_attempt'(Depth, Number) )
+        ( ( Kind = clauses(_) ; Kind == tabled ) -> true ; '$why_attempt'(Depth, Number) )
     ).
 event(clause(Clause, _), why(owner(Depth, Number, _), _, _, _, _),
       why(owner(Depth, Number, Clause), 0, [], 0, 0)) :-
@@ -47,7 +85,9 @@ event(exit(step(_:Goal, _, Site), Inner, _), State0, State) :-
     ;   add(proved(Goal, Site, Inner), State0, State)
     ).
 event(fail(Step, why(owner(Depth, Number, _), _, _, _, _)), State, State) :-
-    '$why_fail'(Depth, Number, Step, State).
+    Step = step(Goal, Kind, _),
+    ( Kind == plain -> '$domains'(Goal, Domains) ; Domains = [] ),
+    '$why_fail'(Depth, Number, Step-Domains, State).
 event(refuted, State, State) :-
     '$why_refuted'(State).
 event(cut(_), State0, State) :-
