@@ -1,14 +1,10 @@
 //! `help/0`, `help/1` and `apropos/1`.
 
-use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use super::catalogue::{Entry, commented_entries, system_entries};
-use crate::compile::is_system_module;
-use crate::machine::database::Definition;
-use crate::source::FileId;
+use super::articles::{self, Article};
 use crate::syntax::indicator;
-use crate::term::{Fallible, Functor, atoms};
+use crate::term::{Fallible, atoms};
 use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
@@ -35,23 +31,9 @@ Tab completes names, the up arrow recalls queries, and Ctrl-C stops a running qu
 /// How many of the program's predicates the overview names.
 const MAX_LISTED: usize = 40;
 
-/// What is said of one predicate.
-struct Article {
-    functor: Functor,
-    heading: String,
-    description: Vec<String>,
-}
-
-impl From<&Entry<'_>> for Article {
-    fn from(entry: &Entry) -> Article {
-        let description = entry.description.iter().map(|&line| line.into()).collect();
-        Article { functor: entry.functor, heading: entry.signature.into(), description }
-    }
-}
-
 fn overview(machine: &mut Machine, _: &Arguments) -> Fallible<bool> {
     let mut text = OVERVIEW.to_string();
-    let articles = program_articles(machine);
+    let articles = articles::of_program(machine, atoms::USER);
     if !articles.is_empty() {
         text.push_str("\nThe loaded program defines:\n");
     }
@@ -71,17 +53,13 @@ fn help(machine: &mut Machine, &[topic, ..]: &Arguments) -> Fallible<bool> {
         ("/" | "//", 2) => machine.read_indicator(topic)?,
         _ => written,
     };
-    let mut articles = all_articles(machine);
+    let mut articles = articles::callable(machine, atoms::USER);
     articles.retain(|article| article.functor.name() == wanted.name());
     // With the wrong arity, the other arities are the best help.
     if topic.is_compound() && articles.iter().any(|article| article.functor == wanted) {
         articles.retain(|article| article.functor == wanted);
     }
-    let mut text = String::new();
-    for article in &articles {
-        _ = writeln!(text, "{}", article.heading);
-        article.description.iter().for_each(|line| _ = writeln!(text, "    {line}"));
-    }
+    let mut text: String = articles.iter().map(Article::to_string).collect();
     if articles.is_empty() {
         let name = wanted.name().text();
         _ = writeln!(text, "No predicate is called {name}.");
@@ -103,54 +81,11 @@ fn apropos(machine: &mut Machine, &[word, ..]: &Arguments) -> Fallible<bool> {
 fn summaries(machine: &Machine, word: &str) -> String {
     let word = word.to_lowercase();
     let mut text = String::new();
-    for Article { functor, description, .. } in all_articles(machine) {
+    for Article { functor, description, .. } in articles::callable(machine, atoms::USER) {
         let (indicator, description) = (indicator(functor), description.join(" "));
         if format!("{indicator} {description}").to_lowercase().contains(&word) {
             _ = writeln!(text, "{indicator:<24} {description}");
         }
     }
     text
-}
-
-/// The program's predicates, then those of the system's that it has not replaced.
-fn all_articles(machine: &Machine) -> Vec<Article> {
-    let mut entries = system_entries(&machine.builtins);
-    entries.retain(|entry| {
-        !matches!(machine.database.resolve(atoms::USER, entry.functor), Definition::Clauses(_))
-    });
-    program_articles(machine).into_iter().chain(entries.iter().map(Article::from)).collect()
-}
-
-/// The predicates that a query can call and a program defined, in the order of their source.
-fn program_articles(machine: &Machine) -> Vec<Article> {
-    let database = &machine.database;
-    let mut by_file: BTreeMap<Option<FileId>, Vec<(u32, Functor)>> = BTreeMap::new();
-    for (id, predicate) in database.predicates() {
-        if !is_system_module(predicate.module)
-            && database.resolve(atoms::USER, predicate.functor) == Definition::Clauses(id)
-        {
-            let source = predicate.clauses().iter().find_map(|clause| clause.source);
-            let place = (source.map_or(0, |source| source.offset), predicate.functor);
-            by_file.entry(source.map(|source| source.file)).or_default().push(place);
-        }
-    }
-    let mut articles = Vec::new();
-    for (file, mut places) in by_file {
-        let file = file.map(|file| &machine.world.files[file as usize]);
-        let entries = file.map_or(Vec::new(), |file| commented_entries(&file.text));
-        places.sort_by_key(|place| place.0);
-        for (_, functor) in places {
-            let count = articles.len();
-            articles
-                .extend(entries.iter().filter(|entry| entry.functor == functor).map(Article::from));
-            if articles.len() == count {
-                let description = vec![match file {
-                    Some(file) => format!("Defined in {}, with no %! comment.", file.name),
-                    None => "A dynamic predicate of the program.".into(),
-                }];
-                articles.push(Article { functor, heading: indicator(functor), description });
-            }
-        }
-    }
-    articles
 }

@@ -1,10 +1,12 @@
 //! The query loop, its answers, and the consoles that it runs on.
 
 mod answer;
+pub mod articles;
 pub mod catalogue;
 mod dialogue;
 mod help;
 pub mod input;
+pub mod lookup;
 mod running;
 mod setup;
 #[cfg(test)]

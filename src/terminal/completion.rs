@@ -5,29 +5,19 @@ use std::path::is_separator;
 
 use rustyline::completion::Pair;
 
-use crate::compile::is_system_module;
-use crate::machine::database::Definition;
-use crate::session::catalogue::system_entries;
-use crate::syntax::{Lexer, Problem, TokenKind, is_alphanumeric, quoted_atom};
-use crate::term::{Atom, Dialect, atoms};
-use crate::world::Machine;
+use crate::session::lookup::started_name;
+use crate::syntax::{Lexer, Problem, TokenKind, quoted_atom};
+use crate::term::{Atom, Dialect};
 
 /// Text after which a bare name is a program's.
 const LOADERS: [&str; 4] = ["consult(", "reconsult(", "ensure_loaded(", "use_module("];
 
-/// The name of every predicate that a query can call.
-pub fn predicate_names(machine: &Machine) -> BTreeSet<&'static str> {
-    let database = &machine.database;
-    let own = (database.predicates().map(|(_, predicate)| predicate))
-        .filter(|predicate| !is_system_module(predicate.module))
-        .map(|predicate| predicate.functor)
-        .filter(|&functor| database.resolve(atoms::USER, functor) != Definition::None);
-    let provided = system_entries(&machine.builtins).into_iter().map(|entry| entry.functor);
-    own.chain(provided).map(|functor| functor.name().text()).collect()
-}
-
 /// Where the last word of `typed` starts, and what may replace it.
-pub fn complete(typed: &str, predicates: &BTreeSet<&str>, dialect: Dialect) -> (usize, Vec<Pair>) {
+pub fn complete(
+    typed: &str,
+    predicates: &BTreeSet<String>,
+    dialect: Dialect,
+) -> (usize, Vec<Pair>) {
     if let Some(token) = Lexer::new(typed, 0, dialect).last()
         && token.kind == TokenKind::Bad(Problem::UnclosedQuote)
     {
@@ -43,7 +33,8 @@ pub fn complete(typed: &str, predicates: &BTreeSet<&str>, dialect: Dialect) -> (
             files(folder, prefix).into_iter().map(offer).collect(),
         );
     }
-    let (before, prefix) = typed.split_at(typed.trim_end_matches(is_alphanumeric).len());
+    let Some(prefix) = started_name(typed, dialect) else { return (typed.len(), Vec::new()) };
+    let before = &typed[..typed.len() - prefix.len()];
     let offer = |name: &str| Pair {
         display: name.into(),
         replacement: quoted_atom(Atom::new(name)).into(),
@@ -56,8 +47,13 @@ pub fn complete(typed: &str, predicates: &BTreeSet<&str>, dialect: Dialect) -> (
         );
     }
     if offers.is_empty() && !prefix.is_empty() {
-        offers
-            .extend(predicates.iter().copied().filter(|name| name.starts_with(prefix)).map(offer));
+        offers.extend(
+            predicates
+                .iter()
+                .map(String::as_str)
+                .filter(|name| name.starts_with(prefix))
+                .map(offer),
+        );
     }
     (before.len(), offers)
 }

@@ -9,9 +9,10 @@ use rustyline::hint::{Hint, Hinter};
 use rustyline::validate::Validator;
 use rustyline::{Context, Helper};
 
-use super::completion::{complete, predicate_names};
+use super::completion::complete;
+use crate::session::articles::callable_names;
 use crate::syntax::{Lexer, Problem, Token, TokenKind};
-use crate::term::Dialect;
+use crate::term::{Dialect, atoms};
 use crate::world::Machine;
 
 const VARIABLE: &str = "\x1b[36m";
@@ -28,7 +29,7 @@ pub struct QueryHelper {
     /// The earlier lines of the query.
     unfinished: String,
     dialect: Dialect,
-    predicates: BTreeSet<&'static str>,
+    predicates: BTreeSet<String>,
     /// The line has been entered, so no bracket is to stay marked.
     is_entered: std::cell::Cell<bool>,
 }
@@ -38,7 +39,7 @@ impl QueryHelper {
         QueryHelper {
             unfinished: unfinished.into(),
             dialect: machine.world.syntax.dialect,
-            predicates: predicate_names(machine),
+            predicates: callable_names(machine, atoms::USER),
             is_entered: false.into(),
         }
     }
