@@ -18,6 +18,8 @@ mod debug;
 mod diagnostics;
 mod host;
 mod load;
+#[cfg(feature = "lsp")]
+mod lsp;
 mod machine;
 #[cfg(feature = "cli")]
 mod mark;

@@ -2,6 +2,8 @@
 
 mod check;
 mod choices;
+#[cfg(feature = "lsp")]
+mod lsp;
 mod mark;
 mod replay;
 mod session;
@@ -56,6 +58,9 @@ enum Command {
     Mark(mark::Arguments),
     #[command(name = mark::WORKER, hide = true)]
     MarkWorker,
+    /// Serve an editor, by the Language Server Protocol on standard input and output
+    #[cfg(feature = "lsp")]
+    Lsp(lsp::Arguments),
     /// Print the script that makes a shell complete these options
     Completions { shell: clap_complete::Shell },
 }
@@ -74,6 +79,8 @@ fn run(CommandLine { command, session }: CommandLine) -> i32 {
         Some(Command::Check(arguments)) => check::run(arguments),
         Some(Command::Mark(arguments)) => mark::run(arguments),
         Some(Command::MarkWorker) => mark::work(),
+        #[cfg(feature = "lsp")]
+        Some(Command::Lsp(arguments)) => lsp::run(arguments),
         Some(Command::Completions { shell }) => print_completions(shell),
     }
 }

@@ -1,0 +1,111 @@
+//! The language server. `docs/editors.md` says what it offers.
+//!
+//! `workspace` holds the open documents, and analyses the programs that they belong to. The other
+//! files turn what an analysis knows into the protocol's replies.
+
+mod disk;
+mod document;
+mod loaders;
+mod navigation;
+mod positions;
+mod problems;
+mod program;
+mod rename;
+mod server;
+mod transport;
+mod workspace;
+
+use std::io;
+use std::sync::mpsc;
+
+use lsp_server::{ErrorCode, Message, Request, ResponseError};
+use lsp_types::notification::{Exit, Notification};
+use lsp_types::request::{Initialize, Request as _, Shutdown};
+use serde_json::Value;
+
+use crate::term::Dialect;
+use server::Server;
+
+/// How programs are read.
+#[derive(Clone, Copy)]
+pub struct Options {
+    pub dialect: Dialect,
+    /// They may call the bundled games.
+    pub has_games: bool,
+}
+
+enum Event {
+    Message(Message),
+    /// What is wrong with a message that could not be read.
+    Malformed(io::Error),
+    InputEnded,
+}
+
+enum Stage {
+    Starting,
+    Serving(Box<Server>),
+    ShutDown,
+}
+
+type Reply<T> = Result<T, ResponseError>;
+
+fn error(code: ErrorCode, message: impl Into<String>) -> ResponseError {
+    ResponseError { code: code as i32, message: message.into(), data: None }
+}
+
+/// Serves the client on standard input and output. Tells whether it asked for a shutdown.
+pub fn serve(options: Options) -> io::Result<bool> {
+    let (sender, events) = mpsc::channel();
+    transport::listen(sender);
+    let mut stage = Stage::Starting;
+    loop {
+        let waiting = events.try_recv().ok();
+        // Of a burst of changes, only the last is analysed.
+        let is_in_burst = matches!(waiting, Some(Event::Message(Message::Notification(_))));
+        if let Stage::Serving(server) = &mut stage
+            && !is_in_burst
+        {
+            server.publish()?;
+        }
+        match waiting.or_else(|| events.recv().ok()).unwrap_or(Event::InputEnded) {
+            Event::Message(Message::Request(request)) => {
+                transport::reply(Some(request.id.clone()), answer(&mut stage, options, request))?;
+            }
+            Event::Message(Message::Notification(news)) if news.method == Exit::METHOD => break,
+            Event::Message(Message::Notification(news)) => {
+                if let Stage::Serving(server) = &mut stage {
+                    server.hear(news)?;
+                }
+            }
+            Event::Message(Message::Response(_)) => {}
+            Event::Malformed(cause) => {
+                transport::reply(None, Err(error(ErrorCode::ParseError, cause.to_string())))?;
+            }
+            Event::InputEnded => break,
+        }
+    }
+    Ok(matches!(stage, Stage::ShutDown))
+}
+
+fn answer(stage: &mut Stage, options: Options, request: Request) -> Reply<Value> {
+    match (&mut *stage, request.method.as_str()) {
+        (Stage::Starting, Initialize::METHOD) => {
+            let server = Server::new(options, transport::parameters(request.params)?);
+            let description = server.description();
+            *stage = Stage::Serving(Box::new(server));
+            transport::result(description)
+        }
+        (Stage::Starting, _) => {
+            Err(error(ErrorCode::ServerNotInitialized, "the first request must be `initialize`"))
+        }
+        (Stage::Serving(_), Initialize::METHOD) => {
+            Err(error(ErrorCode::InvalidRequest, "the server is initialized already"))
+        }
+        (Stage::Serving(_), Shutdown::METHOD) => {
+            *stage = Stage::ShutDown;
+            Ok(Value::Null)
+        }
+        (Stage::Serving(server), _) => server.answer(request),
+        (Stage::ShutDown, _) => Err(error(ErrorCode::InvalidRequest, "the server has shut down")),
+    }
+}
