@@ -6,7 +6,6 @@
 
 mod base_cases;
 mod program;
-#[cfg_attr(not(test), allow(dead_code, reason = "only editors ask for symbols"))]
 pub mod symbols;
 #[cfg(test)]
 mod tests;
