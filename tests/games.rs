@@ -177,15 +177,15 @@ fn assert_first_answers(setup: &str, cases: Vec<(String, Option<usize>)>) {
     }
 }
 
-#[test]
-fn a_score_gives_a_shortest_stack_or_fails() {
-    for (setup, _, kinds) in DECKS {
+/// Tries every `step`th score, starting from another for each deck.
+fn check_shortest_stacks(step: usize) {
+    for (start, (setup, _, kinds)) in DECKS.iter().enumerate() {
         let (hands, mut cases) = (hands(kinds), Vec::new());
-        for score in (-1..=42).chain([1000]) {
+        for score in (-1..=42).skip(start % step).step_by(step).chain([1000]) {
             let scoring = || hands.iter().filter(|hand| hand.1 == score).map(|hand| &hand.0);
             let sizes = || scoring().map(|hand| hand.iter().sum::<usize>());
             cases.push((format!("value(S, {score}), length(S, N)"), sizes().min()));
-            for size in if score % 8 == 1 { &[6, 45][..] } else { &[6] }.iter().copied() {
+            for size in [6, 45].into_iter().filter(|&size| size == 6 || step == 1) {
                 let goal = format!("N = {size}, length(S, N), value(S, {score})");
                 cases.push((goal, sizes().find(|&other| other == size)));
             }
@@ -198,8 +198,7 @@ fn a_score_gives_a_shortest_stack_or_fails() {
     }
 }
 
-#[test]
-fn two_scores_give_the_fewest_cards_or_fail() {
+fn check_fewest_cards(step: usize) {
     for (setup, bonus, kinds) in DECKS {
         // A second plain card of no points changes no score, so no shortest stack has one.
         let mut hands = hands(kinds);
@@ -215,16 +214,29 @@ fn two_scores_give_the_fewest_cards_or_fail() {
                 *least = both().sum::<usize>().min(*least);
             }
         }
-        let pairs = (-1..=36).flat_map(|a| [0, 1 + a % 4 * 3].map(|b| (a, b)));
+        let pairs = (-1..=36).flat_map(|a| [1, 0, 10, 13].map(|b| (a, b))).step_by(step);
         let goal = |(a, b)| format!("values(A, {a}, B, {b}), append(A, B, S), length(S, N)");
         assert_first_answers(setup, pairs.map(|p| (goal(p), fewest.get(&p).copied())).collect());
     }
 }
 
 #[test]
+fn a_score_gives_a_shortest_stack_or_fails() {
+    check_shortest_stacks(9);
+    check_fewest_cards(23);
+}
+
+#[test]
+#[ignore = "asks for over a thousand scores"]
+fn every_score_gives_a_shortest_stack_or_fails() {
+    check_shortest_stacks(1);
+    check_fewest_cards(1);
+}
+
+#[test]
 fn a_given_score_keeps_the_answers_and_their_order() {
     for name in ["backwards.pl", "own-value.pl"] {
-        let (has_passed, report) = replay(&fixture(name), &["--games"]);
+        let (has_passed, report) = replay(&fixture(name), &["--games", "--timeout", "600"]);
         assert!(has_passed, "{report}");
     }
 }

@@ -174,3 +174,10 @@ fn a_protocol_holds_the_dialogue() {
          ?- write(a), read(_), fail.\nab.\n\nfalse.\n\n?- noprotocol.\n"
     );
 }
+
+#[test]
+fn answers_are_cut_at_the_depth_that_the_flag_asks_for() {
+    let typed = "set_prolog_flag(answer_write_options, [max_depth(4)]).\nnumlist(1, 9, L).\n";
+    let printed = outcome(Command::new(BINARY).write_stdin(typed).output().unwrap()).1;
+    assert!(printed.contains("L = [1, 2, 3|...]."), "{printed}");
+}

@@ -44,7 +44,8 @@ impl Answer {
         for (Line { names: mut sides, value }, extent) in lines.into_iter().zip(sized) {
             if let Some((value, extent)) = value.zip(extent) {
                 options.priority = if sides.is_empty() { GOAL_PRIORITY } else { VALUE_PRIORITY };
-                options.max_depth = extent.depth.unwrap_or(0);
+                let asked = Some(machine.world.answer_depth).filter(|&depth| depth > 0);
+                options.max_depth = extent.depth.into_iter().chain(asked).min().unwrap_or(0);
                 sides.push(machine.show(value, &options));
             }
             let equations: Vec<String> = sides.windows(2).map(|pair| pair.join(" = ")).collect();

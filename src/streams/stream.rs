@@ -23,7 +23,7 @@ pub enum Device {
     Screen,
     /// Standard error.
     Diagnostics,
-    Reader(FileReader),
+    Reader(Box<FileReader>),
     Writer(BufWriter<Box<dyn File>>),
     /// Input that is all in [`Stream::pending`].
     Text,

@@ -167,14 +167,29 @@ impl Heap {
     }
 
     fn unpack(&self, string: Cell, part: Range<usize>) -> String {
-        let payload = &self.cells[self.slots(string)];
         let mut bytes = Vec::with_capacity(part.len() + 2 * BYTES_PER_CELL);
+        self.append_part(string, part, &mut bytes);
+        String::from_utf8(bytes).unwrap_or_default()
+    }
+
+    fn append_part(&self, string: Cell, part: Range<usize>, bytes: &mut Vec<u8>) {
+        let (payload, start) = (&self.cells[self.slots(string)], bytes.len());
         for cell in &payload[part.start / BYTES_PER_CELL..part.end.div_ceil(BYTES_PER_CELL)] {
             bytes.extend_from_slice(&cell.unpacked().to_le_bytes()[..BYTES_PER_CELL]);
         }
-        bytes.drain(..part.start % BYTES_PER_CELL);
-        bytes.truncate(part.len());
-        String::from_utf8(bytes).unwrap_or_default()
+        bytes.drain(start..start + part.start % BYTES_PER_CELL);
+        bytes.truncate(start + part.len());
+    }
+
+    /// The texts of two strings joined, with no copy of either on the way.
+    pub fn joined_strings(&self, strings: [Cell; 2]) -> Option<String> {
+        let length = |term| (self.kind(term) == Kind::String).then(|| self.measures(term).0);
+        let lengths = [length(strings[0])?, length(strings[1])?];
+        let mut bytes = Vec::with_capacity(lengths[0] + lengths[1] + BYTES_PER_CELL);
+        for (string, length) in strings.into_iter().zip(lengths) {
+            self.append_part(string, 0..length, &mut bytes);
+        }
+        String::from_utf8(bytes).ok()
     }
 
     /// How many characters a string has, found without reading them.

@@ -52,6 +52,8 @@ pub struct World {
     pub indexed_atoms: Vec<(Atom, Option<Rc<[usize]>>)>,
     /// `halt/1` has named the exit status, so errors while loading do not change it.
     pub has_chosen_status: bool,
+    /// The `max_depth` of the flag `answer_write_options`. With 0, answers are shown whole.
+    pub answer_depth: usize,
     pub reporter: Rc<dyn Reporter>,
 }
 
@@ -85,6 +87,7 @@ impl World {
             numbers_given: 0,
             indexed_atoms: Vec::new(),
             has_chosen_status: false,
+            answer_depth: 0,
             reporter,
         }
     }

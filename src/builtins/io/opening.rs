@@ -102,7 +102,7 @@ fn open(
         Mode::Read => {
             let mut reader = FileReader::new(opened, found.is_some_and(|found| found.is_file));
             reader.heeds_mark = mark != Some(false);
-            Device::Reader(reader)
+            Device::Reader(Box::new(reader))
         }
         _ => Device::Writer(BufWriter::new(opened)),
     };

@@ -40,8 +40,13 @@ fn write(
     ending: &str,
 ) -> Fallible<bool> {
     let id = text_output(machine, stream)?;
-    if let Some(atom) = term.as_atom().filter(|_| !options.quoted && ending.is_empty()) {
-        return machine.write_to(id, atom.text()).map(|()| true);
+    if term.tag() == Tag::Atom && term != Cell::NIL && !options.quoted {
+        machine.write_to(id, &machine.atomic_text(term, "atom")?)?;
+        return if ending.is_empty() {
+            Ok(true)
+        } else {
+            machine.write_to(id, ending).map(|()| true)
+        };
     }
     let text = machine.term_text(term, &options)? + ending;
     machine.write_to(id, &text).map(|()| true)

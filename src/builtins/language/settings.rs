@@ -150,6 +150,7 @@ fn change_setting(machine: &mut Machine, &[flag, value, ..]: &Arguments) -> Fall
             "error" => OccursCheck::Error,
             _ => OccursCheck::Off,
         }),
+        "answer_depth" => machine.world.answer_depth = machine.natural(value)?,
         "unknown" => machine.database.unknown_fails = machine.atom(value)?.text() != "error",
         "stack_limit" => match machine.natural(value)? {
             // Below what is in use, not even the query that raises it again could run.

@@ -12,6 +12,7 @@ use crate::world::{Arguments, Builtin, Machine, det};
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
     det("$definition(:Head, -Definition)", "Definition is `protected`, `built_in` or `clauses(Module, Count, Flags)`.", definition),
+    det("$is_own(+Module, +Name, +Arity)", "The program has this predicate in Module itself.", is_own),
     det("$heads(?Name, -Heads)", "Lists Module:Head for each predicate of the user's, imports included.", heads),
     det("$place(+Source, -File, -Line)", "The path, or else the name, and the line.", place),
     det("$library_text(+Head, -Text)", "The clauses of a library predicate as they are written, and those of its helpers.", library_text),
@@ -44,6 +45,14 @@ fn definition(machine: &mut Machine, &[head, definition, ..]: &Arguments) -> Fal
         _ => Cell::named("built_in"),
     };
     machine.unify(definition, found)
+}
+
+fn is_own(machine: &mut Machine, &[module, name, arity, ..]: &Arguments) -> Fallible<bool> {
+    let arity = arity.as_small().and_then(|arity| u8::try_from(arity).ok());
+    let Some(((module, name), arity)) = module.as_atom().zip(name.as_atom()).zip(arity) else {
+        return Ok(false);
+    };
+    Ok(machine.database.defined_in(module, Functor::new(name, arity.into())).is_some())
 }
 
 fn heads(machine: &mut Machine, &[name, list, ..]: &Arguments) -> Fallible<bool> {

@@ -108,6 +108,12 @@ fn concatenate(
     &[start, end, whole, ..]: &Arguments,
     kind: TextAs,
 ) -> Fallible<bool> {
+    if kind == TextAs::String
+        && whole.is_variable()
+        && let Some(text) = machine.heap.joined_strings([start, end])
+    {
+        return machine.unify_text(whole, &text, kind);
+    }
     let read = |term| machine.optional_text(term, kind, "atomic");
     let (start_text, end_text, whole_text) = (read(start)?, read(end)?, read(whole)?);
     let (unknown, text) = match (start_text.as_deref(), end_text.as_deref(), &whole_text) {

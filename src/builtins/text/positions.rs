@@ -116,19 +116,25 @@ impl Indexed {
     }
 }
 
-/// The text of an atom that is short and all ASCII, which needs no index.
+/// Uses the text of an atom that is short and all ASCII, which needs no index.
 #[inline]
-fn plain_atom(term: Cell) -> Option<&'static str> {
-    let text = term.as_atom().filter(|_| term != Cell::NIL)?.text();
-    (text.len() <= LONG_BYTES && text.is_ascii()).then_some(text)
+fn with_plain_atom<T>(term: Cell, using: impl FnOnce(&str) -> Option<T>) -> Option<T> {
+    let if_plain =
+        |text: &str| (text.len() <= LONG_BYTES && text.is_ascii()).then(|| using(text))?;
+    match term.passing_text() {
+        Some(text) => if_plain(&text),
+        None => if_plain(term.as_atom().filter(|_| term != Cell::NIL)?.text()),
+    }
 }
 
 fn atom_length(
     machine: &mut Machine,
     arguments @ &[atom, length, ..]: &Arguments,
 ) -> Fallible<bool> {
-    if let Some(text) = plain_atom(atom).filter(|_| length.is_variable()) {
-        return machine.unify(length, Cell::count(text.len()));
+    if length.is_variable()
+        && let Some(count) = with_plain_atom(atom, |text| Some(text.len()))
+    {
+        return machine.unify(length, Cell::count(count));
     }
     if !machine.heap.dialect.checks_strictly() {
         return text_length(machine, arguments);
@@ -173,8 +179,9 @@ fn slice(
     let kind = if machine.atom(kind)?.text() == "atom" { TextAs::Atom } else { TextAs::String };
     let start = position(machine, before)?.unwrap_or(0);
     let end = start + position(machine, length)?.unwrap_or(0);
-    if let Some(found) = plain_atom(text).and_then(|text| text.get(start..end)) {
-        return machine.unify_text(part, found, kind);
+    let unify = |whole: &str| Some(machine.unify_text(part, whole.get(start..end)?, kind));
+    if let Some(outcome) = with_plain_atom(text, unify) {
+        return outcome;
     }
     let whole = Indexed::of(machine, text, any_text)?;
     if end == start + 1 && end <= whole.length() {

@@ -4,7 +4,8 @@
 %
 %   The program has a predicate Name/Arity.
 current_predicate(Context:Indicator) :-
-    (   nonvar(Indicator), split(Indicator, Context, Module, Name, Arity)
+    (   nonvar(Indicator), Indicator = Own/Count, '$is_own'(Context, Own, Count) -> true
+    ;   nonvar(Indicator), split(Indicator, Context, Module, Name, Arity)
     ->  (   atom(Module), atom(Name), integer(Arity)
         ->  Arity >= 0, Arity =< 255,
             functor(Head, Name, Arity),

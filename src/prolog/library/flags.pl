@@ -21,6 +21,11 @@ current_char_conversion(From, To) :- '$conversions'(From, To, Pairs), member(Fro
 flag(bounded, fixed, false).
 flag(max_integer, fixed, 9223372036854775807).
 flag(min_integer, fixed, -9223372036854775808).
+flag(max_tagged_integer, fixed, 1152921504606846975).
+flag(min_tagged_integer, fixed, -1152921504606846976).
+flag(float_max, fixed, 1.7976931348623157e308).
+flag(float_min, fixed, 2.2250738585072014e-308).
+flag(max_char_code, fixed, 0x10ffff).
 flag(integer_rounding_function, fixed, toward_zero).
 flag(max_arity, fixed, _).
 flag(max_procedure_arity, fixed, _).
@@ -47,6 +52,15 @@ flag(character_escapes, [true], true).
 flag(float_overflow, [error], error).
 flag(float_zero_div, [error], error).
 flag(float_undefined, [error], error).
+flag(float_underflow, [ignore], ignore).
+flag(float_rounding, [to_nearest], to_nearest).
+flag(rational_syntax, [compatibility], compatibility).
+flag(var_prefix, [false], false).
+flag(allow_variable_name_as_functor, [false], false).
+flag(allow_dot_in_atom, [false], false).
+flag(character_escapes_unicode, [true], true).
+flag(write_attributes, [ignore], ignore).
+flag(fileerrors, [true], true).
 % These change no answer.
 flag(debug, [Off, On], Off) :- switch(Off, On).
 flag(encoding, atom, utf8).
@@ -124,7 +138,10 @@ allows(list, Value) :- is_list(Value).
 allows(term, _).
 
 store(Flag, Value) :-
-    ignore('$change_setting'(Flag, Value)),
+    (   memberchk(Flag, [answer_write_options, toplevel_print_options])
+    ->  option(max_depth(Depth), Value, 0), '$change_setting'(answer_depth, Depth)
+    ;   ignore('$change_setting'(Flag, Value))
+    ),
     retractall(changed(Flag, _)),
     assertz(changed(Flag, Value)).
 

@@ -55,13 +55,16 @@ sformat(String, Format, Arguments) :- format(string(String), Format, Arguments).
 %   Runs Goal once, with its output going to atom(A), string(S), codes(Cs) or chars(Cs).
 with_output_to(Output, Goal) :-
     (   '$is_sink'(Output)
-    ->  setup_call_cleanup('$begin_capture'(Id, Previous), capture(Goal, Id, Text),
-                           '$end_capture'(Id, Previous)),
+    ->  '$begin_capture'(Id, Previous),
+        % This is call_cleanup/2 around once/1, without the cost of their calls.
+        '$mark'(Outside),
+        '$push_cleanup'('$end_capture'(Id, Previous)),
+        once(Goal),
+        '$captured'(Id, Text),
+        '$cut'(Outside),
         '$fill_sink'(Output, Text)
     ;   writing_to(Output, Goal)
     ).
-
-capture(Goal, Id, Text) :- call(Goal), !, '$captured'(Id, Text).
 
 writing_to(Stream, Goal) :-
     current_output(Old),
