@@ -1,7 +1,8 @@
 //! Measures Tarologic beside the other Prologs that are installed, and prints Markdown tables.
 //!
-//!     cargo bench --bench peers [-- programs | scale]
+//!     cargo bench --bench peers [-- programs | builtins | constraints | tabling | scale]
 
+mod builtins;
 mod programs;
 mod scale;
 mod systems;
@@ -13,6 +14,15 @@ fn main() {
     if wants("programs") {
         programs::compare("benches/programs", &systems::installed());
         programs::compare("benches/larger", &systems::installed());
+    }
+    if wants("builtins") {
+        builtins::compare();
+    }
+    if wants("constraints") {
+        programs::compare("benches/fd", &systems::of_same_dialect());
+    }
+    if wants("tabling") {
+        programs::compare("benches/tabling", &systems::of_same_dialect());
     }
     if wants("scale") {
         scale::compare();

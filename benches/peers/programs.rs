@@ -40,6 +40,6 @@ pub fn compare(folder: &str, systems: &[System]) {
 }
 
 fn cells(values: &[Option<f64>]) -> String {
-    let cell = |value: &Option<f64>| value.map_or("-".into(), |value| format!("{value:.2}"));
+    let cell = |value: &Option<f64>| value.map_or("-".into(), |value| format!("{value:.3}"));
     values.iter().map(cell).collect::<Vec<_>>().join(" | ")
 }

@@ -5,7 +5,7 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::systems::{Run, System, best_of, installed, print_heading};
+use crate::systems::{Run, System, best_of, of_same_dialect, print_heading};
 
 const WORKLOADS: &str = "benches/peers/workloads.pl";
 
@@ -36,18 +36,19 @@ fn cell(run: &Option<Run>) -> String {
 
 pub fn compare() {
     let scratch = tempfile::tempdir().unwrap();
-    let mut systems = installed();
-    systems.retain(|system| matches!(system, System::Tarologic | System::Swi));
+    let systems = of_same_dialect();
     print_heading(
         &["Work"].into_iter().chain(systems.iter().map(|system| system.name())).collect::<Vec<_>>(),
     );
     let (workloads, facts) = (Path::new(WORKLOADS), facts(scratch.path(), 200_000));
-    let rows: [(&str, &[&Path], &str, usize); 5] = [
+    let rows: [(&str, &[&Path], &str, usize); 7] = [
         ("Start-up, games included", &[], "true", 30),
         ("Consult 200,000 facts, 100,000 look-ups", &[workloads, &facts], "look_ups(100000)", 3),
         ("50 million steps that make garbage", &[workloads], "garbage(50000000)", 1),
         ("5 million updates of a counter", &[workloads], "count_up(5000000)", 1),
-        ("5 million atoms", &[workloads], "atoms(5000000)", 1),
+        ("5 million short-lived atoms", &[workloads], "atoms(5000000)", 1),
+        ("20 million setarg/3 inside catch/3", &[workloads], "assigning(20000000)", 1),
+        ("5 million b_setval/2", &[workloads], "setting(5000000)", 1),
     ];
     for (name, files, goal, rounds) in rows {
         let command = |system: &System| system.command(files, goal, scratch.path());
@@ -73,16 +74,21 @@ pub fn growth() {
         (long_line(scratch.path(), size), "true".into())
     });
     let goals = [
-        ("findall/3", "scattered", ", _"),
-        ("findall/3 and sort/2", "sorting", ""),
-        ("assertz/1", "asserting", ""),
-        ("atom_codes/2", "spelling", ""),
-        ("New atoms", "atoms", ""),
-        ("Retract and assert a counter", "count_up", ""),
-        ("Retract and assert a queue", "queue", ""),
+        ("findall/3", "findall_only", 500_000),
+        ("findall/3 and sort/2", "sorting", 500_000),
+        ("assertz/1", "asserting", 200_000),
+        ("atom_codes/2", "spelling", 500_000),
+        ("New atoms", "atoms", 500_000),
+        ("Retract and assert a counter", "count_up", 500_000),
+        ("Retract and assert a queue", "queue", 500_000),
+        ("A stack beside a running reader", "stack", 100_000),
+        ("Look-ups in a lexicon of difference lists", "lexicon", 50_000),
+        ("Joining constrained variables", "joining", 50_000),
+        ("Walking a string that is not ASCII", "walking", 200_000),
+        ("Cyclic terms beside a large heap", "cycles", 20_000),
+        ("gcd, by bits", "divisor", 800_000),
     ];
-    for (name, goal, more) in goals {
-        let size = if goal == "asserting" { 200_000 } else { 500_000 };
-        row(name, size, &|size| (WORKLOADS.into(), format!("{goal}({size}{more})")));
+    for (name, goal, size) in goals {
+        row(name, size, &|size| (WORKLOADS.into(), format!("{goal}({size})")));
     }
 }

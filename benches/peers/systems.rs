@@ -29,6 +29,14 @@ pub fn installed() -> Vec<System> {
     all.into_iter().filter(runs).collect()
 }
 
+/// Tarologic, and `swipl` if it is installed.
+pub fn of_same_dialect() -> Vec<System> {
+    installed()
+        .into_iter()
+        .filter(|system| matches!(system, System::Tarologic | System::Swi))
+        .collect()
+}
+
 impl System {
     pub fn name(self) -> &'static str {
         match self {

@@ -3,6 +3,7 @@
 :- dynamic(counter/1).
 :- dynamic(queued/2).
 :- dynamic(item/2).
+:- dynamic(word/3).
 
 look_ups(N) :- forall(between(1, N, I), ( Key is 7 * I, fact(_, Key, _) )).
 
@@ -22,6 +23,8 @@ atoms(N) :- forall(between(1, N, I), atom_concat(name, I, _)).
 
 scattered(N, List) :- findall(X, ( between(1, N, I), X is I * 7919 mod 1000003 ), List).
 
+findall_only(N) :- scattered(N, _).
+
 sorting(N) :- scattered(N, List), sort(List, _).
 
 asserting(N) :- forall(between(1, N, I), assertz(item(I, f(I)))).
@@ -30,3 +33,37 @@ spelling(N) :-
     findall(0'a, between(1, N, _), Codes),
     atom_codes(Atom, Codes),
     atom_codes(Atom, _).
+
+assigning(N) :- Box = box(0), catch(assign(N, Box), _, true), Box == box(1).
+assign(0, _) :- !.
+assign(N, Box) :- setarg(1, Box, N), M is N - 1, assign(M, Box).
+
+setting(0) :- !.
+setting(N) :- b_setval(latest, N), M is N - 1, setting(M).
+
+stack(N) :-
+    asserting(N),
+    forall(item(I, _), ( asserta(item(top, I)), once(retract(item(_, _))) )).
+
+lexicon(N) :-
+    forall(between(1, N, I), assertz(word(noun, [I|Rest], Rest))),
+    forall(between(1, N, I), word(_, [I, next], _)).
+
+joining(N) :-
+    length(Variables, N),
+    maplist(dif(a), Variables),
+    reverse(Variables, [First|Others]),
+    maplist(=(First), Others),
+    First = b.
+
+walking(N) :-
+    findall(0'a, between(1, N, _), Codes),
+    string_codes(String, [233|Codes]),
+    forall(between(1, N, I), ( string_length(String, _), sub_string(String, I, 1, _, _) )).
+
+cycles(N) :-
+    numlist(1, N, Ballast),
+    X = f(X), Y = f(Y),
+    forall(member(_, Ballast), ( ground(X), X = Y, X == Y, copy_term(X, _) )).
+
+divisor(Bits) :- _ is gcd(3 ** (Bits * 5 // 8) + 1, 7 ** (Bits * 5 // 14) + 3).
