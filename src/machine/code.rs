@@ -48,6 +48,8 @@ pub struct Code {
     stubs: FxHashMap<Vec<Instruction>, Address>,
     /// Instructions installed for clauses since the last reclaiming.
     pub installed: usize,
+    /// For each address, whether a site starts there.
+    site_starts: Vec<bool>,
     fixed_sites: [Site; 2],
 }
 
@@ -85,6 +87,7 @@ impl Code {
             free: FxHashMap::default(),
             stubs: FxHashMap::default(),
             installed: 0,
+            site_starts: (0..=CALL).map(|address| matches!(address, PROCEED | CALL)).collect(),
             fixed_sites: [site(PROCEED, &[]), site(CALL, &[(0, 0)])],
         }
     }
@@ -108,6 +111,9 @@ impl Code {
             *label += if *label == FAIL { 0 } else { start };
         }
         self.instructions[start as usize..][..length].copy_from_slice(&instructions);
+        self.site_starts.resize(self.instructions.len(), false);
+        self.site_starts[start as usize..][..length].fill(false);
+        sites.iter().for_each(|site| self.site_starts[(start + site.offset) as usize] = true);
         self.blocks.insert(
             start,
             Block { clause: clause.clone(), length, sites, frames, is_pinned: false },
@@ -140,9 +146,9 @@ impl Code {
         block.sites[..passed].last().map(|site| (site, start + site.offset == address))
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn is_site(&self, address: Address) -> bool {
-        self.site_at(address).is_some_and(|(_, starts_here)| starts_here)
+        self.site_starts.get(address as usize) == Some(&true)
     }
 
     pub fn unlink_calls(&mut self) {

@@ -194,6 +194,6 @@ impl<W> Machine<W> {
         let Some((_, block)) = self.code.block_at(self.position.pc) else { return Ok(FAIL) };
         let clause = block.clause.clone();
         self.check_limits_soon();
-        Ok(self.match_arguments(&clause).map_or(FAIL, |body| self.interpret(body, clause.module)))
+        Ok(self.interpret_rule(&clause))
     }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::database::{Clause, Cursor, Definition, is_protected};
 use super::run::{Exit, Next};
 use super::{Machine, code};
-use crate::compile::{FAIL, PredicateId, Purpose, is_system_module};
+use crate::compile::{Address, FAIL, PredicateId, Purpose, is_system_module};
 use crate::source::Source;
 use crate::term::{Atom, Cell, Error, Fallible, atoms};
 
@@ -126,6 +126,7 @@ impl<W> Machine<W> {
         let matched = match purpose {
             Purpose::Call if clause.is_rule => {
                 return match clause.code.get() {
+                    FAIL if clause.is_still_new() => Ok(self.interpret_rule(&clause)),
                     FAIL => Err(Exit::Compile(clause)),
                     code => Ok(code),
                 };
@@ -137,9 +138,14 @@ impl<W> Machine<W> {
         Ok(if matched { code::PROCEED } else { FAIL })
     }
 
+    /// Runs a rule without its code.
+    pub(super) fn interpret_rule(&mut self, clause: &Clause) -> Address {
+        self.match_arguments(clause).map_or(FAIL, |body| self.interpret(body, clause.module))
+    }
+
     /// Unifies the registers with the clause's head, and returns its body.
     #[inline(always)]
-    pub(super) fn match_arguments(&mut self, clause: &Clause) -> Option<Cell> {
+    fn match_arguments(&mut self, clause: &Clause) -> Option<Cell> {
         if let Some(constants) = clause.constant_arguments() {
             let mut pairs = constants.iter().zip(0..);
             let matched = pairs.all(|(&constant, register)| self.get_constant(register, constant));

@@ -67,7 +67,7 @@ impl<W> Machine<W> {
     }
 
     /// Removes the newest clean-up with all newer choice points, and returns its goal.
-    pub(super) fn pop_cleanup(&mut self) -> Cell {
+    pub fn pop_cleanup(&mut self) -> Cell {
         let index = self.stacks.cleanup_level - 1;
         let [goal, outer_level] = self.saved(index);
         self.stacks.cleanup_level = outer_level.address();

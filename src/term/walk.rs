@@ -7,6 +7,8 @@ use rustc_hash::FxHashSet;
 use super::cycles::Revisits;
 use super::{Cell, Heap};
 
+const FEW: usize = 8;
+
 impl Heap {
     /// Visits subterms depth first, from the left. A subterm that is shared or cyclic is
     /// visited at least once, and the walk always ends.
@@ -40,7 +42,11 @@ impl Heap {
         let mut seen = FxHashSet::default();
         let mut variables = Vec::new();
         self.walk(term, |inner| {
-            if inner.is_variable() && seen.insert(inner) {
+            // A few are quicker to search than to hash.
+            if inner.is_variable()
+                && !variables[..variables.len().min(FEW)].contains(&inner)
+                && (variables.len() < FEW || seen.insert(inner))
+            {
                 variables.push(inner);
             }
             ControlFlow::<()>::Continue(())

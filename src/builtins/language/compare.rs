@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::compile::Comparison;
 use crate::term::{Cell, Error, Fallible, Heap, OccursCheck, Revisits, atoms};
@@ -54,10 +54,12 @@ fn not_unifiable(machine: &mut Machine, &[left, right, ..]: &Arguments) -> Falli
 fn subsumes_term(machine: &mut Machine, &[general, specific, ..]: &Arguments) -> Fallible<bool> {
     let variables = machine.heap.variables(specific);
     let (subsumes, wakes) = machine.heap.tentatively(|heap| {
-        let mut distinct = FxHashSet::default();
-        let subsumes = heap.unify(general, specific)
-            && (variables.iter().map(|&old| heap.deref(old)))
-                .all(|now| now.is_variable() && distinct.insert(now));
+        let unifies = heap.unify(general, specific);
+        let mut values: Vec<Cell> = variables.iter().map(|&old| heap.deref(old)).collect();
+        values.sort_unstable_by_key(|value| value.bits());
+        let subsumes = unifies
+            && values.iter().all(|value| value.is_variable())
+            && values.windows(2).all(|pair| pair[0] != pair[1]);
         (subsumes, !heap.woken.is_empty())
     });
     if subsumes && wakes {

@@ -34,6 +34,7 @@ pub const BUILTINS: &[Builtin] = &[
     det("$push_catch(?Catcher, +Recovery, -Exited, +Kind)", "Enters a catch.", push_catch),
     det("$exit_catch(?Exited)", "Leaves a catch.", exit_catch),
     det("$push_cleanup(+Goal)", "Has Goal run when this point is cut or backtracked into.", push_cleanup),
+    det("$pop_cleanup", "Takes the newest clean-up off duty without running it.", |m, _| { m.pop_cleanup(); Ok(true) }),
     det("$open_bag(-Bag)", "Starts collecting solutions.", open_bag),
     det("$add_to_bag(+Bag, +Term)", "Keeps a copy of Term.", add_to_bag),
     det("$close_bag(+Bag, -List, +Tail)", "Ends the collecting.", close_bag),

@@ -8,6 +8,8 @@ use crate::compile::{Address, FAIL, PredicateId, case_slot};
 use crate::source::Source;
 use crate::term::{Atom, Cell, Heap, Record, Tag, atoms, deref_in, slots_in};
 
+/// An asserted rule is often called only once, and compiling costs as much as many calls.
+const INTERPRETED_CALLS: u8 = 2;
 /// How many subterms a deep key looks at.
 const DEEP_KEY_TERMS: usize = 64;
 /// How many subterms of one argument a call tries an index on.
@@ -28,6 +30,8 @@ pub struct Clause {
     pub(super) death: Mutable<u64>,
     pub(super) outline: Outline,
     is_constant_fact: bool,
+    /// How many more calls are interpreted before it is compiled.
+    new_calls: Mutable<u8>,
 }
 
 impl Clause {
@@ -46,6 +50,7 @@ impl Clause {
             outline: Outline::of(cells, arguments),
             is_constant_fact: !is_rule && arguments.iter().all(|cell| !cell.is_pointer()),
             order: if end == End::Front { -(birth as i64) } else { birth as i64 },
+            new_calls: Mutable::new(if source.is_none() { INTERPRETED_CALLS } else { 0 }),
             death: Mutable::new(u64::MAX),
             code: Mutable::new(FAIL),
             term,
@@ -54,6 +59,11 @@ impl Clause {
             module,
             source,
         }
+    }
+
+    /// Counts a call of a rule that has no code, and tells whether it is too soon to compile it.
+    pub(in crate::machine) fn is_still_new(&self) -> bool {
+        self.new_calls.replace(self.new_calls.get().saturating_sub(1)) > 0
     }
 
     pub fn is_erased(&self) -> bool {
