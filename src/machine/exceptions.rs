@@ -3,8 +3,6 @@
 //! A catch is a choice point that holds the catcher, the recovery goal, and a variable that
 //! is bound while its goal has exited. Backtracking into the goal unbinds it again.
 
-use std::sync::atomic::Ordering;
-
 use super::{Machine, Unfinished, code};
 use crate::compile::{Address, FAIL, Instruction, Purpose};
 use crate::term::{Attributes, Cell, Error, Functor, Stop, atoms};
@@ -43,6 +41,7 @@ impl<W> Machine<W> {
 
     /// Unwinds to whatever handles the error, and returns where to go on.
     pub(super) fn throw(&mut self, error: Error) -> Address {
+        self.limits.acknowledge(&error);
         let is_overflow = matches!(error, Error::Resource(_));
         let thrown = match self.ball_for(error) {
             Ok(ball) => {
@@ -52,13 +51,10 @@ impl<W> Machine<W> {
                 Unfinished::Exception(self.heap.record(ball, Attributes::Keep))
             }
             Err(stop) => {
-                // The interrupt has been heard, so the clean-ups may run.
-                self.limits.interrupt.fetch_and(stop != Stop::Interrupt, Ordering::Relaxed);
                 self.backtrace = Some(self.capture_backtrace(false));
                 Unfinished::Stopped(stop)
             }
         };
-        self.limits.has_overflowed |= is_overflow;
         self.unwind(thrown)
     }
 

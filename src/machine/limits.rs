@@ -69,25 +69,40 @@ impl Limits {
     }
 
     /// Raises Ctrl-C, or a time limit that has passed.
-    pub fn check_clock(&mut self) -> Fallible<()> {
-        if self.interrupt.swap(false, Ordering::Relaxed) {
-            return Err(Error::Stop(Stop::Interrupt));
+    pub fn check_clock(&self) -> Fallible<()> {
+        if self.interrupt.load(Ordering::Relaxed) {
+            Err(Error::Stop(Stop::Interrupt))
+        } else if self.deadline.is_some_and(|deadline| self.host.stopwatch() > deadline) {
+            Err(Error::Stop(Stop::TimeLimit))
+        } else if self.alarm.is_some_and(|alarm| self.host.now() > alarm) {
+            Err(Error::Ball(Cell::named("time_limit_exceeded")))
+        } else {
+            Ok(())
         }
-        if self.deadline.is_some_and(|deadline| self.host.stopwatch() > deadline) {
-            self.deadline = Some(self.host.stopwatch() + GRACE);
-            return Err(Error::Stop(Stop::TimeLimit));
+    }
+
+    /// Notes that an error is being thrown, so that its cause does not also stop the clean-ups.
+    pub(super) fn acknowledge(&mut self, error: &Error) {
+        match error {
+            Error::Stop(Stop::Interrupt) => self.interrupt.store(false, Ordering::Relaxed),
+            Error::Stop(Stop::TimeLimit) => {
+                self.deadline = self.deadline.map(|_| self.host.stopwatch() + GRACE);
+            }
+            Error::Ball(ball)
+                if self.alarm.is_some() && *ball == Cell::named("time_limit_exceeded") =>
+            {
+                self.alarm.take_if(|alarm| self.host.now() > *alarm);
+            }
+            Error::Resource(_) => self.has_overflowed = true,
+            _ => {}
         }
-        if self.alarm.take_if(|alarm| self.host.now() > *alarm).is_some() {
-            return Err(Error::Ball(Cell::named("time_limit_exceeded")));
-        }
-        Ok(())
     }
 
     /// Does work that cannot itself be interrupted. If it is long, the host does it aside, so that the
     /// waiting can be.
     #[inline]
     pub fn compute<T: Send + 'static>(
-        &mut self,
+        &self,
         is_long: bool,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Fallible<T> {
@@ -153,7 +168,7 @@ impl<W> Machine<W> {
         self.check_memory(arity)
     }
 
-    pub fn check_clock(&mut self) -> Fallible<()> {
+    pub fn check_clock(&self) -> Fallible<()> {
         self.limits.check_clock()
     }
 

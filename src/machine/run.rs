@@ -129,7 +129,9 @@ impl<W> Machine<W> {
                 }
 
                 GetConstant { from, value } => require!(self.get_constant(from, value)),
-                GetValue { from, other } if WATCHFUL => require!(self.heap.unify(self.get(from), self.get(other))),
+                GetValue { from, other } if WATCHFUL => {
+                    require!(self.heap.unify(self.get(from), self.get(other)))
+                }
                 GetValue { from, other } => {
                     require!(self.heap.unify_inline(self.get(from), self.get(other)))
                 }

@@ -3,9 +3,12 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
+use dashu_int::IBig;
+use dashu_int::ops::{Abs, BitTest, DivRem};
+
 use super::characters::{is_alphanumeric, is_invisible, is_symbol, starts_name};
 use super::quoted::ESCAPES;
-use crate::term::{Atom, Functor, Number, atoms};
+use crate::term::{Atom, Fallible, Functor, Number, atoms};
 
 /// The atom's text, in quotes if it would not read back without them.
 pub fn quoted_atom(atom: Atom) -> Cow<'static, str> {
@@ -56,6 +59,23 @@ pub fn number_text(number: &Number) -> String {
         Number::Big(value) => value.to_string(),
         Number::Float(value) => float_text(*value),
     }
+}
+
+/// As [`number_text`]. A huge integer takes seconds, so it is done in parts, with a `check` between them.
+pub fn try_number_text(
+    number: &Number,
+    check: &mut dyn FnMut() -> Fallible<()>,
+) -> Fallible<String> {
+    let Number::Big(value) = number else { return Ok(number_text(number)) };
+    if value.bit_len() < 1 << 21 {
+        return Ok(value.to_string());
+    }
+    let low_digits = value.bit_len() / 7;
+    let (high, low) = value.div_rem(IBig::from(10).pow(low_digits));
+    check()?;
+    let (high, low) =
+        (try_number_text(&high.into(), check)?, try_number_text(&low.abs().into(), check)?);
+    Ok(high + &"0".repeat(low_digits - low.len()) + &low)
 }
 
 /// The shortest digits that read back, with an exponent below 0.0001 and for whole numbers from 1e15.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::syntax::{TextAs, WriteOptions, number_text, try_write_term};
+use crate::syntax::{TextAs, WriteOptions, try_number_text, try_write_term};
 use crate::term::{Atom, Cell, Error, Fallible, Tag};
 use crate::world::Machine;
 
@@ -28,9 +28,11 @@ impl Machine {
         } else if let Some(atom) = term.as_atom() {
             return Ok(Cow::Borrowed(atom.text()));
         }
-        let number = || self.heap.as_number(term).map(|number| number_text(&number));
-        let text = self.heap.as_string(term).or_else(number);
-        text.map(Cow::Owned).ok_or_else(|| Error::expected(expected, term))
+        let text = match self.heap.as_number(term) {
+            Some(number) => try_number_text(&number, &mut || self.limits.check_clock())?,
+            None => self.heap.as_string(term).ok_or_else(|| Error::expected(expected, term))?,
+        };
+        Ok(Cow::Owned(text))
     }
 
     /// The text of a string, or of a list of codes or of characters.

@@ -49,7 +49,7 @@ fn sort(machine: &mut Machine, list: Cell, sorted: Cell, key: Key, order: &str) 
         .map(|item| Ok((key_of(heap, item, key)?, item)))
         .collect::<Fallible<_>>()?;
     let is_descending = order.contains('>');
-    let limits = &mut machine.limits;
+    let limits = &machine.limits;
     let mut is_after = |left: Cell, right: Cell| match is_descending {
         true => heap.compare(right, left).is_gt(),
         false => heap.compare(left, right).is_gt(),
@@ -68,7 +68,7 @@ fn merge_sort(
     pairs: &mut [(Cell, Cell)],
     spare: &mut Vec<(Cell, Cell)>,
     is_after: &mut impl FnMut(Cell, Cell) -> bool,
-    limits: &mut Limits,
+    limits: &Limits,
 ) -> Fallible<()> {
     if pairs.len() <= FEW {
         for next in 1..pairs.len() {

@@ -24,6 +24,7 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 pub fn assert(machine: &mut Machine, clause: Cell, end: End) -> Fallible<Rc<Clause>> {
+    machine.reserve_copy(clause)?;
     machine.drop_finished_searches();
     let before = machine.database.bytes;
     let added = store(machine, machine.context_module, clause, end, Origin::Asserted)?;

@@ -1,7 +1,7 @@
 //! Converting between atoms, numbers, strings and lists of characters.
 
 use crate::syntax::TextAs::{self, Atom, Chars, Codes};
-use crate::syntax::{number_text, parse_number, skip_layout};
+use crate::syntax::{parse_number, skip_layout, try_number_text};
 use crate::term::{Cell, Error, Fallible, Number};
 use crate::world::{Arguments, Builtin, Machine, det};
 
@@ -94,7 +94,8 @@ fn char_code(machine: &mut Machine, &[character, code, ..]: &Arguments) -> Falli
 
 fn spell_number(machine: &mut Machine, number: Cell, text: Cell, kind: TextAs) -> Fallible<bool> {
     let value = machine.heap.as_number(number).ok_or_else(|| Error::expected("number", number))?;
-    machine.unify_text(text, &number_text(&value), kind)
+    let digits = try_number_text(&value, &mut || machine.limits.check_clock())?;
+    machine.unify_text(text, &digits, kind)
 }
 
 fn unify_number(machine: &mut Machine, term: Cell, number: Option<Number>) -> Fallible<bool> {

@@ -8,7 +8,7 @@ use std::borrow::Cow;
 pub use options::{Lists, WriteOptions};
 use spacing::After;
 
-use super::spelling::{number_text, quoted_atom, quoted_with};
+use super::spelling::{quoted_atom, quoted_with, try_number_text};
 use super::{Fixity, Operator, Syntax, is_alphanumeric, starts_variable};
 use crate::term::{Atom, Cell, Error, Fallible, Functor, Heap, Kind, atoms};
 
@@ -74,23 +74,25 @@ fn write_pieces(
         out: String::new(),
         pending: Vec::new(),
         after: After::Token,
+        check,
+        outcome: Ok(()),
     };
     let place = Place { limit: options.priority, depth: 1, is_operand: options.priority < 999 };
     writer.term(term, place);
     let mut count = 0;
-    while let Some(piece) = writer.pending.pop() {
+    while writer.outcome.is_ok()
+        && let Some(piece) = writer.pending.pop()
+    {
         writer.piece(piece);
         count += 1;
         if count + writer.pending.len() > most || writer.out.len() > MAX_TEXT_BYTES {
             return (writer.out, Err(Error::Resource("text_size")));
         }
-        if count % PIECES_BETWEEN_CHECKS == 0
-            && let Err(error) = check()
-        {
-            return (writer.out, Err(error));
+        if count % PIECES_BETWEEN_CHECKS == 0 && writer.outcome.is_ok() {
+            writer.outcome = (writer.check)();
         }
     }
-    (writer.out, Ok(()))
+    (writer.out, writer.outcome)
 }
 
 #[derive(Clone, Copy)]
@@ -119,6 +121,9 @@ struct Writer<'a> {
     out: String,
     pending: Vec<Piece>,
     after: After,
+    check: &'a mut dyn FnMut() -> Fallible<()>,
+    /// An error from `check` ends the writing.
+    outcome: Fallible<()>,
 }
 
 impl Writer<'_> {
@@ -175,7 +180,10 @@ impl Writer<'_> {
         } else if let Some(functor) = self.heap.functor(term) {
             self.compound(term, functor, place);
         } else if let Some(number) = self.heap.as_number(term) {
-            self.token(&number_text(&number));
+            match try_number_text(&number, self.check) {
+                Ok(text) => _ = self.token(&text),
+                Err(error) => self.outcome = Err(error),
+            }
         } else if let Some(text) = self.heap.as_string(term) {
             match self.options.quoted {
                 true => self.token(&quoted_with(&text, '"', self.options.unicode_escapes)),
