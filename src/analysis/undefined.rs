@@ -4,8 +4,9 @@ use rustc_hash::FxHashSet;
 
 use super::program::Program;
 use crate::diagnostics::calls::{self, Call};
+use crate::diagnostics::lints::MOST_SHOWN;
 use crate::diagnostics::runtime::{changes_static, not_a_function};
-use crate::diagnostics::slips::{own_predicates, slip};
+use crate::diagnostics::slips::{own_predicates, slip, system_functors};
 use crate::diagnostics::unknown::Unknown;
 use crate::diagnostics::{Code, Diagnostic};
 use crate::load::is_for_loader;
@@ -22,12 +23,16 @@ struct Search<'a> {
     program: &'a Program<'a>,
     /// Predicates that have had their message.
     told: FxHashSet<Functor>,
+    system: Option<Vec<Functor>>,
 }
 
 pub(super) fn find(program: &Program) -> Vec<(FileId, Diagnostic)> {
-    let mut search = Search { program, told: FxHashSet::default() };
-    let mut found = Vec::new();
+    let mut search = Search { program, told: FxHashSet::default(), system: None };
+    let mut found: Vec<(FileId, Diagnostic)> = Vec::new();
     for (file, rule) in &program.rules {
+        if found.iter().rev().take_while(|earlier| earlier.0 == *file).count() > MOST_SHOWN {
+            continue;
+        }
         let calls = calls::of_clause(program.machine, rule.root());
         let is_obeyed =
             rule.root().directive().and_then(Written::functor).is_some_and(is_for_loader);
@@ -89,7 +94,9 @@ impl Search<'_> {
         if is_excused || has_run || self.told.len() >= MOST_UNKNOWN || !self.told.insert(functor) {
             return None;
         }
-        let mut unknown = Unknown::new(program.machine, call.module, functor, Some(call.term));
+        let system = self.system.get_or_insert_with(|| system_functors(program.machine));
+        let mut unknown =
+            Unknown::new(program.machine, call.module, functor, Some(call.term), system);
         unknown.also_knows(program.excused.iter().copied());
         let found = unknown.explain(Some(call.term.place())).0;
         // Where clauses can come from outside, only a likely slip is worth a word.

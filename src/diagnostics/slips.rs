@@ -114,6 +114,10 @@ pub fn system_predicates(machine: &Machine) -> Vec<(Functor, &'static str)> {
         .collect()
 }
 
+pub fn system_functors(machine: &Machine) -> Vec<Functor> {
+    system_predicates(machine).iter().map(|predicate| predicate.0).collect()
+}
+
 /// The predicates that the program defines or declares, in any module.
 pub fn own_predicates(machine: &Machine) -> impl Iterator<Item = &Predicate> {
     let all = machine.database.predicates().map(|entry| entry.1);

@@ -1,9 +1,7 @@
 //! Why a predicate that is called does not exist.
 
 use super::diagnostic::{Code, Diagnostic, counted, listed};
-use super::slips::{
-    ONE_AT_A_TIME, habit, missing_import, own_predicates, slip, system_predicates, unsupported,
-};
+use super::slips::{ONE_AT_A_TIME, habit, missing_import, own_predicates, slip, unsupported};
 use crate::machine::database::Definition;
 use crate::machine::library::{exports_of, read_signature, signatures};
 use crate::prolog::Import;
@@ -36,7 +34,7 @@ pub struct Unknown<'a> {
     defined: Vec<Functor>,
     /// A module that has the predicate, and keeps it from the caller.
     hidden_in: Option<Atom>,
-    system: Vec<Functor>,
+    system: &'a [Functor],
 }
 
 pub fn unknown_procedure(functor: Functor) -> Diagnostic {
@@ -49,6 +47,7 @@ impl<'a> Unknown<'a> {
         module: Atom,
         functor: Functor,
         call: Option<Written<'a>>,
+        system: &'a [Functor],
     ) -> Self {
         let is_visible = |&other: &Functor| {
             matches!(machine.database.resolve(module, other), Definition::Clauses(_))
@@ -60,7 +59,7 @@ impl<'a> Unknown<'a> {
             hidden_in: own_predicates(machine)
                 .find(|own| own.functor == functor)
                 .map(|own| own.module),
-            system: system_predicates(machine).iter().map(|predicate| predicate.0).collect(),
+            system,
         }
     }
 
@@ -91,7 +90,7 @@ impl<'a> Unknown<'a> {
                 })
                 .or_else(|| guessed(self.near(&self.defined, true)))
                 .or_else(|| known(self.elsewhere()))
-                .or_else(|| guessed(self.other_arity(&self.system)))
+                .or_else(|| guessed(self.other_arity(self.system)))
                 .or_else(|| guessed(is_game.then(|| self.labelled("not defined"))))
                 .or_else(|| known(foreign_name(name, arity).map(|advice| self.labelled(advice))))
                 .or_else(|| guessed(self.near_system()))
@@ -170,14 +169,13 @@ impl<'a> Unknown<'a> {
         let name = self.name();
         let is_slip = |other: &Functor| {
             let other = other.name().text();
+            if !other.starts_with(|first| name.starts_with(first)) {
+                return false;
+            }
             let is_other_word = name.len() <= 5 && strsim::hamming(name, other) == Ok(1);
             let allowed = if name.len() > 9 { 2 } else { 1 };
             slip(name, other).is_some_and(|distance| {
-                distance == 0
-                    || distance <= allowed
-                        && name.len() > 3
-                        && !is_other_word
-                        && name.get(..1) == other.get(..1)
+                distance == 0 || distance <= allowed && name.len() > 3 && !is_other_word
             })
         };
         self.near(&Vec::from_iter(self.system.iter().copied().filter(is_slip)), true)

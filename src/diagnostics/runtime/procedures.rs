@@ -4,7 +4,7 @@ use super::callers::Caller;
 use super::read_functor;
 use crate::diagnostics::diagnostic::{Code, Diagnostic, uncapitalised};
 use crate::diagnostics::reporter::Messages;
-use crate::diagnostics::slips::own_predicates;
+use crate::diagnostics::slips::{own_predicates, system_functors};
 use crate::diagnostics::unknown::{Certainty, Unknown, unknown_procedure};
 use crate::machine::database::Predicate;
 use crate::source::{Place, Written, find_source};
@@ -36,7 +36,8 @@ pub fn unknown(
         let found = unknown_procedure(missing).at(place, "it has no clauses yet");
         return found.at(change, "this would add one, but has not run").help(help);
     }
-    let (found, cause) = Unknown::new(machine, module, missing, call).explain(place);
+    let (found, cause) =
+        Unknown::new(machine, module, missing, call, &system_functors(machine)).explain(place);
     let own = || own_predicates(machine);
     let Some(site) = site else { return found };
     let (goal, name) = (site.goal(), missing.name().text());
