@@ -11,6 +11,7 @@ use clap::{ValueEnum, ValueHint};
 use signal_hook::consts::SIGINT;
 
 use super::choices::Choices;
+use super::transcripts::{opening, saving};
 use super::{
     FAILURE, INTERRUPTED, SUCCESS, WRONG_USAGE, cannot, complain, console_failed, wants_colour,
 };
@@ -19,7 +20,7 @@ use crate::host::{CANCELLED, Host, System};
 use crate::session::{self, Frontend, Games, Outcome, Settings};
 use crate::term::Stop;
 use crate::terminal::{Pipe, Terminal};
-use crate::transcript::Recorder;
+use crate::transcript::Opening;
 use crate::world::Machine;
 
 const HELP_LINE: &str = "Type help. for help, and halt. or Ctrl-D to leave.";
@@ -93,7 +94,8 @@ fn run_on(frontend: impl Frontend + 'static, options: &Options) -> i32 {
     let mut settings = options.choices.settings();
     let Some(path) = &options.record else { return run_with(frontend, settings, options) };
     settings.seed.get_or_insert_with(|| rand::random::<u32>().into());
-    match Recorder::create(frontend, path, settings, options.choices.games, &options.files) {
+    let opening = Opening { seed: settings.seed, ..opening(&options.choices) };
+ match saving::recorder(frontend, path, &opening, &options.files) {
         Ok(recorder) => run_with(recorder, settings, options),
         Err(error) => complain(&cannot("record to", path, &error)),
     }

@@ -63,7 +63,9 @@ pub struct KeyCheck {
     pub title: String,
     /// Otherwise it only sets something up.
     pub earns_marks: bool,
-    /// A submission with which it does not succeed is reported.
+    /// It shows nothing to compare with.
+ pub is_bare: bool,
+ /// A submission with which it does not succeed is reported.
     pub should_succeed: bool,
     /// What it calls that a submission must define itself.
     pub asked: Vec<PredicateName>,

@@ -145,7 +145,10 @@ impl<'a> Sitting<'a> {
             syntaxes: check.notations.map(|index| &syntaxes[index]),
         };
         let was_lacking = self.lack(check, &as_key);
-        let finding = self.run(check.subject, check.line, Some(&as_key), &[]);
+        let mut finding = self.run(check.subject, check.line, Some(&as_key), &[]);
+        if check.is_bare && finding.grade == Grade::Failed {
+            finding.grade = Grade::NotChecked;
+        }
         // The query itself may have made the predicate, by asserting it.
         match was_lacking
             .filter(|_| finding.grade == Grade::Passed)

@@ -11,8 +11,8 @@ use crate::cli::cannot;
 use crate::host::{Host, Mode, System};
 use crate::source::{decode, find_source};
 use crate::streams::Console;
-use crate::transcript::Opening;
-use crate::transcript::{FileKind, Recorder, Rewrite, Tape, directions, edited_bytes};
+
+use crate::transcript::{FileKind, Opening, Recorder, Rewrite, Tape, directions, edited_bytes};
 
 /// Makes the edits to the file that decodes as `text`. It is replaced whole or not at all.
 pub fn update(path: &Path, text: &str, edits: &[Rewrite]) -> io::Result<()> {
@@ -49,25 +49,6 @@ pub fn recorder<F: Console>(
     let model: Vec<String> = found.map(|program| path_from(path, &program)).collect();
     let tape = Recording { path: std::path::absolute(path)?, file: None };
     Ok(Recorder::new(frontend, Box::new(tape), directions::header(opening, &model, false) + "\n"))
-}
-
-impl<F: Console> Recorder<F> {
-    pub fn create(
-        frontend: F,
-        path: &Path,
-        settings: crate::session::Settings,
-        games: bool,
-        programs: &[String],
-    ) -> io::Result<Recorder<F>> {
-        let (seed, stack_limit) = (settings.seed, settings.stack_limit);
-        let iso = settings.dialect == crate::term::Dialect::Iso;
-        recorder(
-            frontend,
-            path,
-            &Opening { seed, stack_limit, iso, games, ..Opening::default() },
-            programs,
-        )
-    }
 }
 
 fn refuse_to_replace(path: &Path) -> io::Result<()> {

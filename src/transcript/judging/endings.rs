@@ -111,7 +111,8 @@ impl Judge {
         };
         let line = script.line_from(first).trim_start();
         let joins_queries = script.runs_into_query && line.chars().all(char::is_lowercase);
-        if self.manner.is_marking || is_spoilt_answer(line) && !(script.in_comment && joins_queries)
+        let is_key = script.authority != Authority::Program || self.manner.is_marking && !script.in_comment;
+ if is_key || is_spoilt_answer(line) && !(script.in_comment && joins_queries)
         {
             return false;
         }

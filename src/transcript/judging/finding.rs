@@ -8,7 +8,7 @@ use similar::{Algorithm, DiffTag, TextDiff, capture_diff_slices};
 use super::Judge;
 use crate::transcript::Rewrite;
 use crate::transcript::reading::chatter::RowKind;
-use crate::transcript::reading::script::Script;
+use crate::transcript::reading::script::{Authority, Script};
 use crate::transcript::reading::{Roles, is_unseen};
 
 pub const TOO_SLOW: &str = "the query does not finish within the time limit";
@@ -99,6 +99,13 @@ impl Finding {
         (finding.line, finding.reason) = (difference.line, difference.how.clone());
         let mut sides: Vec<[Vec<&str>; 2]> = Vec::new();
         let text = |&row: &usize| &script.text[script.rows[row].at.clone()];
+        // In a key that was pasted, the later lines of a message quote the model's source.
+        let is_shown = |&&row: &&usize| {
+            let kind = script.rows[row].kind;
+            script.authority == Authority::Program
+                || !matches!(kind, RowKind::Error | RowKind::Warning)
+                || row == 0 || script.rows[row - 1].kind != kind
+        };
         // Without line breaks to go by, each text is shown as it goes on from the first difference.
         let flat = [expected, &actual].map(|text| {
             let words = text
@@ -114,7 +121,7 @@ impl Finding {
             _ => sides.extend(
                 hunks
                     .iter()
-                    .map(|hunk| [hunk.expected.iter().map(text).collect(), hunk.actual.clone()]),
+                    .map(|hunk| [hunk.expected.iter().filter(is_shown).map(text).collect(), hunk.actual.clone()]),
             ),
         }
         finding.diff = diff(&sides);
