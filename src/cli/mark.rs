@@ -16,8 +16,8 @@ use super::transcripts::{TranscriptFile, parse_seconds};
 use super::{FAILURE, SUCCESS, WRONG_USAGE, cannot, complain, console_failed};
 use crate::diagnostics::printable;
 use crate::mark::class::Collector;
-use crate::mark::reports::{self, Marks};
-use crate::mark::{self, Key, Paper, Submission};
+use crate::mark::reports::{self, ClassMarks};
+use crate::mark::{self, MarkingKey, Paper, Submission};
 
 /// The hidden subcommand that runs one submission.
 pub const WORKER: &str = "mark-worker";
@@ -103,7 +103,7 @@ fn mark(arguments: &Arguments) -> Result<i32, String> {
     bar.finish_and_clear();
     let sheets = sheets.map_err(cannot_start)?;
 
-    let marks = Marks::new(&key, &sheets);
+    let marks = ClassMarks::new(&key, &sheets);
     let mut status = SUCCESS;
     let mut save = |path: &Path, report: io::Result<Vec<u8>>| {
         if let Err(error) = report.and_then(|bytes| fs::write(path, bytes)) {
@@ -123,7 +123,7 @@ fn mark(arguments: &Arguments) -> Result<i32, String> {
     Ok(status.max(printed).max(if is_success { SUCCESS } else { FAILURE }))
 }
 
-fn read_key(arguments: &Arguments) -> Result<Key, String> {
+fn read_key(arguments: &Arguments) -> Result<MarkingKey, String> {
     let TranscriptFile { path, text, kind, transcript } =
         TranscriptFile::read(&arguments.key, arguments.loose)?;
     let mut opening = transcript.directions.opening.clone();
@@ -133,7 +133,7 @@ fn read_key(arguments: &Arguments) -> Result<Key, String> {
     let folder = real_path(&path.with_file_name(".")).into();
     let Arguments { loose, timeout, .. } = *arguments;
     let name = path.display().to_string();
-    Ok(Key {
+    Ok(MarkingKey {
         paper: Paper {
             name,
             folder,

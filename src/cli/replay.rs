@@ -14,7 +14,7 @@ use crate::diagnostics::printable;
 use crate::host::System;
 use crate::source::find_source;
 use crate::transcript::{
-    Checked, FileKind, Grade, Opening, Purpose, Replay, Replayed, Rewrite, Setup, directions,
+    Checked, FileKind, Grade, Opening, Replay, Replayed, Rewrite, RunPurpose, Setup, directions,
     keeps_code,
 };
 
@@ -137,7 +137,7 @@ fn plan<'a>(
     let tested = path.with_extension("pl");
     files.extend((is_tests && files.is_empty() && !is_key && tested.is_file()).then_some(tested));
     files.extend((*kind == FileKind::Prolog).then(|| path.clone()));
-    let purpose = if arguments.update { Purpose::Update } else { Purpose::Check };
+    let purpose = if arguments.update { RunPurpose::Update } else { RunPurpose::Check };
     let setup = Setup { opening, files, timeout: arguments.timeout, purpose, ..Setup::default() };
     Ok(Replay {
         host: Rc::new(System),

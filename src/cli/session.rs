@@ -95,7 +95,7 @@ fn run_on(frontend: impl Frontend + 'static, options: &Options) -> i32 {
     let Some(path) = &options.record else { return run_with(frontend, settings, options) };
     settings.seed.get_or_insert_with(|| rand::random::<u32>().into());
     let opening = Opening { seed: settings.seed, ..opening(&options.choices) };
- match saving::recorder(frontend, path, &opening, &options.files) {
+    match saving::recorder(frontend, path, &opening, &options.files) {
         Ok(recorder) => run_with(recorder, settings, options),
         Err(error) => complain(&cannot("record to", path, &error)),
     }

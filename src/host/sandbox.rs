@@ -24,7 +24,7 @@ const BYTES_FOR_A_NAME: usize = 4096;
 type Contents = Rc<RefCell<Vec<u8>>>;
 
 #[derive(Clone)]
-enum Item {
+enum SandboxItem {
     Folder,
     /// A file of the outer host that has not been opened yet.
     Original(PathBuf),
@@ -34,7 +34,7 @@ enum Item {
 pub struct Sandbox {
     /// It has the clock, and the originals of files.
     outer: Rc<dyn Host>,
-    items: RefCell<BTreeMap<PathBuf, Item>>,
+    items: RefCell<BTreeMap<PathBuf, SandboxItem>>,
     current: RefCell<PathBuf>,
     room: Rc<Cell<usize>>,
     /// The calendar's time when the stopwatch read zero.
@@ -47,7 +47,9 @@ impl Sandbox {
     pub fn new(outer: Rc<dyn Host>, current: &Path) -> Sandbox {
         let folders = current.ancestors().chain([Path::new(TEMPORARY)]);
         Sandbox {
-            items: RefCell::new(folders.map(|folder| (folder.into(), Item::Folder)).collect()),
+            items: RefCell::new(
+                folders.map(|folder| (folder.into(), SandboxItem::Folder)).collect(),
+            ),
             current: RefCell::new(current.into()),
             room: Rc::new(Cell::new(MAX_BYTES)),
             epoch: outer.now().saturating_sub(outer.cpu_time()),
@@ -58,16 +60,16 @@ impl Sandbox {
 
     /// Puts a copy of one of the outer host's files at `path`. It is read when it is first opened.
     pub fn put_copy(&self, path: &Path, original: &Path) {
-        self.put(path, Item::Original(original.into()));
+        self.put(path, SandboxItem::Original(original.into()));
     }
 
     pub fn put_bytes(&self, path: &Path, bytes: Vec<u8>) {
-        self.put(path, Item::File(Rc::new(RefCell::new(bytes))));
+        self.put(path, SandboxItem::File(Rc::new(RefCell::new(bytes))));
     }
 
-    fn put(&self, path: &Path, item: Item) {
+    fn put(&self, path: &Path, item: SandboxItem) {
         let (path, mut items) = (self.absolute(path), self.items.borrow_mut());
-        items.extend(path.ancestors().skip(1).map(|folder| (folder.into(), Item::Folder)));
+        items.extend(path.ancestors().skip(1).map(|folder| (folder.into(), SandboxItem::Folder)));
         items.insert(path, item);
     }
 
@@ -75,16 +77,16 @@ impl Sandbox {
         self.current.borrow().join(path).clean()
     }
 
-    fn item(&self, path: &Path) -> io::Result<Item> {
+    fn item(&self, path: &Path) -> io::Result<SandboxItem> {
         let item = self.items.borrow().get(&self.absolute(path)).cloned();
         item.ok_or_else(|| io::Error::new(ErrorKind::NotFound, "No such file or directory"))
     }
 
     fn is_folder(&self, path: &Path) -> bool {
-        matches!(self.item(path), Ok(Item::Folder))
+        matches!(self.item(path), Ok(SandboxItem::Folder))
     }
 
-    fn create(&self, path: &Path, item: Item) -> io::Result<()> {
+    fn create(&self, path: &Path, item: SandboxItem) -> io::Result<()> {
         let path = self.absolute(path);
         if self.is_folder(&path) {
             return Err(ErrorKind::AlreadyExists.into());
@@ -98,7 +100,8 @@ impl Sandbox {
     }
 
     fn remove(&self, path: &Path) {
-        if let Some(Item::File(contents)) = self.items.borrow_mut().remove(&self.absolute(path))
+        if let Some(SandboxItem::File(contents)) =
+            self.items.borrow_mut().remove(&self.absolute(path))
             && Rc::strong_count(&contents) == 1
         {
             self.room.set(self.room.get() + contents.borrow().len());
@@ -140,11 +143,11 @@ impl Host for Sandbox {
     fn open(&self, path: &Path, mode: Mode) -> io::Result<Box<dyn File>> {
         let mut bytes = Vec::new();
         let contents = match self.item(path) {
-            Ok(Item::Folder) => {
+            Ok(SandboxItem::Folder) => {
                 return Err(io::Error::new(ErrorKind::IsADirectory, "Is a directory"));
             }
-            Ok(Item::File(contents)) => contents,
-            Ok(Item::Original(real)) => {
+            Ok(SandboxItem::File(contents)) => contents,
+            Ok(SandboxItem::Original(real)) => {
                 self.outer
                     .open(&real, Mode::Read)?
                     .take(MAX_BYTES as u64)
@@ -155,7 +158,7 @@ impl Host for Sandbox {
             Err(error) if mode == Mode::Read => return Err(error),
             Err(_) => Contents::default(),
         };
-        self.create(path, Item::File(Rc::clone(&contents)))?;
+        self.create(path, SandboxItem::File(Rc::clone(&contents)))?;
         if mode == Mode::Write {
             self.room.set(self.room.get() + contents.take().len());
         }
@@ -165,9 +168,9 @@ impl Host for Sandbox {
 
     fn inspect(&self, path: &Path) -> io::Result<Entry> {
         let (is_file, bytes) = match self.item(path)? {
-            Item::Folder => (false, 0),
-            Item::Original(real) => (true, self.outer.inspect(&real)?.bytes),
-            Item::File(contents) => (true, contents.borrow().len() as u64),
+            SandboxItem::Folder => (false, 0),
+            SandboxItem::Original(real) => (true, self.outer.inspect(&real)?.bytes),
+            SandboxItem::File(contents) => (true, contents.borrow().len() as u64),
         };
         Ok(Entry {
             is_file,
@@ -195,13 +198,18 @@ impl Host for Sandbox {
     fn change(&self, path: &Path, change: Change) -> io::Result<()> {
         match (change, self.item(path)) {
             (Change::MakeFolder, Ok(_)) => return Err(ErrorKind::AlreadyExists.into()),
-            (Change::MakeFolder, Err(_)) => self.create(path, Item::Folder)?,
+            (Change::MakeFolder, Err(_)) => self.create(path, SandboxItem::Folder)?,
             (_, Err(error)) => return Err(error),
-            (Change::Enter, Ok(Item::Folder)) => _ = self.current.replace(self.absolute(path)),
-            (Change::Enter | Change::DeleteFolder, Ok(Item::File(_) | Item::Original(_))) => {
+            (Change::Enter, Ok(SandboxItem::Folder)) => {
+                _ = self.current.replace(self.absolute(path))
+            }
+            (
+                Change::Enter | Change::DeleteFolder,
+                Ok(SandboxItem::File(_) | SandboxItem::Original(_)),
+            ) => {
                 return Err(ErrorKind::NotADirectory.into());
             }
-            (Change::Delete, Ok(Item::Folder)) => return Err(ErrorKind::IsADirectory.into()),
+            (Change::Delete, Ok(SandboxItem::Folder)) => return Err(ErrorKind::IsADirectory.into()),
             _ if !self.list(path)?.is_empty() => return Err(ErrorKind::DirectoryNotEmpty.into()),
             (Change::RenameTo(new), Ok(item)) if self.absolute(new) != self.absolute(path) => {
                 self.create(new, item)?;

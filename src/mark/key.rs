@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::syntax::{Operator, Operators, Specifier, Syntax, TextAs};
 use crate::term::{Atom, Dialect, Functor};
-use crate::transcript::{Callee, FileKind, Opening, Roles, Rules, Transcript};
+use crate::transcript::{FileKind, Opening, Reached, Rules, ScriptRoles, Transcript};
 
 /// All that a worker is told about the key.
 #[derive(Serialize, Deserialize)]
@@ -41,36 +41,36 @@ pub struct Surveyed {
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub enum Subject {
+pub enum CheckKind {
     /// An index into the transcript's examples.
     Example(usize),
     /// An index into the key's unit tests.
     Test(usize),
 }
 
-impl Subject {
+impl CheckKind {
     /// The line that shows a query or a test of this title in a report.
     pub fn heading(self, title: &str) -> String {
-        format!("{} {title}", if matches!(self, Subject::Test(_)) { "test" } else { "?-" })
+        format!("{} {title}", if matches!(self, CheckKind::Test(_)) { "test" } else { "?-" })
     }
 }
 
 /// One query or test of a key.
 #[derive(Serialize, Deserialize)]
 pub struct KeyCheck {
-    pub subject: Subject,
+    pub subject: CheckKind,
     pub line: usize,
     pub title: String,
     /// Otherwise it only sets something up.
     pub earns_marks: bool,
     /// It shows nothing to compare with.
- pub is_bare: bool,
- /// A submission with which it does not succeed is reported.
+    pub is_bare: bool,
+    /// A submission with which it does not succeed is reported.
     pub should_succeed: bool,
     /// What it calls that a submission must define itself.
     pub asked: Vec<PredicateName>,
     /// The model's.
-    pub roles: Option<Roles>,
+    pub roles: Option<ScriptRoles>,
     /// Indexes into [`Surveyed::notations`], for before it runs and after.
     pub notations: [usize; 2],
 }
@@ -83,7 +83,7 @@ pub struct PredicateName {
 }
 
 impl PredicateName {
-    pub fn of((module, functor): Callee) -> PredicateName {
+    pub fn of((module, functor): Reached) -> PredicateName {
         let [module, name] = [module, functor.name()].map(|atom| atom.text().to_owned());
         PredicateName { module, name, arity: functor.arity() }
     }
@@ -92,7 +92,7 @@ impl PredicateName {
         Functor::named(&self.name, self.arity)
     }
 
-    pub fn callee(&self) -> Callee {
+    pub fn callee(&self) -> Reached {
         (Atom::new(&self.module), self.functor())
     }
 }
@@ -130,7 +130,7 @@ impl Notation {
     }
 }
 
-pub struct Key {
+pub struct MarkingKey {
     pub paper: Paper,
     pub transcript: Transcript,
 }
@@ -144,12 +144,12 @@ pub struct Question {
     pub is_hidden: bool,
 }
 
-impl Key {
-    pub fn new(paper: Paper) -> Result<Key, String> {
+impl MarkingKey {
+    pub fn new(paper: Paper) -> Result<MarkingKey, String> {
         let transcript = Transcript::find(&paper.text, paper.kind, paper.loose);
         let transcript =
             transcript.map_err(|(line, cause)| format!("{}:{line}: {cause}", paper.name))?;
-        Ok(Key { paper, transcript })
+        Ok(MarkingKey { paper, transcript })
     }
 
     pub fn checks(&self) -> &[KeyCheck] {

@@ -20,10 +20,10 @@ use std::thread;
 use std::time::Duration;
 
 pub use class::Submission;
-pub use key::{Key, Paper};
+pub use key::{MarkingKey, Paper};
 pub use survey::survey;
 pub use worker::work;
-use worker::{Job, OUT_OF_TIME, Progress};
+use worker::{Job, OUT_OF_TIME, WorkerNews};
 
 use crate::transcript::{Finding, Grade, TOO_SLOW};
 
@@ -35,7 +35,7 @@ pub struct Sheet {
     messages: Vec<(String, bool)>,
     /// Why the marks need a person's eye.
     problems: Vec<String>,
-    /// One for each of [`Key::checks`].
+    /// One for each of [`MarkingKey::checks`].
     findings: Vec<Finding>,
 }
 
@@ -66,7 +66,7 @@ impl Workers<'_> {
     }
 
     /// Gives a worker its input, hears all that it says, and returns its exit status.
-    fn run(&self, input: &str, mut hear: impl FnMut(Progress)) -> io::Result<Option<i32>> {
+    fn run(&self, input: &str, mut hear: impl FnMut(WorkerNews)) -> io::Result<Option<i32>> {
         let mut child = self.start()?;
         _ = child.stdin.take().map(|mut pipe| pipe.write_all(input.as_bytes()));
         let lines = child
@@ -82,9 +82,9 @@ impl Workers<'_> {
     }
 }
 
-/// Marks `jobs` submissions at a time. `command` makes the command that runs [`work`].
+/// ClassMarks `jobs` submissions at a time. `command` makes the command that runs [`work`].
 pub fn mark_all(
-    key: &Key,
+    key: &MarkingKey,
     submissions: &[Submission],
     jobs: usize,
     command: &(dyn Fn() -> Command + Sync),
@@ -112,7 +112,12 @@ pub fn mark_all(
     sheets.into_iter().map(|(_, sheet)| sheet).collect()
 }
 
-fn mark(key: &Key, paper: &str, submission: &Submission, workers: &Workers) -> io::Result<Sheet> {
+fn mark(
+    key: &MarkingKey,
+    paper: &str,
+    submission: &Submission,
+    workers: &Workers,
+) -> io::Result<Sheet> {
     let checks = key.checks();
     let mut findings: Vec<Option<Finding>> = vec![None; checks.len()];
     let (mut messages, mut problems) = (Vec::new(), submission.problems.clone());
@@ -123,12 +128,12 @@ fn mark(key: &Key, paper: &str, submission: &Submission, workers: &Workers) -> i
         let status =
             workers.run(&format!("{paper}\n{}", serde_json::to_string(&job)?), |progress| {
                 match progress {
-                    Progress::Loaded { messages: text, is_hidden } => {
+                    WorkerNews::Loaded { messages: text, is_hidden } => {
                         messages.push((text, is_hidden))
                     }
-                    Progress::Problem(problem) => problems.push(problem),
-                    Progress::Started(index) => started = Some(index),
-                    Progress::Finished(index, finding) => {
+                    WorkerNews::Problem(problem) => problems.push(problem),
+                    WorkerNews::Started(index) => started = Some(index),
+                    WorkerNews::Finished(index, finding) => {
                         job.skipped.extend((finding.grade == Grade::TimedOut).then_some(index));
                         (started, done) = (None, Some(index));
                         findings[index].get_or_insert(finding);

@@ -8,7 +8,7 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use serde::Serialize;
 
 use super::key::{KeyCheck, Question};
-use super::{Key, Sheet};
+use super::{MarkingKey, Sheet};
 use crate::diagnostics::printable;
 use crate::transcript::{Finding, Grade};
 
@@ -83,15 +83,15 @@ impl Sheet {
 }
 
 /// The marks of a class.
-pub struct Marks<'a> {
-    key: &'a Key,
+pub struct ClassMarks<'a> {
+    key: &'a MarkingKey,
     questions: Vec<Question>,
     sheets: &'a [Sheet],
 }
 
-impl<'a> Marks<'a> {
-    pub fn new(key: &'a Key, sheets: &'a [Sheet]) -> Marks<'a> {
-        Marks { key, questions: key.questions(), sheets }
+impl<'a> ClassMarks<'a> {
+    pub fn new(key: &'a MarkingKey, sheets: &'a [Sheet]) -> ClassMarks<'a> {
+        ClassMarks { key, questions: key.questions(), sheets }
     }
 
     pub fn are_all_full(&self) -> bool {

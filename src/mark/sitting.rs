@@ -5,20 +5,20 @@ use std::rc::Rc;
 
 use super::choosing::{self, loaded_by};
 use super::class::Handed;
-use super::key::{Key, KeyCheck, PredicateName, Subject};
+use super::key::{CheckKind, KeyCheck, MarkingKey, PredicateName};
 use crate::host::{Host, Sandbox, System};
 use crate::machine::database::Definition;
 use crate::session::unit_tests::UnitTest;
 use crate::syntax::{Syntax, indicator};
 use crate::transcript::{
-    AsKey, Callee, Doubt, Finding, Grade, Purpose, Reach, Rules, Runner, Setup,
+    AsKey, Doubt, Finding, Grade, Reach, Reached, Rules, RunPurpose, Runner, Setup,
 };
 
 /// Where a program's files are in its sandbox.
 const HOME: &str = "/submission";
 
 pub struct Sitting<'a> {
-    key: &'a Key,
+    key: &'a MarkingKey,
     pub runner: Runner,
     pub tests: Vec<UnitTest>,
     has_run_a_query: bool,
@@ -28,7 +28,7 @@ impl<'a> Sitting<'a> {
     /// What it takes to load those of `files` that are `chosen`. The first one's folder is the
     /// current one, and holds the given files too.
     pub fn prepare(
-        key: &Key,
+        key: &MarkingKey,
         rules: &Rules,
         files: &[Handed],
         chosen: &[String],
@@ -58,13 +58,13 @@ impl<'a> Sitting<'a> {
             given: rules.programs_given().iter().map(bare).collect(),
             files,
             timeout: key.paper.timeout,
-            purpose: Purpose::Mark,
+            purpose: RunPurpose::Mark,
             ..Setup::default()
         };
         (Rc::new(sandbox), setup)
     }
 
-    pub fn start(key: &'a Key, host: Rc<dyn Host>, setup: Setup) -> Sitting<'a> {
+    pub fn start(key: &'a MarkingKey, host: Rc<dyn Host>, setup: Setup) -> Sitting<'a> {
         Sitting {
             key,
             runner: Runner::start(host, setup),
@@ -85,28 +85,28 @@ impl<'a> Sitting<'a> {
 
     pub fn reach(
         &mut self,
-        subject: Subject,
+        subject: CheckKind,
         as_key: Option<&AsKey>,
         is_deep: bool,
     ) -> Option<Reach> {
         match subject {
-            Subject::Example(index) => {
+            CheckKind::Example(index) => {
                 self.runner.reach(&self.key.transcript.examples[index].query, as_key, is_deep)
             }
-            Subject::Test(index) => self.runner.reach_of_test(self.tests.get(index)?, is_deep),
+            CheckKind::Test(index) => self.runner.reach_of_test(self.tests.get(index)?, is_deep),
         }
     }
 
     pub fn run(
         &mut self,
-        subject: Subject,
+        subject: CheckKind,
         line: usize,
         as_key: Option<&AsKey>,
         doubts: &[Doubt],
     ) -> Finding {
         let example = match subject {
-            Subject::Example(index) => &self.key.transcript.examples[index],
-            Subject::Test(index) => {
+            CheckKind::Example(index) => &self.key.transcript.examples[index],
+            CheckKind::Test(index) => {
                 let Some(test) = self.tests.get(index).filter(|test| test.line == line) else {
                     return Finding::plain(
                         Grade::Failed,
@@ -130,7 +130,7 @@ impl<'a> Sitting<'a> {
 
     /// Whether the program itself defines a predicate. One that the key's queries have `asserted`
     /// needs a clause in the program's files.
-    pub fn owns(&self, (module, functor): Callee, asserted: &[PredicateName]) -> bool {
+    pub fn owns(&self, (module, functor): Reached, asserted: &[PredicateName]) -> bool {
         let database = &self.runner.machine.database;
         let Definition::Clauses(id) = database.resolve(module, functor) else { return false };
         !self.runner.given.ids.contains(&id)
@@ -172,7 +172,7 @@ impl<'a> Sitting<'a> {
             && (check.asked.is_empty() || check.roles.is_none())
         {
             let reach = self.reach(check.subject, Some(as_key), false).unwrap_or_default();
-            let is_unknown = |callee: &Callee| {
+            let is_unknown = |callee: &Reached| {
                 self.runner.machine.database.resolve(callee.0, callee.1) == Definition::None
             };
             missing = reach.entries.iter().copied().find(is_unknown);

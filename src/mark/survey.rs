@@ -2,16 +2,16 @@
 
 use super::choosing::{loaded_by, stem};
 use super::class::files_near;
-use super::key::{Key, KeyCheck, Notation, PredicateName, Subject, Surveyed};
+use super::key::{CheckKind, KeyCheck, MarkingKey, Notation, PredicateName, Surveyed};
 use super::sitting::Sitting;
 use crate::machine::database::{Definition, is_protected};
 use crate::syntax::indicator;
 use crate::term::{Functor, atoms};
-use crate::transcript::{Callee, Doubt, Grade, Reach, Rules};
+use crate::transcript::{Doubt, Grade, Reach, Reached, Rules};
 
 /// Fills in the key's [`Surveyed`], and returns what the teacher should be told about it. The error
 /// says why the key cannot be used.
-pub fn survey(key: &mut Key) -> Result<Vec<String>, String> {
+pub fn survey(key: &mut MarkingKey) -> Result<Vec<String>, String> {
     if let Some(name) = key.named_files().find(|name| !key.file(name).is_file()) {
         return Err(format!(
             "{} names {name}, but there is no such file in its folder",
@@ -56,28 +56,28 @@ pub fn survey(key: &mut Key) -> Result<Vec<String>, String> {
 }
 
 /// What one check showed, which is weighed once the whole key is known.
-struct Reading {
+struct Observation {
     has_model: bool,
     is_bare: bool,
     has_passed: bool,
     /// `None` if only a program's operators can read it.
     reach: Option<Reach>,
     /// Of its entries, those that the model defines, and those that the library has and a program may replace.
-    own: Vec<Callee>,
-    library: Vec<Callee>,
+    own: Vec<Reached>,
+    library: Vec<Reached>,
     /// Its other entries that only a program can define.
-    unknown: Vec<Callee>,
+    unknown: Vec<Reached>,
     /// It calls something that only a program can define.
     needs_program: bool,
 }
 
 struct Survey<'a> {
-    key: &'a Key,
+    key: &'a MarkingKey,
     /// For the questions that name none.
     model: &'a [String],
     doubts: &'a [Doubt],
     found: Surveyed,
-    readings: Vec<Reading>,
+    readings: Vec<Observation>,
     warnings: Vec<String>,
 }
 
@@ -86,7 +86,7 @@ impl<'a> Survey<'a> {
         let (key, directions) = (self.key, &self.key.transcript.directions);
         let examples = key.transcript.examples.iter().enumerate();
         let mut subjects: Vec<_> = examples
-            .map(|(index, example)| (Subject::Example(index), example.line, example.title()))
+            .map(|(index, example)| (CheckKind::Example(index), example.line, example.title()))
             .collect();
         let consulted =
             key.transcript.examples.iter().filter_map(|example| example.consulted()).flatten();
@@ -96,7 +96,7 @@ impl<'a> Survey<'a> {
             let tests = self.start(&directions.defaults)?.tests.into_iter().enumerate();
             subjects = tests
                 .map(|(index, test)| {
-                    (Subject::Test(index), test.line, format!("{}:{}", test.unit, test.name))
+                    (CheckKind::Test(index), test.line, format!("{}:{}", test.unit, test.name))
                 })
                 .collect();
             self.found.file_names = loaded_by(&key.paper.text)
@@ -166,7 +166,7 @@ impl<'a> Survey<'a> {
     fn read(
         &mut self,
         sitting: &mut Sitting,
-        subject: Subject,
+        subject: CheckKind,
         line: usize,
         title: &str,
     ) -> Option<String> {
@@ -175,7 +175,7 @@ impl<'a> Survey<'a> {
         let reach = sitting.reach(subject, None, true);
         let finding = sitting.run(subject, line, None, self.doubts);
         let (is_bare, is_skipped) = match subject {
-            Subject::Example(index) => {
+            CheckKind::Example(index) => {
                 let example = &self.key.transcript.examples[index];
                 let script = &example.script;
                 let is_prose = script.in_comment
@@ -200,11 +200,11 @@ impl<'a> Survey<'a> {
                     example.consulted().is_some() || example.query == "halt.",
                 )
             }
-            Subject::Test(_) if finding.grade == Grade::NotChecked => {
+            CheckKind::Test(_) if finding.grade == Grade::NotChecked => {
                 self.warn(line, &format!("this test earns no mark, since {}", finding.reason));
                 (true, true)
             }
-            Subject::Test(_) => (false, false),
+            CheckKind::Test(_) => (false, false),
         };
         self.found.asserted.extend(
             reach
@@ -214,7 +214,7 @@ impl<'a> Survey<'a> {
         );
         let (database, asserted) = (&sitting.runner.machine.database, &self.found.asserted);
         let entries = || reach.iter().flat_map(|reach| &reach.entries).copied();
-        let is_library = |&(module, functor): &Callee| {
+        let is_library = |&(module, functor): &Reached| {
             matches!(
                 database.resolve(module, functor),
                 Definition::Library(_) | Definition::Builtin(_)
@@ -225,12 +225,12 @@ impl<'a> Survey<'a> {
             .iter()
             .flat_map(|reach| &reach.possible_entries)
             .any(|&callee| sitting.owns(callee, asserted));
-        let is_open = |(module, functor): Callee| match database.resolve(module, functor) {
+        let is_open = |(module, functor): Reached| match database.resolve(module, functor) {
             Definition::None => true,
             Definition::Clauses(_) => finding.grade != Grade::Passed,
             _ => false,
         };
-        let own: Vec<Callee> =
+        let own: Vec<Reached> =
             entries().filter(|&callee| has_model && sitting.owns(callee, asserted)).collect();
         let needs_program = match has_model {
             true => possible || !own.is_empty(),
@@ -241,7 +241,7 @@ impl<'a> Survey<'a> {
         };
         let library = entries().filter(is_library).collect();
         let unknown = entries().filter(|&callee| !has_model && is_open(callee)).collect();
-        self.readings.push(Reading {
+        self.readings.push(Observation {
             has_model,
             is_bare,
             has_passed: finding.grade == Grade::Passed,
@@ -260,7 +260,7 @@ impl<'a> Survey<'a> {
             title: title.to_owned(),
             earns_marks: !is_skipped && self.key.transcript.directions.at(line).points() > 0.0,
             is_bare,
- should_succeed: !is_skipped && (finding.has_succeeded || !has_model),
+            should_succeed: !is_skipped && (finding.has_succeeded || !has_model),
             asked: Vec::new(),
             roles: has_model.then_some(finding.roles),
             notations,
@@ -271,14 +271,14 @@ impl<'a> Survey<'a> {
             let replaced = defined
                 .filter(|&functor| database.export(functor).is_some())
                 .map(|functor| (atoms::USER, functor));
-            let replaced: Vec<Callee> =
+            let replaced: Vec<Reached> =
                 replaced.filter(|&callee| sitting.owns(callee, &[])).collect();
             self.add_exercises(&replaced);
         }
         failure
     }
 
-    fn add_exercises(&mut self, callees: &[Callee]) {
+    fn add_exercises(&mut self, callees: &[Reached]) {
         for name in callees.iter().map(|&callee| PredicateName::of(callee)) {
             if !self.found.exercises.contains(&name) {
                 self.found.exercises.push(name);
@@ -315,19 +315,20 @@ impl<'a> Survey<'a> {
         // With no model, a library predicate is an exercise if some query calls nothing else, aside
         // from those that the key checks other answers with.
         let beside = readings.iter().filter(|reading| reading.needs_program);
-        let checkers: Vec<Callee> = beside.flat_map(|reading| reading.library.clone()).collect();
-        let is_checker = |callee: &Callee| checkers.iter().any(|checker| checker.1 == callee.1);
+        let checkers: Vec<Reached> = beside.flat_map(|reading| reading.library.clone()).collect();
+        let is_checker = |callee: &Reached| checkers.iter().any(|checker| checker.1 == callee.1);
         for reading in readings.iter_mut().filter(|reading| !reading.library.iter().all(is_checker))
         {
             reading.library.retain(|callee| !is_checker(callee));
         }
-        let is_about_library =
-            |reading: &&Reading| !reading.has_model && !reading.needs_program && !reading.is_bare;
+        let is_about_library = |reading: &&Observation| {
+            !reading.has_model && !reading.needs_program && !reading.is_bare
+        };
         let alone = readings
             .iter()
             .filter(is_about_library)
             .filter(|reading| reading.library.windows(2).all(|pair| pair[0] == pair[1]));
-        let alone: Vec<Callee> =
+        let alone: Vec<Reached> =
             alone.flat_map(|reading| reading.library.first().copied()).collect();
         for (index, reading) in readings.iter().enumerate() {
             let KeyCheck { line, earns_marks, .. } = self.found.checks[index];

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Submission;
 use super::choosing::choose;
-use super::key::{Key, KeyCheck, PredicateName, Subject};
+use super::key::{CheckKind, KeyCheck, MarkingKey, PredicateName};
 use super::sitting::Sitting;
 use crate::host::{Host, System};
 use crate::syntax::Syntax;
@@ -36,14 +36,14 @@ pub struct Job {
 }
 
 #[derive(Serialize, Deserialize)]
-pub enum Progress {
+pub enum WorkerNews {
     Loaded { messages: String, is_hidden: bool },
     Problem(String),
     Started(usize),
     Finished(usize, Finding),
 }
 
-fn tell(progress: &Progress) -> io::Result<()> {
+fn tell(progress: &WorkerNews) -> io::Result<()> {
     io::stdout().write_all(format!("{}\n", serde_json::to_string(progress)?).as_bytes())
 }
 
@@ -56,7 +56,7 @@ fn allow(time: Duration) {
 pub fn work() -> io::Result<()> {
     let input = io::read_to_string(io::stdin())?;
     let (paper, job) = input.split_once('\n').ok_or(io::ErrorKind::InvalidData)?;
-    let key = Key::new(serde_json::from_str(paper)?).map_err(io::Error::other)?;
+    let key = MarkingKey::new(serde_json::from_str(paper)?).map_err(io::Error::other)?;
     let job: Job = serde_json::from_str(job)?;
     // Without this thread only the interpreter's own time limit holds, which is nearly always enough.
     _ = thread::Builder::new().spawn(|| {
@@ -79,7 +79,7 @@ pub fn work() -> io::Result<()> {
 
 /// Runs some checks on a freshly loaded submission.
 fn sit(
-    key: &Key,
+    key: &MarkingKey,
     submission: &Submission,
     question: &[usize],
     syntaxes: &[Syntax],
@@ -87,14 +87,14 @@ fn sit(
     let (rules, surveyed) = (key.rules(question[0]), &key.paper.surveyed);
     allow(key.paper.timeout);
     let (chosen, problems) = choose(submission, rules, surveyed);
-    problems.iter().try_for_each(|problem| tell(&Progress::Problem(problem.clone())))?;
+    problems.iter().try_for_each(|problem| tell(&WorkerNews::Problem(problem.clone())))?;
     if chosen.is_empty() {
         let reason = submission.problems.iter().chain(&problems).next().map_or("", String::as_str);
         let finding =
             |index: usize| Finding::plain(Grade::Failed, key.checks()[index].line, reason);
         return question
             .iter()
-            .try_for_each(|&index| tell(&Progress::Finished(index, finding(index))));
+            .try_for_each(|&index| tell(&WorkerNews::Finished(index, finding(index))));
     }
     let (host, mut setup) = Sitting::prepare(key, rules, &submission.files, &chosen);
     setup.exercises = Some(surveyed.exercises.iter().map(PredicateName::functor).collect());
@@ -103,11 +103,11 @@ fn sit(
     let mut sitting = Sitting::start(key, host, setup);
     let messages = sitting.runner.messages();
     if messages.contains(UNSUPPORTED) {
-        tell(&Progress::Problem("it uses a feature that is not supported".into()))?;
+        tell(&WorkerNews::Problem("it uses a feature that is not supported".into()))?;
     } else if !sitting.runner.is_loaded {
-        tell(&Progress::Problem(format!("an error while loading: {}", first_error(&messages))))?;
+        tell(&WorkerNews::Problem(format!("an error while loading: {}", first_error(&messages))))?;
     }
-    tell(&Progress::Loaded {
+    tell(&WorkerNews::Loaded {
         messages,
         is_hidden: question.iter().all(|&index| key.is_hidden(index)),
     })?;
@@ -117,14 +117,14 @@ fn sit(
     for &index in question {
         let check = &key.checks()[index];
         allow(if check.earns_marks { key.paper.timeout } else { loading_time });
-        tell(&Progress::Started(index))?;
+        tell(&WorkerNews::Started(index))?;
         let finding = sitting.sit(check, syntaxes);
         let quotes_differ = sitting.runner.machine.world.syntax.double_quotes
             != syntaxes[check.notations[0]].double_quotes;
         if let Some(problem) = problem(check, &finding, quotes_differ) {
-            tell(&Progress::Problem(problem))?;
+            tell(&WorkerNews::Problem(problem))?;
         }
-        tell(&Progress::Finished(index, finding))?;
+        tell(&WorkerNews::Finished(index, finding))?;
     }
     Ok(())
 }
@@ -138,7 +138,7 @@ fn problem(check: &KeyCheck, finding: &Finding, quotes_differ: bool) -> Option<S
     let is_unchecked = finding.grade == Grade::NotChecked;
     let has_gone_wrong =
         finding.has_failed() || is_unchecked && check.should_succeed && !finding.has_succeeded;
-    let is_test = matches!(check.subject, Subject::Test(_));
+    let is_test = matches!(check.subject, CheckKind::Test(_));
     Some(match finding.unmarked_input {
         _ if !has_gone_wrong => return None,
         _ if finding.diff.contains(UNSUPPORTED) || finding.reason.contains(UNSUPPORTED) => {

@@ -17,10 +17,10 @@ mod screen;
 mod update;
 
 pub use judging::{Doubt, Finding, Grade, TOO_SLOW};
-pub use reach::{Callee, Reach};
+pub use reach::{Reach, Reached};
 pub use reading::directions::{self, Opening, Rules};
-pub use reading::{FileKind, Roles, Transcript};
+pub use reading::{FileKind, ScriptRoles, Transcript};
 pub use recorder::{Recorder, Tape};
 pub use replaying::{Checked, Replay, Replayed};
-pub use runner::{AsKey, Purpose, Runner, Setup};
+pub use runner::{AsKey, RunPurpose, Runner, Setup};
 pub use update::{Rewrite, edited_bytes, keeps_code};

@@ -14,19 +14,19 @@ const EFFECTS: &str = "abolish assert asserta assertz chdir consult dynamic ensu
     set_random tell told open use_module working_directory abolish_all_tables trace notrace nodebug";
 
 /// A predicate, as a module sees it.
-pub type Callee = (Atom, Functor);
+pub type Reached = (Atom, Functor);
 
 /// The query and the given files are the teacher's code. Every other clause is the program's own.
 #[derive(Default)]
 pub struct Reach {
     /// What the teacher's code calls, other than itself and the control constructs.
-    pub entries: Vec<Callee>,
+    pub entries: Vec<Reached>,
     /// Where it calls a goal that it builds: the predicates that its terms name.
-    pub possible_entries: Vec<Callee>,
+    pub possible_entries: Vec<Reached>,
     /// What the teacher's code adds clauses to.
     pub asserted: Vec<Functor>,
     /// What the program's own clauses call or may call, and the predicate that does.
-    pub inner: Vec<(Callee, Functor)>,
+    pub inner: Vec<(Reached, Functor)>,
 }
 
 impl Reach {
@@ -84,7 +84,7 @@ impl Reach {
         reach
     }
 
-    pub fn callees(&self) -> impl Iterator<Item = Callee> {
+    pub fn callees(&self) -> impl Iterator<Item = Reached> {
         self.entries.iter().copied().chain(self.inner.iter().map(|call| call.0))
     }
 
@@ -125,7 +125,7 @@ pub fn goal_arguments(
 /// What one body calls.
 #[derive(Default)]
 struct BodyCalls {
-    goals: Vec<Callee>,
+    goals: Vec<Reached>,
     asserted: Vec<Functor>,
     /// It calls a goal that is not written out.
     is_open: bool,
@@ -187,7 +187,7 @@ impl BodyCalls {
 }
 
 /// The predicates that some part of a term would call, if it were given enough arguments.
-fn named_in(machine: &Machine, module: Atom, term: Cell) -> FxHashSet<Callee> {
+fn named_in(machine: &Machine, module: Atom, term: Cell) -> FxHashSet<Reached> {
     const MOST_ADDED: usize = 7;
     let mut named = FxHashSet::default();
     machine.heap.walk::<()>(term, |part| {

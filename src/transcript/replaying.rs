@@ -162,7 +162,7 @@ impl Replay<'_> {
         let random = runner.machine.random.clone();
         let mut finding = runner.play(example, &query, None, doubts);
         replayed.used_seed |= runner.machine.random != random && example.query != "halt.";
-        if runner.setup.purpose == super::Purpose::Update {
+        if runner.setup.purpose == super::RunPurpose::Update {
             let entries = runner.reach(&query, None, false).unwrap_or_default().entries;
             let database = &runner.machine.database;
             let modules =

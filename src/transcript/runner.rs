@@ -6,10 +6,12 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::given::{Given, with_library};
-use super::judging::{ANSWERS_SHOWN, Doubt, Finding, Finish, Grade, Judge, Leeway, Manner, Raised};
+use super::judging::{
+    ANSWERS_SHOWN, Doubt, Finding, Finish, Grade, Judge, Leeway, Manner, QueryError,
+};
 use super::reach::Reach;
 use super::reading::directions::{AnswerOrder, Opening, Rules};
-use super::reading::{Example, Roles};
+use super::reading::{Example, ScriptRoles};
 use super::screen::Screen;
 use crate::diagnostics;
 use crate::host::Host;
@@ -25,7 +27,7 @@ const MAX_EXTRA_OUTPUT: usize = 1 << 20;
 pub const MAX_ANSWERS: usize = 1000;
 
 #[derive(Clone, Copy, PartialEq, Default)]
-pub enum Purpose {
+pub enum RunPurpose {
     #[default]
     Check,
     Update,
@@ -42,7 +44,7 @@ pub struct Setup {
     pub given: Vec<PathBuf>,
     pub files: Vec<PathBuf>,
     pub timeout: Duration,
-    pub purpose: Purpose,
+    pub purpose: RunPurpose,
     /// For a submission, what it is asked to define. The teacher's code calls the library's own of
     /// every other name.
     pub exercises: Option<Vec<Functor>>,
@@ -63,7 +65,7 @@ impl Setup {
 /// What was learnt about an example of a key before any submission was loaded.
 pub struct AsKey<'a> {
     /// The model's.
-    pub roles: Option<&'a Roles>,
+    pub roles: Option<&'a ScriptRoles>,
     /// Before the query, and after it.
     pub syntaxes: [&'a Syntax; 2],
 }
@@ -109,7 +111,7 @@ impl Runner {
         }
         self.is_loaded &= diagnostics::load_errors(&mut self.machine) == 0;
         // A `:- trace.` that was left in a submission would slow every query.
-        if self.setup.purpose == Purpose::Mark
+        if self.setup.purpose == RunPurpose::Mark
             && !crate::debug::prompt_label(&mut self.machine).is_empty()
         {
             self.timed(|machine| Session::in_system(machine, "nodebug", &[]).once(machine));
@@ -218,7 +220,7 @@ impl Runner {
     }
 
     fn manner(&mut self, example: &Example, key: Option<&AsKey>, doubts: &[Doubt]) -> Manner {
-        let (rules, updates) = (&example.rules, self.setup.purpose == Purpose::Update);
+        let (rules, updates) = (&example.rules, self.setup.purpose == RunPurpose::Update);
         let writes_key = updates && !example.script.in_comment && !self.setup.files.is_empty();
         let has_effects = |runner: &mut Runner| {
             runner.reach(&example.query, None, true).is_some_and(|reach| reach.has_effects())
@@ -236,7 +238,7 @@ impl Runner {
             },
             ignores_output: rules.ignores_output,
             takes_empty_lines: doubts.contains(&Doubt::EmptyLine),
-            is_marking: self.setup.purpose == Purpose::Mark,
+            is_marking: self.setup.purpose == RunPurpose::Mark,
             fills_in: updates.then_some(most),
             writes_key,
             may_set_up: writes_key && example.script.is_bare() && has_effects(self),
@@ -286,10 +288,10 @@ impl Runner {
             });
         let finish = match &outcome {
             Outcome::Answered | Outcome::Failed => Finish::Answered,
-            Outcome::Unreadable(_) => Finish::Raised(Raised::new(&self.machine, None, message)),
+            Outcome::Unreadable(_) => Finish::Raised(QueryError::new(&self.machine, None, message)),
             Outcome::Exception(ball) => {
                 let ball = self.machine.heap.load(ball);
-                Finish::Raised(Raised::new(&self.machine, Some(ball), message))
+                Finish::Raised(QueryError::new(&self.machine, Some(ball), message))
             }
             Outcome::Stopped(Stop::Halt(_) | Stop::Abort) => Finish::Left,
             Outcome::Stopped(Stop::TimeLimit) => Finish::TimedOut,

@@ -35,7 +35,10 @@ fn a_released_recording_and_a_released_key_replay_and_mark() {
 
     scratch.run(&["mark", "updated.txt", "reader.pl", "--feedback=out"]);
     let feedback = scratch.read("out/reader.txt");
-    assert!(feedback.contains("expected: error: `a` is not") && !feedback.contains("X / 2"), "{feedback}");
+    assert!(
+        feedback.contains("expected: error: `a` is not") && !feedback.contains("X / 2"),
+        "{feedback}"
+    );
 
     // Without its program, a recording's `y` is not known to be input, and the row says so.
     std::fs::remove_file(scratch.path("model.pl")).unwrap();

@@ -186,7 +186,10 @@ fn a_remark_in_a_key_of_comments_is_no_question_and_no_problem() {
     let scratch = Scratch::new();
     scratch.write("model.pl", "p(1).").write("s.pl", "p(1).");
     for header in ["", "% mark: --model model.pl\n"] {
-        scratch.write("key.pl", format!("{header}% ?- p(X).\n% X = 1.\n% ?- p(1).\n% Try this one too\n"));
+        scratch.write(
+            "key.pl",
+            format!("{header}% ?- p(X).\n% X = 1.\n% ?- p(1).\n% Try this one too\n"),
+        );
         assert_eq!(scratch.marks_by("key.pl", "s.pl"), (".".into(), "".into()));
     }
 }

@@ -1,10 +1,10 @@
 //! Judges how a query ends: with no more answers, with an error, or cut short.
 
 use super::finding::{Doubt, Finding, Grade, TOO_SLOW};
-use super::{ANSWERS_SHOWN, Expecting, Judge, Raised};
+use super::{ANSWERS_SHOWN, Expecting, Judge, QueryError};
 use crate::transcript::reading::chatter::RowKind;
 use crate::transcript::reading::directions::AnswerOrder;
-use crate::transcript::reading::script::{Authority, Row};
+use crate::transcript::reading::script::{Authority, ScriptRow};
 use crate::transcript::reading::shown::{is_equation, is_sentence, is_spoilt_answer};
 use crate::world::Machine;
 
@@ -12,7 +12,7 @@ use crate::world::Machine;
 pub enum Finish {
     /// It has no further answer, or none was asked for.
     Answered,
-    Raised(Raised),
+    Raised(QueryError),
     /// By `halt/0` or `abort/0`.
     Left,
     TimedOut,
@@ -50,7 +50,7 @@ impl Judge {
         finding.has_succeeded =
             self.answers > 0 && raised.is_none() || matches!(finish, Finish::Left);
         finding.lacks_program =
-            raised.is_some_and(Raised::lacks_program) && !finding.rewrites.is_empty();
+            raised.is_some_and(QueryError::lacks_program) && !finding.rewrites.is_empty();
         if grade == Grade::NotChecked {
             finding.reason = match raised {
                 Some(raised) => raised.message.lines().next().unwrap_or_default(),
@@ -66,7 +66,7 @@ impl Judge {
         if grade == Grade::Failed {
             let is_unreadable = agreed_so_far
                 && !typing.has_printed_since
-                && raised.is_some_and(Raised::is_about_input);
+                && raised.is_some_and(QueryError::is_about_input);
             if let Some(input) = typing.unstopped.filter(|_| reads_terms) {
                 finding.blame_input(
                     &tracker.script,
@@ -82,7 +82,7 @@ impl Judge {
         let is_endless = !is_whole
             || is_cut_off
             || tracker.is_incomplete
-            || raised.is_some_and(Raised::is_out_of_memory);
+            || raised.is_some_and(QueryError::is_out_of_memory);
         finding.doubt = match self.manner.fills_in {
             Some(most)
                 if most > ANSWERS_SHOWN && self.extra_answers >= ANSWERS_SHOWN && is_endless =>
@@ -111,9 +111,9 @@ impl Judge {
         };
         let line = script.line_from(first).trim_start();
         let joins_queries = script.runs_into_query && line.chars().all(char::is_lowercase);
-        let is_key = script.authority != Authority::Program || self.manner.is_marking && !script.in_comment;
- if is_key || is_spoilt_answer(line) && !(script.in_comment && joins_queries)
-        {
+        let is_key =
+            script.authority != Authority::Program || self.manner.is_marking && !script.in_comment;
+        if is_key || is_spoilt_answer(line) && !(script.in_comment && joins_queries) {
             return false;
         }
         if script.has_gap(0, first) {
@@ -157,7 +157,7 @@ impl Judge {
             (!is_remark).then_some(start)
         };
         // A reply after what may be a query with no prompt, or in a comment's next paragraph, is not this query's.
-        let is_related = |row: &&Row| {
+        let is_related = |row: &&ScriptRow| {
             let line = script.line_from(row.at.start.max(place));
             is_key
                 || !(line.contains("?-")
@@ -208,7 +208,7 @@ impl Judge {
         }
     }
 
-    fn raise(&mut self, machine: &mut Machine, raised: &Raised) {
+    fn raise(&mut self, machine: &mut Machine, raised: &QueryError) {
         const HOW: &str = "the query raises an error";
         let message = &match self.manner.writes_key {
             true => raised.key_line(machine),

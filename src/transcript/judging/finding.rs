@@ -9,7 +9,7 @@ use super::Judge;
 use crate::transcript::Rewrite;
 use crate::transcript::reading::chatter::RowKind;
 use crate::transcript::reading::script::{Authority, Script};
-use crate::transcript::reading::{Roles, is_unseen};
+use crate::transcript::reading::{ScriptRoles, is_unseen};
 
 pub const TOO_SLOW: &str = "the query does not finish within the time limit";
 
@@ -59,7 +59,7 @@ pub struct Finding {
     #[serde(skip)]
     pub doubt: Option<Doubt>,
     #[serde(skip)]
-    pub roles: Roles,
+    pub roles: ScriptRoles,
 }
 
 /// Rows of the script, and the lines that came in their place.
@@ -104,7 +104,8 @@ impl Finding {
             let kind = script.rows[row].kind;
             script.authority == Authority::Program
                 || !matches!(kind, RowKind::Error | RowKind::Warning)
-                || row == 0 || script.rows[row - 1].kind != kind
+                || row == 0
+                || script.rows[row - 1].kind != kind
         };
         // Without line breaks to go by, each text is shown as it goes on from the first difference.
         let flat = [expected, &actual].map(|text| {
@@ -118,11 +119,9 @@ impl Finding {
         match &judge.pool {
             Some(pool) if is_whole && difference.how.contains("answer") => sides.push(pool.sides()),
             _ if script.loose => sides.push([vec![&flat[0]], vec![&flat[1]]]),
-            _ => sides.extend(
-                hunks
-                    .iter()
-                    .map(|hunk| [hunk.expected.iter().filter(is_shown).map(text).collect(), hunk.actual.clone()]),
-            ),
+            _ => sides.extend(hunks.iter().map(|hunk| {
+                [hunk.expected.iter().filter(is_shown).map(text).collect(), hunk.actual.clone()]
+            })),
         }
         finding.diff = diff(&sides);
         finding

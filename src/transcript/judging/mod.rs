@@ -14,7 +14,7 @@ pub use endings::Finish;
 pub use equality::Leeway;
 use equality::{ELLIPSIS, same_answer};
 pub use finding::{Doubt, Finding, Grade, TOO_SLOW};
-pub use raised::Raised;
+pub use raised::QueryError;
 use tracker::Tracker;
 pub use typing::{END_OF_INPUT, as_input};
 use unordered::Pool;
@@ -22,7 +22,7 @@ use unordered::Pool;
 use super::reading::chatter::RowKind;
 use super::reading::directions::AnswerOrder;
 use super::reading::script::Script;
-use super::reading::shown::{Sequel, is_spoilt_answer};
+use super::reading::shown::{AnswerEnding, is_spoilt_answer};
 use crate::session::Answer;
 use crate::syntax::is_symbol;
 use crate::world::Machine;
@@ -118,9 +118,9 @@ impl Judge {
         self.tracker.accept(ending.end);
         self.ending = before..self.tracker.actual.len();
         self.expecting = match sequel {
-            Sequel::More if self.shows_more() => Expecting::Reply,
-            Sequel::Last => Expecting::NoMoreAnswers,
-            Sequel::More | Sequel::Stopped => Expecting::Nothing,
+            AnswerEnding::More if self.shows_more() => Expecting::Reply,
+            AnswerEnding::Last => Expecting::NoMoreAnswers,
+            AnswerEnding::More | AnswerEnding::Stopped => Expecting::Nothing,
         };
         self.expecting != Expecting::Nothing
     }

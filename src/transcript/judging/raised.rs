@@ -29,7 +29,7 @@ const KINDS: &[(&str, &[&str])] = &[
     ),
 ];
 
-pub struct Raised {
+pub struct QueryError {
     /// `None` if the query could not be read.
     ball: Option<Cell>,
     /// The first argument of `error/2`.
@@ -41,8 +41,8 @@ pub struct Raised {
     pub message: String,
 }
 
-impl Raised {
-    pub fn new(machine: &Machine, ball: Option<Cell>, message: String) -> Raised {
+impl QueryError {
+    pub fn new(machine: &Machine, ball: Option<Cell>, message: String) -> QueryError {
         let heap = &machine.heap;
         let formal =
             ball.and_then(|ball| Some(heap.unwrap::<2>(heap.deref(ball), Atom::new("error"))?[0]));
@@ -52,7 +52,7 @@ impl Raised {
             formal.or(ball).map_or(SYNTAX_ERROR.into(), |term| name(term).unwrap_or_default());
         let missing = formal
             .and_then(|formal| Some(heap.unwrap::<2>(formal, Atom::new(EXISTENCE_ERROR))?[0]));
-        Raised { ball, formal, kind, missing, message }
+        QueryError { ball, formal, kind, missing, message }
     }
 
     fn is_unknown_procedure(&self) -> bool {

@@ -7,8 +7,8 @@ use super::equality::is_near;
 use crate::syntax::is_alphanumeric;
 use crate::transcript::reading::chatter::{RowKind, port_line};
 use crate::transcript::reading::script::{Authority, OUTPUT_MARK, Script, plain_spaces};
-use crate::transcript::reading::shown::Sequel;
-use crate::transcript::reading::{Roles, as_output};
+use crate::transcript::reading::shown::AnswerEnding;
+use crate::transcript::reading::{ScriptRoles, as_output};
 
 /// Where the dialogue first parted from the script.
 pub struct Difference {
@@ -30,7 +30,7 @@ pub struct Tracker {
     pub actual: String,
     pub difference: Option<Difference>,
     /// What the script's lines have turned out to be.
-    pub found: Roles,
+    pub found: ScriptRoles,
     /// Input could not be found, or output was dropped, so `actual` must not be written down.
     pub is_incomplete: bool,
     pub lines_printed: usize,
@@ -98,7 +98,7 @@ impl Tracker {
             rest.is_empty()
                 || script.loose && rest.starts_with(' ')
                 || answer().is_some_and(|shown| {
-                    script.text[shown.ending].starts_with('.') || shown.sequel == Sequel::More
+                    script.text[shown.ending].starts_with('.') || shown.sequel == AnswerEnding::More
                 })
         };
         let printed = |place| Some((place, self.printed_at(place, &line)?));

@@ -5,7 +5,7 @@ use super::{ANSWERS_SHOWN, Judge};
 use crate::session::Answer;
 use crate::transcript::reading::chatter::RowKind;
 use crate::transcript::reading::directions::AnswerOrder;
-use crate::transcript::reading::shown::Sequel;
+use crate::transcript::reading::shown::AnswerEnding;
 use crate::world::Machine;
 
 struct Pooled {
@@ -31,7 +31,7 @@ impl Pool {
         while let Some(start) = next {
             let shown = tracker.script.answer(start)?;
             let text = tracker.script.text[start..shown.ending.start].to_owned();
-            pool.is_open = shown.parts.is_some() && shown.sequel != Sequel::Last;
+            pool.is_open = shown.parts.is_some() && shown.sequel != AnswerEnding::Last;
             pool.shown.extend(shown.parts.map(|_| Pooled { start, text, has_come: false }));
             next = tracker.reply_after(shown.ending.end);
             spans.push(start..shown.ending.end);

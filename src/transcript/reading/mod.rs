@@ -13,8 +13,8 @@ use directions::{Directions, Rules};
 use prompts::{QueryText, prompt, split_at_prompts};
 pub use regions::is_unseen;
 use regions::{CodeBlock, FileLine, Region};
-pub use script::Roles;
 use script::Script;
+pub use script::ScriptRoles;
 use serde::{Deserialize, Serialize};
 
 use crate::syntax::{Lexer, TokenKind};

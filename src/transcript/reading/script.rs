@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::chatter::{Classifier, RowKind, port_line, starts_error, starts_system_error};
 use super::regions::{FileLine, Framing};
-use super::shown::{Sequel, is_equation};
+use super::shown::{AnswerEnding, is_equation};
 use crate::diagnostics::printable;
 
 pub const INPUT_MARK: &str = "|:";
@@ -19,7 +19,7 @@ const LABEL_WORDS: &str = "actual answer be expect expected give gives output re
     return returns should yields";
 
 #[derive(Clone)]
-pub struct Row {
+pub struct ScriptRow {
     pub number: usize,
     pub kind: RowKind,
     /// Its place in [`Script::text`].
@@ -34,7 +34,7 @@ pub struct Row {
 /// What a program made of a script, as offsets in its text. Those of the model settle every doubt
 /// about a key.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Roles {
+pub struct ScriptRoles {
     pub printed: Vec<usize>,
     pub inputs: Vec<usize>,
     pub replies: Vec<usize>,
@@ -57,7 +57,7 @@ pub enum Authority {
 pub struct Script {
     /// The first line is what follows the query on its own line.
     pub text: String,
-    pub rows: Vec<Row>,
+    pub rows: Vec<ScriptRow>,
     /// What stands before a line in the file: before the last answer, and before the query.
     pub margins: Vec<(Framing, String)>,
     /// The query's.
@@ -76,7 +76,7 @@ pub struct Script {
     pub last_text: Option<usize>,
     pub authority: Authority,
     /// The model's. Without one, only the replies that no output may stand for are listed.
-    pub roles: Roles,
+    pub roles: ScriptRoles,
 }
 
 impl Script {
@@ -152,7 +152,7 @@ impl Script {
         let (start, text) = (self.text.len(), plain_spaces(line.text));
         self.has_trace |= port_line(&text).is_some();
         self.text.push_str(&text);
-        self.rows.push(Row {
+        self.rows.push(ScriptRow {
             number: line.number,
             kind,
             at: start..self.text.len(),
@@ -163,7 +163,7 @@ impl Script {
     }
 
     /// The same text, read as a key is. `roles` are the model's, if there is one.
-    pub fn as_key(&self, roles: Option<&Roles>) -> Script {
+    pub fn as_key(&self, roles: Option<&ScriptRoles>) -> Script {
         let mut key = self.clone();
         key.authority = if roles.is_some() { Authority::Model } else { Authority::Rules };
         key.roles = roles.cloned().unwrap_or_default();
@@ -256,7 +256,7 @@ impl Script {
     /// Where the reply that starts at an offset ends, and whether another is asked for.
     pub fn reply_end(&self, start: usize) -> (usize, bool) {
         if let Some(shown) = self.answer(start) {
-            return (shown.ending.end, shown.sequel == Sequel::More);
+            return (shown.ending.end, shown.sequel == AnswerEnding::More);
         }
         let later = self.lines_from(start).skip(1).take_while(|line| line.1 == RowKind::Error);
         (self.row(later.last().map_or(start, |line| line.0)).at.end, false)
@@ -287,7 +287,7 @@ impl Script {
         self.rows.partition_point(|row| row.at.start <= offset).saturating_sub(1)
     }
 
-    pub fn row(&self, offset: usize) -> &Row {
+    pub fn row(&self, offset: usize) -> &ScriptRow {
         &self.rows[self.row_index(offset)]
     }
 

@@ -8,7 +8,7 @@ use crate::term::Dialect;
 
 /// What an answer says of the answers after it.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Sequel {
+pub enum AnswerEnding {
     /// The next was asked for.
     More,
     /// There is none.
@@ -26,7 +26,7 @@ pub struct ShownPart<'a> {
 pub struct ShownAnswer<'a> {
     /// `None` for a failure.
     pub parts: Option<Vec<ShownPart<'a>>>,
-    pub sequel: Sequel,
+    pub sequel: AnswerEnding,
     /// Where the full stop or the `;` after it is.
     pub ending: std::ops::Range<usize>,
 }
@@ -95,7 +95,8 @@ impl Script {
             Some((word, rest)) => {
                 let parts = (word != Word::False).then(Vec::new);
                 let ending = self.offset(rest)..self.offset(full_stop(rest).unwrap_or(rest));
-                let sequel = if word == Word::More { Sequel::More } else { Sequel::Stopped };
+                let sequel =
+                    if word == Word::More { AnswerEnding::More } else { AnswerEnding::Stopped };
                 return Some(ShownAnswer { parts, sequel, ending });
             }
             None if self.starts_answer(text) => {
@@ -179,37 +180,40 @@ impl Script {
         }
     }
 
-    fn ending<'a>(&self, text: &'a str, has_bindings: bool) -> (Sequel, &'a str) {
+    fn ending<'a>(&self, text: &'a str, has_bindings: bool) -> (AnswerEnding, &'a str) {
         let mut rest = text;
         let mut closed = None;
         if let Some(after) = full_stop(skip_layout(text)) {
-            let ending = if text.starts_with('.') { Sequel::Last } else { Sequel::Stopped };
+            let ending =
+                if text.starts_with('.') { AnswerEnding::Last } else { AnswerEnding::Stopped };
             (closed, rest) = (Some(ending), after);
         } else if let Some(after) = skip_layout(text).strip_prefix('?') {
             // GNU Prolog's key for all the answers, and SICStus's for the next and for no more.
             rest = match after.strip_prefix(' ').map(split_word) {
-                Some(("a" | "n", after_key)) => return (Sequel::More, after_key),
+                Some(("a" | "n", after_key)) => return (AnswerEnding::More, after_key),
                 Some(("y", after_key)) => after_key,
                 _ => after,
             };
         }
         let next = skip_layout(rest);
         match (self.word(next), next.strip_prefix(';')) {
-            (_, Some(after)) | (Some((Word::More, after)), _) => (Sequel::More, after),
-            (Some((Word::False, _)), _) if closed != Some(Sequel::Stopped) => (Sequel::More, rest),
+            (_, Some(after)) | (Some((Word::More, after)), _) => (AnswerEnding::More, after),
+            (Some((Word::False, _)), _) if closed != Some(AnswerEnding::Stopped) => {
+                (AnswerEnding::More, rest)
+            }
             (Some((word, after)), _)
                 if word == Word::Yes || word == Word::True && has_bindings && closed.is_none() =>
             {
-                (closed.unwrap_or(Sequel::Stopped), full_stop(after).unwrap_or(after))
+                (closed.unwrap_or(AnswerEnding::Stopped), full_stop(after).unwrap_or(after))
             }
             _ if closed.is_none()
                 && self.starts_answer(next)
                 && !is_sentence(next)
                 && !self.starts_residual_goal(next) =>
             {
-                (Sequel::More, rest)
+                (AnswerEnding::More, rest)
             }
-            _ => (closed.unwrap_or(Sequel::Stopped), rest),
+            _ => (closed.unwrap_or(AnswerEnding::Stopped), rest),
         }
     }
 }
