@@ -1,9 +1,10 @@
 //! Lets a built-in read the frames of what is left to do, and push them again later.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::database::Clause;
-use super::stacks::read_header;
+use super::stacks::{frame_header, read_header};
 use super::{Machine, code};
 use crate::compile::{Address, FAIL, FRAME_REGISTERS, FrameShape};
 use crate::term::Cell;
@@ -61,10 +62,23 @@ impl<W> Machine<W> {
         Some((catcher, recovery, self.stacks.choices[index].alternative == code::REPORTING_CATCH))
     }
 
-    /// The clause that called the running built-in returns to this frame.
+    /// Pushes a frame of the terms at these heap addresses. The running clause returns to it.
     #[inline]
-    pub fn push_frame_again(&mut self, terms: &[Cell], resume: Address) {
-        self.push_terms(terms, resume);
+    pub fn push_frame_again(&mut self, slots: Range<usize>, resume: Address) {
+        let mut top = self.stack_top();
+        for slot in slots {
+            self.stacks.cells[top] = self.heap.cells[slot];
+            top += 1;
+        }
+        self.stacks.cells[top] = frame_header(self.stacks.frame, resume);
+        self.stacks.frame = top + 1;
+        self.make_room(top + 1);
+    }
+
+    /// Makes the running clause return again each time that it is backtracked into. That takes no
+    /// call, and so checks no limit: the loop must end by itself.
+    pub fn push_endless_choice(&mut self) {
+        self.push_choice_with(&[], code::PROCEED);
     }
 
     /// Makes a choice point that has nothing to try, and returns the mark that removes it.

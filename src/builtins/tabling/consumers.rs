@@ -8,7 +8,7 @@
 //!   gone, so the cut removes only the choices made since the answer arrived.
 //! - `error(Catcher, Recovery, Exited, Reports)` enters a `catch/3` again.
 
-use crate::compile::{Address, FRAME_REGISTERS, is_system_module};
+use crate::compile::{Address, is_system_module};
 use crate::machine::Frame;
 use crate::term::{Attributes, Cell, Error, Fallible, Functor, Heap, atoms};
 use crate::world::tables::{FrameKind, Position, Tables};
@@ -21,9 +21,8 @@ const PATIENT_LIBRARIES: &[&str] =
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
     det("$turn_to_consumer", "Picks a consumer that has answers to read.", |m, _| Ok(m.world.tables.schedule.turn_to_consumer())),
-    det("$consumer(-Consumer)", "The consumer's Pattern-Steps.", consumer),
-    det("$consumer_has_answer", "The consumer has an answer to read.", |m, _| Ok(m.world.tables.schedule.has_answer())),
-    det("$resume_consumer(+Consumer)", "Goes on with the consumer's clause, for that answer. It must be a clause's last goal.", resume),
+    det("$consumer(-Pattern, -Steps)", "A copy of that consumer.", consumer),
+    det("$resume_consumer(+Pattern, +Steps)", "Goes on with the consumer's clause, for its next answer. It must be a clause's last goal. When the turn is over, it removes the endless choice and fails.", resume),
 ];
 
 /// Makes the call that is running a consumer of an incomplete table.
@@ -91,24 +90,27 @@ fn add_steps(
     steps.push(machine.heap.compound(atoms::CALL, &parts));
 }
 
-fn consumer(machine: &mut Machine, &[consumer, ..]: &Arguments) -> Fallible<bool> {
-    let loaded = machine.world.tables.schedule.continuation().map(|kept| machine.heap.load(kept));
-    Ok(loaded.is_some_and(|loaded| machine.heap.unify(consumer, loaded)))
+fn consumer(machine: &mut Machine, &[pattern, steps, ..]: &Arguments) -> Fallible<bool> {
+    let Machine { heap, world, .. } = machine;
+    let Some(kept) = world.tables.schedule.continuation() else { return Ok(false) };
+    let loaded = heap.load(kept);
+    Ok(heap.unify(pattern, heap.argument(loaded, 0)) && heap.unify(steps, heap.argument(loaded, 1)))
 }
 
-fn resume(machine: &mut Machine, &[consumer, ..]: &Arguments) -> Fallible<bool> {
-    let [pattern, mut steps] = [0, 1].map(|index| machine.heap.argument(consumer, index));
+fn resume(machine: &mut Machine, &[pattern, mut steps, ..]: &Arguments) -> Fallible<bool> {
     let Tables { terms, schedule, .. } = &mut machine.world.tables;
-    if !schedule.take_answer().is_some_and(|row| terms.unify(&mut machine.heap, pattern, row)) {
+    let Some(row) = schedule.next_answer() else {
+        machine.soft_cut(machine.choice_count() - 1);
+        return Ok(false);
+    };
+    if !terms.unify(&mut machine.heap, pattern, row) {
         return Ok(false);
     }
     while let Some((step, rest)) = machine.heap.as_cons(steps) {
         let first = machine.heap.argument(step, 0);
         if machine.heap.header(step).name() == atoms::CALL {
-            let saved = &machine.heap.cells[machine.heap.slots(step)][1..];
-            let (mut terms, count) = ([Cell::NIL; FRAME_REGISTERS], saved.len());
-            terms[..count].copy_from_slice(saved);
-            machine.push_frame_again(&terms[..count], first.address() as Address);
+            let slots = machine.heap.slots(step);
+            machine.push_frame_again(slots.start + 1..slots.end, first.address() as Address);
         } else if let Some([catcher, recovery, exited, reports]) =
             machine.heap.unwrap(step, atoms::ERROR)
         {

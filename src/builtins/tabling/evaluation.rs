@@ -15,27 +15,31 @@ pub const BUILTINS: &[Builtin] = &[
     det("$add_answer(+Pattern)", "Gives an answer to the running clause's table. Succeeds if the table can have no other.", add_answer),
     det("$best_so_far(+Pattern, -Value)", "The moded value that the table has for this key.", best_so_far),
     det("$improve_answer(+Pattern, +Value)", "Gives a key a new moded value, and fails.", improve_answer),
-    det("$end_table(+Pattern, -Reading)", "Ends an evaluation. Reading is `[]` if the only answer has been given, or Reader-Last for several. Fails if there is none, or none yet.", end_table),
-    det("$read_answer(+Reader, +Index, ?Pattern)", "Gives an answer of a complete table.", read_answer),
+    det("$end_table(+Pattern, -Reading)", "Ends an evaluation. Reading is `[]` if the only answer has been given, or a reader's number for several. Fails if there is none, or none yet.", end_table),
+    det("$read_answer(+Reader, ?Pattern)", "Gives the next answer of a complete table. With the last, it removes the endless choice.", read_answer),
+    det("$push_endless_choice", "Makes the calling clause succeed again each time that it is backtracked into.", push_endless_choice),
 ];
 
 /// Stores the terms at these addresses as the encoder's row. They are parts of `whole`.
-#[inline]
+#[inline(always)]
 fn encode(machine: &mut Machine, slots: impl Iterator<Item = usize>, whole: Cell) -> Fallible<()> {
     let Tables { terms, encoder, .. } = &mut machine.world.tables;
-    encoder.store(terms, &mut machine.heap, slots).map_err(|refusal| {
-        let culprit = match machine.heap.unwrap(whole, atoms::COLON) {
-            Some([_, call]) => call,
-            None => {
-                let values: Vec<Cell> = machine.heap.arguments(whole).collect();
-                machine.heap.list(values)
-            }
-        };
-        match refusal {
-            Refusal::Attributed => Error::Type("free_of_attvar", culprit),
-            Refusal::Cyclic => Error::Type("acyclic_term", culprit),
+    encoder.store(terms, &mut machine.heap, slots).map_err(|refusal| refused(machine, refusal, whole))
+}
+
+#[cold]
+fn refused(machine: &mut Machine, refusal: Refusal, whole: Cell) -> Error {
+    let culprit = match machine.heap.unwrap(whole, atoms::COLON) {
+        Some([_, call]) => call,
+        None => {
+            let values: Vec<Cell> = machine.heap.arguments(whole).collect();
+            machine.heap.list(values)
         }
-    })
+    };
+    match refusal {
+        Refusal::Attributed => Error::Type("free_of_attvar", culprit),
+        Refusal::Cyclic => Error::Type("acyclic_term", culprit),
+    }
 }
 
 /// Puts a term on the heap, since the encoder reads terms by their addresses.
@@ -97,19 +101,12 @@ fn growth(machine: &mut Machine) -> Option<Growth> {
 
 fn add_answer(machine: &mut Machine, &[pattern, ..]: &Arguments) -> Fallible<bool> {
     encode(machine, machine.heap.slots(pattern), pattern)?;
-    Ok(add_encoded(machine))
-}
-
-/// Tells whether the table can have no other answer.
-#[inline]
-fn add_encoded(machine: &mut Machine) -> bool {
     let Tables { encoder, schedule, .. } = &mut machine.world.tables;
-    let Some(table) = schedule.producer() else { return false };
-    let is_ground = schedule.tables[table].is_ground;
-    if schedule.add_answer(table, &encoder.row) {
+    let is_ground = schedule.producer().is_some_and(|table| schedule.tables[table].is_ground);
+    if schedule.add_answer(&encoder.row, is_ground) {
         machine.count_tables();
     }
-    is_ground
+    Ok(is_ground)
 }
 
 fn key_slots(machine: &Machine, pattern: Cell) -> std::ops::Range<usize> {
@@ -141,7 +138,10 @@ fn best_so_far(machine: &mut Machine, &[pattern, value, ..]: &Arguments) -> Fall
 fn improve_answer(machine: &mut Machine, &[pattern, value, ..]: &Arguments) -> Fallible<bool> {
     let slots = key_slots(machine, pattern).chain([slot_for(machine, value)]);
     encode(machine, slots, pattern)?;
-    Ok(add_encoded(machine))
+    let Tables { encoder, schedule, .. } = &mut machine.world.tables;
+    schedule.add_answer(&encoder.row, true);
+    machine.count_tables();
+    Ok(false)
 }
 
 fn end_table(machine: &mut Machine, &[pattern, reading, ..]: &Arguments) -> Fallible<bool> {
@@ -168,27 +168,29 @@ fn start_reading(machine: &mut Machine, rows: Rc<[Cell]>, pattern: Cell, reading
     match rows.len() / heap.slots(pattern).len() {
         0 => false,
         1 => tables.terms.unify(heap, pattern, &rows) && heap.unify(reading, Cell::NIL),
-        count => {
+        _ => {
             tables.drop_finished_readers(choice);
-            let parts = [Cell::count(tables.readers.len()), Cell::count(count - 1)];
-            tables.readers.push(Reader { choice, rows, old_terms: None });
-            let reader = heap.compound(atoms::MINUS, &parts);
-            heap.unify(reading, reader)
+            tables.readers.push(Reader { choice, rows, position: 0, old_terms: None });
+            heap.unify(reading, Cell::count(tables.readers.len() - 1))
         }
     }
 }
 
-fn read_answer(machine: &mut Machine, &[reader, index, pattern, ..]: &Arguments) -> Fallible<bool> {
+fn push_endless_choice(machine: &mut Machine, _: &Arguments) -> Fallible<bool> {
+    machine.push_endless_choice();
+    Ok(true)
+}
+
+fn read_answer(machine: &mut Machine, &[number, pattern, ..]: &Arguments) -> Fallible<bool> {
     let Machine { heap, world, .. } = machine;
     let Tables { terms, readers, .. } = &mut world.tables;
-    let Some(Reader { rows, old_terms, .. }) = readers.get(reader.address()) else {
-        return Ok(false);
-    };
-    let width = heap.slots(pattern).len();
-    let rest = &rows[index.address() * width..];
-    let is_unified = old_terms.as_deref().unwrap_or(terms).unify(heap, pattern, &rest[..width]);
-    if rest.len() == width {
-        readers.truncate(reader.address());
+    let Reader { choice, ref rows, ref mut position, ref old_terms } = readers[number.address()];
+    let row = &rows[*position..][..heap.header(pattern).arity()];
+    *position += row.len();
+    let is_unified = old_terms.as_deref().unwrap_or(terms).unify(heap, pattern, row);
+    if *position == rows.len() {
+        readers.truncate(number.address());
+        machine.soft_cut(choice);
     }
     Ok(is_unified)
 }

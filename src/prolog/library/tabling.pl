@@ -153,20 +153,17 @@ better(Mode-Modes, Old-Olds, New-News, Best-Bests) :-
 % Runs consumers until none has an answer left, and then gives the caller the table's answers.
 complete(Pattern) :-
     (   '$turn_to_consumer'
-    ->  ( '$consumer'(Consumer), once(feed(Consumer)), fail ; complete(Pattern) )
+    ->  ( '$consumer'(Wanted, Steps), once(feed(Wanted, Steps)), fail ; complete(Pattern) )
     ;   '$end_table'(Pattern, Reading),
         ( Reading == [] -> true ; answers(Reading, Pattern) )
     ).
 
-feed(Consumer) :- '$consumer_has_answer', ( '$resume_consumer'(Consumer) ; feed(Consumer) ).
+feed(Pattern, Steps) :- again, '$resume_consumer'(Pattern, Steps).
 
-answers(Reader-Last, Pattern) :- answers(0, Last, Reader, Pattern).
+answers(Reader, Pattern) :- again, '$read_answer'(Reader, Pattern).
 
-answers(Index, Last, Reader, Pattern) :-
-    (   Index == Last -> '$read_answer'(Reader, Index, Pattern)
-    ;   '$read_answer'(Reader, Index, Pattern)
-    ;   Next is Index + 1, answers(Next, Last, Reader, Pattern)
-    ).
+% A quicker repeat/0, for loops that end by themselves.
+again :- '$push_endless_choice'.
 
 %!  tnot(:Goal) is semidet.
 %

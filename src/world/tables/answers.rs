@@ -3,29 +3,50 @@
 //! An answer is a row of stored terms: a value for each variable of the call. In a moded table the
 //! last of them is the best value so far for the others, which are its key.
 
+use std::hint::black_box;
 use std::rc::Rc;
 
 use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
 
 use super::terms::hash_of;
 use crate::term::Cell;
+
+/// An index of no more rows than this is likely to be in the processor's cache.
+const CACHED_ROWS: usize = 20_000;
 
 pub struct Answers {
     /// The rows, end to end. One that a better answer has replaced starts with [`Cell::NONE`].
     cells: Vec<Cell>,
     width: usize,
     key_width: usize,
-    /// Where the current row for each key starts.
-    starts: HashTable<u32>,
+    /// The current row for each key.
+    index: HashTable<Indexed>,
     /// No consumer has yet been given a row that starts here or later.
     unread: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Indexed {
+    start: u32,
+    /// With this at hand, the index can grow without reading any row.
+    hash: u32,
+}
+
+/// The index uses both ends of a hash.
+fn widened(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
+/// Whether `cells` starts with `key`. Keys are too short for a call of `memcmp` to pay.
+#[inline(always)]
+fn same_cells(cells: &[Cell], key: &[Cell]) -> bool {
+    cells.iter().zip(key).all(|(one, other)| one == other)
 }
 
 impl Answers {
     pub fn new(width: usize, is_moded: bool) -> Answers {
         let key_width = width - usize::from(is_moded);
-        Answers { cells: Vec::new(), width, key_width, starts: HashTable::new(), unread: 0 }
+        Answers { cells: Vec::new(), width, key_width, index: HashTable::new(), unread: 0 }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -33,39 +54,47 @@ impl Answers {
     }
 
     /// The row that has this key.
+    #[inline]
     pub fn find(&self, key: &[Cell]) -> Option<&[Cell]> {
-        let row = |start: u32| &self.cells[start as usize..][..self.width];
-        self.starts
-            .find(hash_of(key), |&start| row(start).starts_with(key))
-            .map(|&start| row(start))
+        let row = |found: &Indexed| &self.cells[found.start as usize..][..self.width];
+        let hash = widened(hash_of(key) as u32);
+        self.index.find(hash, |found| same_cells(row(found), key)).map(row)
     }
 
-    /// Adds a row in place of any with the same key, and tells whether that changed anything.
+    /// Adds rows, each in place of any with the same key, and tells whether that changed anything.
     #[inline]
-    pub fn put(&mut self, row: &[Cell]) -> bool {
-        let Answers { ref mut cells, ref mut starts, width, key_width, unread } = *self;
-        let key_at = |&start: &u32| &cells[start as usize..][..key_width];
+    pub fn put_all(&mut self, rows: &[Cell]) -> bool {
+        // Looking them all up first lets the processor wait for their memory side by side.
+        if self.index.len() > CACHED_ROWS {
+            rows.chunks_exact(self.width).for_each(|row| _ = black_box(self.find(&row[..self.key_width])));
+        }
+        rows.chunks_exact(self.width).fold(false, |is_changed, row| self.put(row) | is_changed)
+    }
+
+    #[inline(always)]
+    fn put(&mut self, row: &[Cell]) -> bool {
+        let Answers { ref mut cells, ref mut index, width, key_width, unread } = *self;
         let key = &row[..key_width];
-        let is_same = |start: &u32| key_at(start).iter().zip(key).all(|(old, new)| old == new);
-        let end = cells.len() as u32;
-        match starts.entry(hash_of(key), is_same, |start| hash_of(key_at(start))) {
-            Entry::Vacant(entry) => _ = entry.insert(end),
-            Entry::Occupied(mut entry) => {
-                let start = *entry.get() as usize;
-                let old = &mut cells[start..][..width];
-                if key_width == width || old == row {
+        let new = Indexed { start: cells.len() as u32, hash: hash_of(key) as u32 };
+        let is_same = |found: &Indexed| same_cells(&cells[found.start as usize..], key);
+        match index.find_mut(widened(new.hash), is_same) {
+            None => _ = index.insert_unique(widened(new.hash), new, |other| widened(other.hash)),
+            Some(_) if key_width == width => return false,
+            Some(found) => {
+                let old = &mut cells[found.start as usize..][..width];
+                if old[key_width] == row[key_width] {
                     return false;
                 }
-                if start >= unread {
-                    old.copy_from_slice(row);
+                if found.start as usize >= unread {
+                    old[key_width] = row[key_width];
                     return true;
                 }
                 // Consumers that have seen the old row must come across the new one.
                 old[0] = Cell::NONE;
-                *entry.get_mut() = end;
+                *found = new;
             }
         }
-        cells.extend_from_slice(row);
+        row.iter().for_each(|&cell| cells.push(cell));
         true
     }
 
@@ -88,9 +117,9 @@ impl Answers {
 
     /// The current rows, end to end.
     pub fn finish(self) -> Rc<[Cell]> {
-        let Answers { mut cells, width, starts, .. } = self;
-        let has_replaced = starts.len() * width < cells.len();
-        drop(starts);
+        let Answers { mut cells, width, index, .. } = self;
+        let has_replaced = index.len() * width < cells.len();
+        drop(index);
         if has_replaced {
             cells =
                 cells.chunks(width).filter(|row| row[0] != Cell::NONE).flatten().copied().collect();
@@ -104,6 +133,6 @@ impl Answers {
 
     #[inline]
     pub fn bytes(&self) -> usize {
-        size_of_val(self.cells.as_slice()) + self.starts.capacity() * (size_of::<u32>() + 1)
+        size_of_val(self.cells.as_slice()) + self.index.capacity() * (size_of::<Indexed>() + 1)
     }
 }

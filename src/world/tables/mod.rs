@@ -48,6 +48,8 @@ pub struct Reader {
     /// The index of the choice point.
     pub choice: usize,
     pub rows: Rc<[Cell]>,
+    /// Where the next row starts.
+    pub position: usize,
     /// The terms that the rows refer to, if the tables have been abolished since.
     pub old_terms: Option<Rc<Terms>>,
 }
@@ -124,6 +126,7 @@ impl Tables {
         let old_terms = self.readers.iter().filter_map(|reader| reader.old_terms.as_deref());
         (old_terms.chain([&self.terms]).map(Terms::cells))
             .chain(complete)
+            .chain([&self.schedule.batch[..]])
             .chain(self.readers.iter().map(|reader| &reader.rows[..]))
             .chain(self.schedule.tables.iter().map(|table| table.answers.cells()))
             .chain(self.schedule.consumers.iter().map(|consumer| consumer.continuation.cells()))

@@ -11,6 +11,11 @@ use std::collections::VecDeque;
 use super::answers::Answers;
 use crate::term::{Cell, Record};
 
+/// How many cells of new answers are gathered before they go in their table.
+const BATCH_CELLS: usize = 128;
+/// A consumer reads this many answers in a turn. The limits are checked only between turns.
+const ANSWERS_IN_A_TURN: usize = 256;
+
 /// An index into [`Schedule::tables`].
 pub type Position = usize;
 
@@ -47,6 +52,10 @@ struct Evaluation {
     next_work: usize,
     /// The consumer that it is running, once its own clauses are done.
     consumer: Option<usize>,
+    /// The table whose clause it is running: its own, or the consumer's owner.
+    producer: Position,
+    /// What is left of the consumer's turn.
+    answers_left: usize,
 }
 
 #[derive(Default)]
@@ -57,6 +66,8 @@ pub struct Schedule {
     work: Vec<usize>,
     running: Vec<Evaluation>,
     leaders: Vec<Position>,
+    /// Answers for the table whose clause is running. It is emptied before any other clause runs.
+    pub batch: Vec<Cell>,
     pub bytes: usize,
 }
 
@@ -75,6 +86,7 @@ impl Consumer {
 impl Schedule {
     /// Starts to evaluate a new table, when the machine has this many choice points.
     pub fn begin(&mut self, call: Cell, answers: Answers, is_ground: bool, choices: usize) {
+        self.add_batch();
         let (table, caller) = (self.tables.len(), self.producer());
         let (consumers, work) = (self.consumers.len(), self.work.len());
         let idle = Vec::new();
@@ -85,7 +97,7 @@ impl Schedule {
             consumers,
             work,
             next_work: work,
-            consumer: None,
+            consumer: None, producer: table, answers_left: 0,
         });
         self.leaders.push(table);
         self.bytes += size_of::<(Table, Evaluation)>();
@@ -94,21 +106,30 @@ impl Schedule {
     /// The table whose clause is running.
     #[inline]
     pub fn producer(&self) -> Option<Position> {
-        let evaluation = self.running.last()?;
-        Some(evaluation.consumer.map_or(evaluation.table, |index| self.consumers[index].owner))
+        Some(self.running.last()?.producer)
     }
 
-    /// Gives an answer to a table, and tells whether it was new.
-    #[inline]
-    pub fn add_answer(&mut self, table: Position, row: &[Cell]) -> bool {
+    /// Gives an answer to the table whose clause is running, at once if `is_urgent`. Tells whether
+    /// the table may have grown.
+    #[inline(always)]
+    pub fn add_answer(&mut self, row: &[Cell], is_urgent: bool) -> bool {
+        row.iter().for_each(|&cell| self.batch.push(cell));
+        let is_due = is_urgent || self.batch.len() >= BATCH_CELLS;
+        if is_due {
+            self.add_batch();
+        }
+        is_due
+    }
+
+    fn add_batch(&mut self) {
+        let Some(table) = self.producer().filter(|_| !self.batch.is_empty()) else { return };
         let Table { answers, idle, .. } = &mut self.tables[table];
         let before = answers.bytes();
-        let is_new = answers.put(row);
-        self.bytes += answers.bytes() - before;
-        if is_new {
+        if answers.put_all(&self.batch) {
             self.work.append(idle);
         }
-        is_new
+        self.bytes += answers.bytes() - before;
+        self.batch.clear();
     }
 
     /// Has the rest of the running clause wait for the answers of a table.
@@ -125,10 +146,15 @@ impl Schedule {
 
     /// Turns the newest evaluation to its next consumer. One that no longer leads has none.
     pub fn turn_to_consumer(&mut self) -> bool {
+        self.add_batch();
         let Some(evaluation) = self.running.last_mut() else { return false };
         let leads = self.leaders.last() == Some(&evaluation.table);
         evaluation.consumer = self.work.get(evaluation.next_work).copied().filter(|_| leads);
-        evaluation.next_work += usize::from(evaluation.consumer.is_some());
+        if let Some(index) = evaluation.consumer {
+            evaluation.next_work += 1;
+            evaluation.producer = self.consumers[index].owner;
+            evaluation.answers_left = ANSWERS_IN_A_TURN;
+        }
         // Dropping what is done only once it is the larger part keeps each turn cheap.
         let (done, left) =
             (evaluation.next_work - evaluation.work, self.work.len() - evaluation.next_work);
@@ -139,37 +165,29 @@ impl Schedule {
         evaluation.consumer.is_some()
     }
 
-    #[inline]
-    fn current(&self) -> Option<usize> {
-        self.running.last()?.consumer
-    }
-
     pub fn continuation(&self) -> Option<&Record> {
-        Some(&self.consumers[self.current()?].continuation)
+        Some(&self.consumers[self.running.last()?.consumer?].continuation)
     }
 
-    /// Whether the current consumer has an answer to read. If not, it waits for one.
-    #[inline]
-    pub fn has_answer(&mut self) -> bool {
-        let Some(index) = self.current() else { return false };
+    /// The next answer for the current consumer, or `None` at the end of its turn.
+    #[inline(always)]
+    pub fn next_answer(&mut self) -> Option<&[Cell]> {
+        let evaluation = self.running.last_mut()?;
+        let index = evaluation.consumer?;
         let Consumer { table, owner, position, .. } = &mut self.consumers[index];
         if self.tables[*owner].is_settled() {
-            return false;
+            return None;
         }
         let Table { answers, idle, .. } = &mut self.tables[*table];
-        let has_answer = answers.seek(position);
-        if !has_answer {
+        if !answers.seek(position) {
             idle.push(index);
+        } else if evaluation.answers_left == 0 {
+            self.work.push(index);
+        } else {
+            evaluation.answers_left -= 1;
+            return Some(answers.take(position));
         }
-        has_answer
-    }
-
-    /// The answer that [`Schedule::has_answer`] found.
-    #[inline]
-    pub fn take_answer(&mut self) -> Option<&[Cell]> {
-        let index = self.current()?;
-        let Consumer { table, position, .. } = &mut self.consumers[index];
-        Some(self.tables[*table].answers.take(position))
+        None
     }
 
     /// Ends the newest evaluation, and returns its table. If that leads a component, each table of
@@ -195,6 +213,7 @@ impl Schedule {
             let idle = &mut self.tables[consumer.table].idle;
             idle.retain(|&index| index < oldest.consumers);
         }
+        self.batch.clear();
         self.remove_since(&oldest, discard);
     }
 

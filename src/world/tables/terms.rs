@@ -99,14 +99,22 @@ impl Terms {
     }
 
     /// Unifies the arguments of `pattern` with a row of stored terms.
-    #[inline]
+    #[inline(always)]
     pub fn unify(&self, heap: &mut Heap, pattern: Cell, row: &[Cell]) -> bool {
-        let mut slots = heap.slots(pattern).enumerate();
-        if !row.iter().any(|cell| cell.is_pointer()) {
-            return slots.all(|(index, slot)| heap.unify_inline(heap.cells[slot], row[index]));
+        for (slot, &stored) in (pattern.address() + 1..).zip(row) {
+            let variable = heap.at(slot);
+            if stored.is_pointer() || variable.tag() != Tag::Variable {
+                return self.unify_loaded(heap, pattern, row);
+            }
+            heap.bind(variable, stored);
         }
+        true
+    }
+
+    #[inline(never)]
+    fn unify_loaded(&self, heap: &mut Heap, pattern: Cell, row: &[Cell]) -> bool {
         let start = self.load(heap, row);
-        slots.all(|(index, slot)| heap.unify(heap.cells[slot], heap.cells[start + index]))
+        heap.slots(pattern).zip(start..).all(|(slot, copy)| heap.unify(heap.cells[slot], heap.cells[copy]))
     }
 
     pub fn cells(&self) -> &[Cell] {
@@ -120,7 +128,7 @@ impl Terms {
 
 impl Encoder {
     /// Stores the terms at these heap addresses, numbering their variables together.
-    #[inline]
+    #[inline(always)]
     pub fn store(
         &mut self,
         terms: &mut Terms,
@@ -141,6 +149,7 @@ impl Encoder {
     }
 
     /// Meanwhile each variable that has been met holds its number, tagged as a header.
+    #[inline(never)]
     fn store_one(&mut self, terms: &mut Terms, heap: &mut Heap, root: Cell) -> Result<(), Refusal> {
         let Encoder { row, variables, unfinished } = self;
         unfinished.clear();
