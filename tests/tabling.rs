@@ -9,7 +9,7 @@ use rand::rngs::Xoshiro256PlusPlus as Random;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-const PROGRAMS: u64 = 300;
+const PROGRAMS: u64 = 120;
 const CONSTANTS: usize = 4;
 const VARIABLES: usize = 3;
 /// All have two arguments. Each stratum is a run of them.

@@ -118,8 +118,8 @@ fn best_so_far(machine: &mut Machine, &[pattern, value, ..]: &Arguments) -> Fall
     let key = key_slots(machine, pattern);
     encode(machine, key.clone(), pattern)?;
     let Machine { heap, world, .. } = machine;
-    let Tables { terms, encoder, schedule, .. } = &world.tables;
-    let table = schedule.producer().map(|table| &schedule.tables[table]);
+    let Tables { terms, encoder, schedule, .. } = &mut world.tables;
+    let table = schedule.producer().map(|table| &mut schedule.tables[table]);
     let Some(row) = table.and_then(|table| table.answers.find(&encoder.row)) else {
         return Ok(false);
     };

@@ -1,6 +1,7 @@
 //! What tabled predicates remember: each call that has been made, and its answers.
 
 mod answers;
+mod index;
 mod schedule;
 mod terms;
 

@@ -11,7 +11,8 @@ use std::collections::VecDeque;
 use super::answers::Answers;
 use crate::term::{Cell, Record};
 
-/// How many cells of new answers are gathered before they go in their table.
+/// How many cells of new answers are gathered before they go in their table. A tight loop over
+/// them lets the processor wait for several look-ups at once.
 const BATCH_CELLS: usize = 128;
 /// A consumer reads this many answers in a turn. The limits are checked only between turns.
 const ANSWERS_IN_A_TURN: usize = 256;

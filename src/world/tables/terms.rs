@@ -72,6 +72,22 @@ impl Terms {
         pointer
     }
 
+    /// Stores list cells for stored heads, in front of a stored tail.
+    #[inline]
+    fn prepend(&mut self, heads: &[Cell], tail: Cell) -> Cell {
+        heads.iter().rfold(tail, |tail, &head| {
+            // A list is stored from its end, so its next cell is often the next node. Any other
+            // node starts with a header, which no head equals.
+            let next = tail.address().saturating_add(2);
+            match self.cells.get(next..) {
+                Some(&[one, other, ..]) if tail.tag() == Tag::List && (one, other) == (head, tail) => {
+                    Cell::pointer(Tag::List, next)
+                }
+                _ => self.intern(Tag::List, &[head, tail]),
+            }
+        })
+    }
+
     /// Builds a row of stored terms on the heap with new variables, and returns where it starts.
     pub fn load(&self, heap: &mut Heap, row: &[Cell]) -> usize {
         let start = heap.top();
@@ -168,27 +184,26 @@ impl Encoder {
                     variables.push(term);
                 }
                 Tag::Boxed => row.push(terms.intern(Tag::Boxed, node_in(&heap.cells, term))),
+                _ if let Some(&known) = stored.as_ref().and_then(|map| map.get(&term)) => row.push(known),
                 Tag::List | Tag::Structure => {
-                    match stored.as_ref().and_then(|map| map.get(&term)) {
-                        Some(&known) => row.push(known),
-                        None => {
-                            free_steps = free_steps.wrapping_sub(1);
-                            if free_steps == 0 {
-                                if heap.is_cyclic(root) {
-                                    return Err(Refusal::Cyclic);
-                                }
-                                stored = Some(FxHashMap::default());
-                            }
-                            unfinished.push(Unfinished {
-                                term,
-                                slots: heap.slots(term),
-                                start: row.len(),
-                            });
-                            if term.tag() == Tag::Structure {
-                                row.push(heap.header(term).cell());
-                            }
-                        }
+                    let (start, mut last) = (row.len(), term);
+                    // The constants at the front of a list are taken in one go.
+                    while let Some((head, tail)) = heap.as_cons(last)
+                        && matches!((head.tag(), tail.tag()), (Tag::Int | Tag::Atom, Tag::List))
+                        && free_steps > 1
+                    {
+                        row.push(head);
+                        (last, free_steps) = (tail, free_steps - 1);
                     }
+                    if free_steps == 1 {
+                        if heap.is_cyclic(root) {
+                            return Err(Refusal::Cyclic);
+                        }
+                        stored = Some(FxHashMap::default());
+                    }
+                    free_steps = free_steps.saturating_sub(1);
+                    row.extend((term.tag() == Tag::Structure).then(|| heap.header(term).cell()));
+                    unfinished.push(Unfinished { term, slots: heap.slots(last), start });
                 }
             }
             term = loop {
@@ -197,10 +212,7 @@ impl Encoder {
                     break heap.at(slot);
                 }
                 let node = match row[parent.start..] {
-                    // Lists are the commonest, and a known length makes hashing quicker.
-                    [head, tail] if parent.term.tag() == Tag::List => {
-                        terms.intern(Tag::List, &[head, tail])
-                    }
+                    [ref heads @ .., tail] if parent.term.tag() == Tag::List => terms.prepend(heads, tail),
                     ref cells => terms.intern(Tag::Structure, cells),
                 };
                 row.truncate(parent.start);
