@@ -11,7 +11,7 @@ use crate::term::Atom;
 use crate::world::Machine;
 
 pub fn explain(machine: &mut Machine, sites: &[Caller]) -> Diagnostic {
-    let tables = super::tables::overflow(machine, sites.first().map(|site| site.goal().place()));
+    let tables = super::tables::overflow(machine, sites);
     tables.unwrap_or_else(|| cause(machine, sites)).note(memory_limit_note(machine))
 }
 

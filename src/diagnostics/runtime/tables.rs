@@ -1,5 +1,6 @@
 //! Explains the errors that only tabled predicates raise.
 
+use super::callers::Caller;
 use super::{Raised, read_functor, show};
 use crate::diagnostics::diagnostic::{Code, Diagnostic};
 use crate::source::Place;
@@ -90,12 +91,14 @@ fn recursion(
 }
 
 /// The message for running out of memory, if the tables took most of it.
-pub(super) fn overflow(machine: &mut Machine, place: Option<Place>) -> Option<Diagnostic> {
+pub(super) fn overflow(machine: &mut Machine, sites: &[Caller]) -> Option<Diagnostic> {
     let error = |title: String| Diagnostic::error(Code::Memory, format!("out of memory: {title}"));
+    let mut blamed = None;
     let tables = &mut machine.world.tables;
     let found = match tables.abandoned_growth.take() {
         Some(Growth::Answers(call)) => {
             let call = machine.heap.load(&call);
+            blamed = machine.heap.functor(call);
             let call = show(machine, call);
             error(format!("the table of `{call}` keeps getting new answers")).help(
                 "a table gives no answer until it has them all, so they must be finite; \
@@ -103,6 +106,7 @@ pub(super) fn overflow(machine: &mut Machine, place: Option<Place>) -> Option<Di
             )
         }
         Some(Growth::Calls(functor)) => {
+            blamed = Some(functor);
             error(format!("`{}` keeps being called with new arguments", indicator(functor))).help(
                 "a table ends a recursion only when a call repeats, \
                 so leave out any argument that keeps growing, such as a count or a path",
@@ -113,5 +117,7 @@ pub(super) fn overflow(machine: &mut Machine, place: Option<Place>) -> Option<Di
         }
         None => return None,
     };
-    Some(found.at(place, "this was running"))
+    // Where exactly the memory ran out is chance, so the call of the predicate is shown if it can be.
+    let site = sites.iter().find(|site| site.functor == blamed).or(sites.last());
+    Some(found.at(site.map(|site| site.goal().place()), "this was running"))
 }

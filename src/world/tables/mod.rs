@@ -117,25 +117,6 @@ impl Tables {
         while self.readers.pop_if(|reader| reader.choice >= choices).is_some() {}
     }
 
-    /// Visits every cell that may hold an atom or a header.
-    #[allow(dead_code, reason = "for the collector of atoms")]
-    pub fn each_cell(&self, visit: impl FnMut(&Cell)) {
-        let complete = self.entries.values().filter_map(|entry| match entry {
-            Entry::Complete(rows) => Some(&rows[..]),
-            Entry::Incomplete(_) => None,
-        });
-        let old_terms = self.readers.iter().filter_map(|reader| reader.old_terms.as_deref());
-        (old_terms.chain([&self.terms]).map(Terms::cells))
-            .chain(complete)
-            .chain([&self.schedule.batch[..]])
-            .chain(self.readers.iter().map(|reader| &reader.rows[..]))
-            .chain(self.schedule.tables.iter().map(|table| table.answers.cells()))
-            .chain(self.schedule.consumers.iter().map(|consumer| consumer.continuation.cells()))
-            .chain(self.declarations.values().map(Record::cells))
-            .flatten()
-            .for_each(visit);
-    }
-
     #[inline]
     pub fn bytes(&self) -> usize {
         let entries = self.entries.capacity() * size_of::<(Cell, Entry)>();

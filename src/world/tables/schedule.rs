@@ -62,13 +62,13 @@ struct Evaluation {
 #[derive(Default)]
 pub struct Schedule {
     pub tables: Vec<Table>,
-    pub consumers: Vec<Consumer>,
+    consumers: Vec<Consumer>,
     /// The consumers that have answers to read, first come first served.
     work: Vec<usize>,
     running: Vec<Evaluation>,
     leaders: Vec<Position>,
     /// Answers for the table whose clause is running. It is emptied before any other clause runs.
-    pub batch: Vec<Cell>,
+    batch: Vec<Cell>,
     pub bytes: usize,
 }
 

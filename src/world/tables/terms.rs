@@ -133,10 +133,6 @@ impl Terms {
         heap.slots(pattern).zip(start..).all(|(slot, copy)| heap.unify(heap.cells[slot], heap.cells[copy]))
     }
 
-    pub fn cells(&self) -> &[Cell] {
-        &self.cells
-    }
-
     pub fn bytes(&self) -> usize {
         size_of_val(self.cells.as_slice()) + self.nodes.allocation_size()
     }
@@ -192,7 +188,7 @@ impl Encoder {
                         && matches!((head.tag(), tail.tag()), (Tag::Int | Tag::Atom, Tag::List))
                         && free_steps > 1
                     {
-                        row.push(head);
+                        row.push(lasting(head));
                         (last, free_steps) = (tail, free_steps - 1);
                     }
                     if free_steps == 1 {
