@@ -27,6 +27,11 @@ impl FirstCalls {
     /// Warns if this clause closes a ring.
     pub fn note(&mut self, machine: &Machine, clause: Written) -> Option<Diagnostic> {
         let predicate = clause.predicate()?;
+        // A table ends any ring that passes through it.
+        if machine.database.is_redirected(clause.head()?.module_within(clause.module()), predicate)
+        {
+            return None;
+        }
         let has_base = self.0.contains_key(&predicate);
         let callees = self.0.entry(predicate).or_default();
         let body = clause.body().filter(|_| !callees.is_settled)?;
@@ -99,5 +104,7 @@ pub fn left_recursion(
         _ => "give the facts a name of their own, and let the rule start by calling them".into(),
     };
     let title = format!("`{name}` calls itself for ever (left recursion)");
-    Diagnostic::new(severity, Code::LeftRecursion, title).at(goal.term.place(), label).help(help)
+    let table = format!("or, if its answers are finitely many, write `:- table {name}.` above it");
+    let found = Diagnostic::new(severity, Code::LeftRecursion, title).at(goal.term.place(), label);
+    found.help(help).help(table)
 }

@@ -91,6 +91,7 @@ fn add_steps(
 }
 
 fn consumer(machine: &mut Machine, &[pattern, steps, ..]: &Arguments) -> Fallible<bool> {
+    machine.count_tables();
     let Machine { heap, world, .. } = machine;
     let Some(kept) = world.tables.schedule.continuation() else { return Ok(false) };
     let loaded = heap.load(kept);

@@ -24,7 +24,9 @@ pub const BUILTINS: &[Builtin] = &[
 #[inline(always)]
 fn encode(machine: &mut Machine, slots: impl Iterator<Item = usize>, whole: Cell) -> Fallible<()> {
     let Tables { terms, encoder, .. } = &mut machine.world.tables;
-    encoder.store(terms, &mut machine.heap, slots).map_err(|refusal| refused(machine, refusal, whole))
+    encoder
+        .store(terms, &mut machine.heap, slots)
+        .map_err(|refusal| refused(machine, refusal, whole))
 }
 
 #[cold]

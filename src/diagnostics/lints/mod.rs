@@ -50,8 +50,6 @@ pub struct Review {
     pub warnings_shown: Vec<Diagnostic>,
     follows_directive: bool,
     checks_singletons: bool,
-    /// The file asks for tabling, under which left recursion would be in order.
-    has_tables: bool,
     /// Text whose mistake has been told, and about which nothing more is to be said.
     explained: Span,
     /// Where the last goals start that a full stop cut off from their rule.
@@ -78,7 +76,6 @@ impl Review {
             warnings_shown: Vec::new(),
             follows_directive: false,
             checks_singletons: true,
-            has_tables: false,
             explained: Span::default(),
             cut_off: None,
             runs: Runs::default(),
@@ -203,7 +200,7 @@ impl Review {
                 return Some(diagnostic);
             }
             self.runs.note(clause, head);
-            left_recursion = self.first_calls.note(machine, clause).filter(|_| !self.has_tables);
+            left_recursion = self.first_calls.note(machine, clause);
             self.is_expanded = head.key().0 == "term_expansion";
         }
         if tree.variables.is_empty() && clause.body().is_none() {
@@ -264,7 +261,6 @@ impl Review {
     }
 
     fn note_directive(&mut self, directive: Written) {
-        self.has_tables |= directive.key() == ("table", 1);
         if directive.key() == ("no_style_check", 1) {
             self.checks_singletons &=
                 !matches!(directive.argument(0).key().0, "all" | "single_var");

@@ -117,7 +117,7 @@ pub(super) fn overflow(machine: &mut Machine, sites: &[Caller]) -> Option<Diagno
         }
         None => return None,
     };
-    // Where exactly the memory ran out is chance, so the call of the predicate is shown if it can be.
-    let site = sites.iter().find(|site| site.functor == blamed).or(sites.last());
+    // Where exactly the memory ran out is chance, so the oldest call of the predicate is shown.
+    let site = sites.iter().rfind(|site| site.functor == blamed).or(sites.last());
     Some(found.at(site.map(|site| site.goal().place()), "this was running"))
 }

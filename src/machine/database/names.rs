@@ -56,6 +56,11 @@ impl Database {
         inherited.map(Definition::Clauses).or(export).or_else(waiting).unwrap_or(Definition::None)
     }
 
+    /// Whether the module's own record of a name has a redirect, even if it has no clauses yet.
+    pub fn is_redirected(&self, module: Atom, functor: Functor) -> bool {
+        self.ids.get(&(module, functor)).is_some_and(|&id| self.predicate(id).redirect.is_some())
+    }
+
     /// The module's own predicate of this name, or the one that it imports.
     #[inline]
     pub fn defined_in(&self, module: Atom, functor: Functor) -> Option<PredicateId> {

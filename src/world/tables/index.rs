@@ -46,7 +46,8 @@ impl Index {
         let hash = hash_of(key) as u32;
         // Keys are too short for a call of `memcmp` to pay.
         let has_key = |start| cells[start..].iter().zip(key).all(|(one, other)| one == other);
-        self.part(key).find_mut(widened(hash), |found| found.hash == hash && has_key(found.start as usize))
+        self.part(key)
+            .find_mut(widened(hash), |found| found.hash == hash && has_key(found.start as usize))
     }
 
     /// Notes that a row with a new key will start at the end of `cells`, whose rows have this width.

@@ -98,7 +98,9 @@ impl Schedule {
             consumers,
             work,
             next_work: work,
-            consumer: None, producer: table, answers_left: 0,
+            consumer: None,
+            producer: table,
+            answers_left: 0,
         });
         self.leaders.push(table);
         self.bytes += size_of::<(Table, Evaluation)>();
@@ -173,8 +175,13 @@ impl Schedule {
     /// The next answer for the current consumer, or `None` at the end of its turn.
     #[inline(always)]
     pub fn next_answer(&mut self) -> Option<&[Cell]> {
+        let index = self.running.last()?.consumer?;
+        let Consumer { table, position, .. } = self.consumers[index];
+        // A consumer that feeds itself one answer at a time would otherwise need a turn for each.
+        if position == self.tables[table].answers.cells().len() {
+            self.add_batch();
+        }
         let evaluation = self.running.last_mut()?;
-        let index = evaluation.consumer?;
         let Consumer { table, owner, position, .. } = &mut self.consumers[index];
         if self.tables[*owner].is_settled() {
             return None;

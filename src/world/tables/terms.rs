@@ -80,7 +80,9 @@ impl Terms {
             // node starts with a header, which no head equals.
             let next = tail.address().saturating_add(2);
             match self.cells.get(next..) {
-                Some(&[one, other, ..]) if tail.tag() == Tag::List && (one, other) == (head, tail) => {
+                Some(&[one, other, ..])
+                    if tail.tag() == Tag::List && (one, other) == (head, tail) =>
+                {
                     Cell::pointer(Tag::List, next)
                 }
                 _ => self.intern(Tag::List, &[head, tail]),
@@ -130,7 +132,9 @@ impl Terms {
     #[inline(never)]
     fn unify_loaded(&self, heap: &mut Heap, pattern: Cell, row: &[Cell]) -> bool {
         let start = self.load(heap, row);
-        heap.slots(pattern).zip(start..).all(|(slot, copy)| heap.unify(heap.cells[slot], heap.cells[copy]))
+        heap.slots(pattern)
+            .zip(start..)
+            .all(|(slot, copy)| heap.unify(heap.cells[slot], heap.cells[copy]))
     }
 
     pub fn bytes(&self) -> usize {
@@ -180,7 +184,9 @@ impl Encoder {
                     variables.push(term);
                 }
                 Tag::Boxed => row.push(terms.intern(Tag::Boxed, node_in(&heap.cells, term))),
-                _ if let Some(&known) = stored.as_ref().and_then(|map| map.get(&term)) => row.push(known),
+                _ if let Some(&known) = stored.as_ref().and_then(|map| map.get(&term)) => {
+                    row.push(known)
+                }
                 Tag::List | Tag::Structure => {
                     let (start, mut last) = (row.len(), term);
                     // The constants at the front of a list are taken in one go.
@@ -208,7 +214,9 @@ impl Encoder {
                     break heap.at(slot);
                 }
                 let node = match row[parent.start..] {
-                    [ref heads @ .., tail] if parent.term.tag() == Tag::List => terms.prepend(heads, tail),
+                    [ref heads @ .., tail] if parent.term.tag() == Tag::List => {
+                        terms.prepend(heads, tail)
+                    }
                     ref cells => terms.intern(Tag::Structure, cells),
                 };
                 row.truncate(parent.start);
