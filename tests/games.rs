@@ -234,6 +234,14 @@ fn every_score_gives_a_shortest_stack_or_fails() {
 }
 
 #[test]
+fn the_cards_run_backwards_under_the_standard_too() {
+    let query =
+        "once(values(_A, 12, _B, 0)), length(_A, N), \\+ value(_, 26), write(N), nl, fail.\n";
+    let [output, errors] = run(&["--iso"], query.into());
+    assert_eq!((output.lines().next(), errors.as_str()), (Some("2"), ""));
+}
+
+#[test]
 fn a_given_score_keeps_the_answers_and_their_order() {
     for name in ["backwards.pl", "own-value.pl"] {
         let (has_passed, report) = replay(&fixture(name), &["--games", "--timeout", "600"]);

@@ -51,6 +51,7 @@ const IMPORTS: &[Import] = &[
             700 xfx #> #< #>= #=< #= #\= in ins
             450 xfx ..",
     },
+    Import { name: "card_search", other_names: &[], operators: "" },
     Import { name: "clpb", other_names: &["clp/clpb"], operators: "300 fy ~\n500 yfx #" },
     Import {
         name: "chr",

@@ -30,6 +30,7 @@ pub const LIBRARY: &[LibraryFile] = library![
     "assoc",
     "atoms",
     "calls",
+    "card_search",
     "charsio",
     "control",
     "coroutines",

@@ -7,10 +7,6 @@
             round/4, game/2, deal_game/2, rules/1, prompt_term/2
           ]).
 
-:- if(\+ current_module(card_search)).
-:- use_module(card_search).
-:- endif.
-
 :- dynamic(points/2).
 :- dynamic(figure/1).
 :- dynamic(in_force/1).
@@ -187,7 +183,10 @@ same_score(Given, Score) :-
 millionths(Number, Millionths) :-
     number(Number),
     abs(Number) < 1.0e300,
-    Millionths is round(Number * 1000000).
+    (   integer(Number)
+    ->  Millionths is Number * 1000000
+    ;   Millionths is round(Number * 1000000)
+    ).
 
 % Under running totals, a penalty is taken from the total and not from the stack.
 counts_for(Card, Points) :-
@@ -243,7 +242,7 @@ check_cards(Stack) :-
 % ---------------------------------------------------------------- Scores, backwards
 
 % The stacks come from one deck, so their cards are chosen together. The rules above, read from
-% the score back to the sum, tell card_search.pl what to aim for.
+% the score back to the sum, tell library/card_search.pl what to aim for.
 choose_unknown_cards(Stacks, Scores) :-
     maplist(check_cards, Stacks),
     (   ground(Stacks)

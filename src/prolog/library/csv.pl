@@ -37,19 +37,20 @@ csv_read_file_row(File, Row, Given) :-
 csv_read_row(Stream, Row, Options) :-
     (   at_end_of_stream(Stream)
     ->  Row = end_of_file
-    ;   read_line_to_codes(Stream, Codes, Tail),
-        whole_row(Stream, Codes, Tail, Options, Found),
+    ;   line_count(Stream, Line),
+        read_line_to_codes(Stream, Codes, Tail),
+        whole_row(Stream, Line, Codes, Tail, Options, Found),
         Row = Found
     ).
 
 % A quoted field may go on over several lines.
-whole_row(Stream, Codes, Tail, Options, Row) :-
-    (   \+ \+ ( Tail = [], row(Options, _, Codes, []) )
-    ->  Tail = [], row(Options, Row, Codes, [])
+whole_row(Stream, Line, Codes, Tail, Options, Row) :-
+    (   \+ \+ ( Tail = [], row(Options, Line, _, Codes, []) )
+    ->  Tail = [], row(Options, Line, Row, Codes, [])
     ;   at_end_of_stream(Stream)
     ->  misplaced_quote
     ;   read_line_to_codes(Stream, Tail, More),
-        whole_row(Stream, Codes, More, Options, Row)
+        whole_row(Stream, Line, Codes, More, Options, Row)
     ).
 
 %!  csv_options(-Compiled, +Options) is det.
@@ -112,7 +113,7 @@ table(Options, Rows, Codes) :-
     arg(9, Options, Header),
     atom_codes(Header, Mark),
     ( Mark == [] -> Body = Codes ; after_header(Mark, Codes, Body) ),
-    rows(Body, Options, Rows).
+    rows(Body, 1, Options, Rows).
 
 after_header(Mark, Codes, Body) :-
     (   ( append(Mark, _, Codes) ; line_end(Codes, _), Codes \== [] )
@@ -121,18 +122,30 @@ after_header(Mark, Codes, Body) :-
     ;   Body = Codes
     ).
 
-rows([], _, []).
-rows([Code|Codes], Options, [Row|Rows]) :-
-    row(Options, Row, [Code|Codes], Rest),
-    rows(Rest, Options, Rows).
+rows([], _, _, []).
+rows([Code|Codes], Number, Options, Rows) :-
+    (   is_blank_line([Code|Codes], Options, Rest)
+    ->  Rows = More
+    ;   row(Options, Number, Row, [Code|Codes], Rest), Rows = [Row|More]
+    ),
+    Next is Number + 1,
+    rows(Rest, Next, Options, More).
 
-row(Options, Row, Codes, Rest) :-
+% Among rows of several fields, an empty line cannot be a row.
+is_blank_line(Codes, csv(_, _, _, _, _, _, Arity, true, _), Rest) :-
+    nonvar(Arity),
+    Arity > 1,
+    line_end(Codes, Rest).
+
+row(Options, Number, Row, Codes, Rest) :-
     Options = csv(_, _, _, _, _, Name, Arity, Matches, _),
     fields(Codes, Options, Fields, Rest),
     length(Fields, Count),
     (   ( Matches == false ; Arity = Count )
     ->  Row =.. [Name|Fields]
-    ;   domain_error(row_arity(Arity), Count)
+    ;   format(atom(Why), 'row ~w has ~w fields, not ~w: check its separators, or use the option \c
+                           separator(Code) or match_arity(false)', [Number, Count, Arity]),
+        throw(error(domain_error(row_arity(Arity), Count), context(_, Why)))
     ).
 
 fields(Codes, Options, [Value|Values], Rest) :-

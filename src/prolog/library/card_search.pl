@@ -1,4 +1,4 @@
-% Chooses unknown cards so that stacks reach given sums. tarologic.pl runs backwards with it.
+% Chooses unknown cards so that stacks reach given sums. games/tarologic.pl runs backwards with it.
 %
 % Trying every stack would never end: there are 311,875,200 of five cards alone. So a card is
 % chosen only if the rest can still be completed. That question is far smaller, because the order
@@ -15,12 +15,12 @@
 %                              Times counts how often each stack holds that very term: [1, 0] is
 %                              once in the first stack, and not in the second.
 
-:- module(card_search, []).
-
 :- dynamic(settled/3).
 
-% choose_cards(?Stacks, +Deck, +Ways): Stacks meet one of Ways, each of which is a list with an
-% aim for each stack. The fewest cards come first, and then the order is that of Deck.
+%!  choose_cards(?Stacks, +Deck, +Ways) is nondet.
+%
+%   Stacks meet one of Ways, each of which is a list with an aim for each stack. The fewest cards
+%   come first, and then the order is that of Deck.
 choose_cards(Stacks, Deck, Ways) :-
     search_order(Deck, Ordered),
     choose_lengths(Stacks, Ordered, Ways),
