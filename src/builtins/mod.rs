@@ -3,6 +3,7 @@
 //! A name that starts with `$` is visible only to the library.
 
 mod data;
+mod fd;
 mod io;
 mod language;
 mod program;
@@ -20,6 +21,7 @@ pub fn tables() -> Vec<&'static [Builtin]> {
         text::TABLES,
         io::TABLES,
         data::TABLES,
+        fd::TABLES,
         tabling::TABLES,
     ]
     .concat()

@@ -272,6 +272,10 @@ impl Kinds {
         Some(Kinds(kinds.iter().map(|&kind| 1 << kind as u8).sum()))
     }
 
+    pub fn or(self, other: Kinds) -> Kinds {
+        Kinds(self.0 | other.0)
+    }
+
     #[inline(always)]
     pub fn contains(self, kind: Kind) -> bool {
         self.0 >> kind as u8 & 1 != 0

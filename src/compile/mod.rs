@@ -5,6 +5,7 @@
 
 mod body;
 mod branches;
+mod constraints;
 mod emit;
 mod expressions;
 mod goals;
@@ -86,7 +87,8 @@ pub fn compile_clause(
             let head = rule.map_or(term, |[head, _]| head);
             let mut body = goals::separate_repeats(heap, head, base, linker);
             if rule.is_some() {
-                body.extend(goals::read_body(heap, term.address() + 2, module, linker));
+                let goals = goals::read_body(heap, term.address() + 2, module, linker);
+                body.extend(constraints::add_shortcuts(heap, head, goals));
             }
             emit::emit_clause(heap, base, head, &body)
         });

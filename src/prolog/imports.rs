@@ -35,7 +35,7 @@ const IMPORTS: &[Import] = &[
             730 yfx #\
             720 yfx #/\
             710 fy  #\
-            700 xfx #> #< #>= #=< #= #\= in ins
+            700 xfx #> #< #>= #=< #= #\= in ins in_set
             450 xfx ..",
     },
     Import {

@@ -1,6 +1,7 @@
 //! What a running program has around it besides terms and clauses: its streams, its operators,
 //! the texts that it was loaded from, and the lasting state of the built-ins.
 
+mod agenda;
 pub mod debugger;
 mod ledger;
 mod report;
@@ -13,6 +14,7 @@ mod unsupported;
 use std::rc::{Rc, Weak};
 use std::time::Duration;
 
+pub use agenda::Agenda;
 pub use ledger::{Called, Ledger, Load, Unit, UnitId};
 pub use report::{Event, Reporter};
 use rustc_hash::FxHashMap;
@@ -40,6 +42,8 @@ pub struct World {
     pub ledger: Ledger,
     pub tables: tables::Tables,
     pub clocks: Clocks,
+    /// Made when the first constraint is posted.
+    pub agenda: Option<Box<Agenda>>,
     pub debugger: debugger::Debugger,
     /// The values of `flag/3`, by an atom, a small integer or a compound term's header.
     pub flags: FxHashMap<Cell, Record>,
@@ -81,6 +85,7 @@ impl World {
             ledger: Ledger::default(),
             tables: tables::Tables::default(),
             clocks: Clocks { started: host.now(), ..Clocks::default() },
+            agenda: None,
             debugger: Default::default(),
             flags: FxHashMap::default(),
             references: FxHashMap::default(),

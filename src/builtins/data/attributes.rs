@@ -18,7 +18,7 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 /// Each link of a variable's chain. Bounded, because `setarg/3` can tie a chain in a loop.
-fn links(heap: &Heap, variable: Cell) -> impl Iterator<Item = Cell> + '_ {
+pub fn links(heap: &Heap, variable: Cell) -> impl Iterator<Item = Cell> + '_ {
     let is_link = |link: &Cell| heap.arguments(*link).len() == 3;
     let first = heap.attributes(variable).filter(is_link);
     std::iter::successors(first, move |&link| Some(heap.argument(link, 2)).filter(is_link))
@@ -31,7 +31,7 @@ fn find(machine: &Machine, variable: Cell, module: Cell) -> Fallible<Option<Cell
 }
 
 /// Gives a variable a new chain: its own without `removed`, and then `end`.
-fn relink(machine: &mut Machine, variable: Cell, removed: Option<Cell>, end: Cell) {
+pub fn relink(machine: &mut Machine, variable: Cell, removed: Option<Cell>, end: Cell) {
     let heap = &mut machine.heap;
     let kept: Vec<Cell> = links(heap, variable).filter(|&link| Some(link) != removed).collect();
     let chain = kept.into_iter().rfold(end, |more, link| {

@@ -1,6 +1,6 @@
 //! Global variables, attributes, random numbers and what else the library needs from Rust.
 
-mod attributes;
+pub mod attributes;
 mod globals;
 mod integers;
 mod lists;

@@ -122,8 +122,10 @@ either(_, Right, Module, Mark) :- '$interpret'(Right, Module, Mark).
 '$answer'(Goal, Bindings, Shown) :-
     call(user:Goal),
     (   term_attvars(Bindings, []) -> Shown = Bindings-[]
-    ;   copy_term(Bindings, Copy, Goals) -> Shown = Copy-Goals
+    ;   copy_term(Bindings, Copy, Goals) -> maplist(as_typed, Goals, Typed), Shown = Copy-Typed
     ).
+
+as_typed(Goal, Typed) :- ( Goal = clpfd:Constraint -> Typed = Constraint ; Typed = Goal ).
 
 %!  '$list_query'(+List) is nondet.
 %

@@ -128,7 +128,8 @@ copy_term(Term, Copy, Goals) :-
     term_attvars(Term, Variables),
     (   Variables == []
     ->  copy_term(Term, Copy), Goals = []
-    ;   findall(Term-Found, take_goals(Variables, Found), [Copy-Goals])
+    ;   sort(Variables, OldestFirst),
+        findall(Term-Found, take_goals(OldestFirst, Found), [Copy-Goals])
     ).
 
 %!  call_residue_vars(:Goal, -Variables) is nondet.
@@ -175,6 +176,7 @@ chain_goals([], _, Goals, Goals).
 chain_goals(att(Module, Value, Chain), Variable, Goals, Rest) :-
     (   Module == '$coroutines'
     ->  reverse(Value, Waits), foldl(wait_goal, Waits, Goals, More)
+    ;   Module == '$clpfd' -> '$fd_goals'(Variable, Goals, More)
     ;   current_predicate(Module:attribute_goals/3),
         call(Module:attribute_goals, Variable, Goals, More)
     ->  true
@@ -183,8 +185,9 @@ chain_goals(att(Module, Value, Chain), Variable, Goals, Rest) :-
     chain_goals(Chain, Variable, More, Rest).
 
 wait_goal(wait(Over, Goal, _), Goals, Rest) :-
-    ( var(Over) -> Over = true, shown_as(Goal, Shown), Goals = [Shown|Rest] ; Goals = Rest ).
+    ( var(Over), Over = true, shown_as(Goal, Shown) -> Goals = [Shown|Rest] ; Goals = Rest ).
 
-shown_as(freeze(Variable, Goal), freeze(Variable, Goal)).
+% The goal that zcompare/3 freezes is shown as that constraint.
+shown_as(freeze(Variable, Goal), freeze(Variable, Goal)) :- Goal \= '$clpfd':_.
 shown_as(differ(A, B), dif(A, B)).
 shown_as(await(Condition, Goal), when(Condition, Goal)).
