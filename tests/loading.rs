@@ -67,7 +67,6 @@ fn what_is_not_a_program_is_named() {
 fn one_mistake_gets_one_message() {
     let cases = [
         ("length([], 0).\nlength([_|T], s(N)) :- length(T, N).", "error"),
-        (":- use_module(library(clpfd)).\np(X) :- X #= 1, [X] ins 0..9.", "error"),
         (
             ":- use_module(library(chr)).\n:- chr_constraint c/1.\nr @ c(X) \\ c(X) <=> true.",
             "error",

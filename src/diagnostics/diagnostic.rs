@@ -56,6 +56,7 @@ pub enum Code {
     Message,
     Test,
     Tabling,
+    Constraint,
 }
 
 /// Replaces the text at a place.

@@ -77,8 +77,6 @@ pub fn unsupported(feature: &'static str) -> Diagnostic {
         format!("Tarologic does not support {feature}"),
     );
     match feature {
-        "CLP(FD)" => diagnostic
-            .help("generate numbers with `between/3`, and test them with `is`, `=:=` and `<`"),
         "transparent predicates" => {
             diagnostic.help("declare the arguments that are goals with `meta_predicate/1`")
         }

@@ -36,7 +36,8 @@ const IMPORTS: &[Import] = &[
             720 yfx #/\
             710 fy  #\
             700 xfx #> #< #>= #=< #= #\= in ins in_set
-            450 xfx ..",
+            450 xfx ..
+            150 fx  #",
     },
     Import {
         name: "bounds",

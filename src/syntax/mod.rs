@@ -20,7 +20,7 @@ pub use lexer::{Lexer, Quote, Span, Token, TokenKind, comment_end, skip_layout};
 pub use numbers::parse_number;
 pub use operators::{Fixity, Operator, Operators, Specifier, operator_rows};
 pub use reader::{Ending, Read, read_term};
-pub use spelling::{indicator, number_text, quoted_atom, try_number_text};
+pub use spelling::{indicator, quoted_atom, try_number_text};
 pub use tree::{Node, NodeId, Shape, TextAs, Tree};
 pub use writer::{Lists, WriteOptions, try_write_term, write_term};
 

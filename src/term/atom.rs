@@ -280,6 +280,7 @@ predefine! {
     GREATER = ">",
     ERROR = "error",
     NUMBERED_VARIABLE = "$VAR",
+    ATT = "att",
     RESIDUE = "$residue",
     USER = "user",
     SYSTEM = "$system",

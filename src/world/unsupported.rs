@@ -6,7 +6,6 @@ use crate::term::Functor;
 /// directives, predicates and operators.
 #[rustfmt::skip]
 const UNSUPPORTED: &[(&str, &str, &str)] = &[
-    ("CLP(FD)", "clpfd clp/clpfd", r"#= #\= #< #> #=< #>= ins all_different all_distinct labeling"),
     ("other systems' constraint libraries", "bounds clp/bounds clpz ic fd", "#:: fd_domain fd_labeling fd_all_different"),
     ("CLP(R), CLP(Q) or CLP(B)", "clpr clpq clpb clp/clpr clp/clpq clp/clpb simplex", ""),
     ("well-founded semantics", "wfs", "call_delays call_residual_program delays_residual_program"),

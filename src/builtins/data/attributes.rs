@@ -35,7 +35,7 @@ pub fn relink(machine: &mut Machine, variable: Cell, removed: Option<Cell>, end:
     let heap = &mut machine.heap;
     let kept: Vec<Cell> = links(heap, variable).filter(|&link| Some(link) != removed).collect();
     let chain = kept.into_iter().rfold(end, |more, link| {
-        heap.term("att", &[heap.argument(link, 0), heap.argument(link, 1), more])
+        heap.compound(atoms::ATT, &[heap.argument(link, 0), heap.argument(link, 1), more])
     });
     machine.put_attributes(variable, chain);
 }
@@ -47,7 +47,7 @@ fn put_attr(machine: &mut Machine, &[variable, module, value, ..]: &Arguments) -
     if let Some(link) = find(machine, variable, module)? {
         machine.heap.assign(machine.heap.slots(link).start + 1, value);
     } else {
-        let link = machine.heap.term("att", &[module, value, Cell::NIL]);
+        let link = machine.heap.compound(atoms::ATT, &[module, value, Cell::NIL]);
         relink(machine, variable, None, link);
     }
     Ok(true)

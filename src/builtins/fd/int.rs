@@ -108,7 +108,7 @@ impl Int {
         let sign = self.sign() * divisor.sign();
         match (self, divisor) {
             (Small(x), Small(y @ 1..)) => Small(x.div_euclid(*y)),
-            (Small(x), Small(y @ ..0)) if x.min(y) != &i64::MIN => Small((-x).div_euclid(-y)),
+            (Small(x), Small(y @ ..=-1)) if x.min(y) != &i64::MIN => Small((-x).div_euclid(-y)),
             (Inf | Sup, _) => Int::infinity(sign),
             (_, Inf | Sup) => Small(sign.min(0)),
             _ => {

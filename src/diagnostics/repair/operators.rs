@@ -11,7 +11,7 @@ use crate::world::unsupported_feature;
 
 /// These go before every other diagnosis, since the text may be right for another set of operators.
 pub(super) fn find(broken: &Broken) -> Option<Diagnostic> {
-    let found = [library_operator, hash_mark, dict, misused, undeclared_in_data];
+    let found = [library_operator, dict, misused, undeclared_in_data];
     found.into_iter().find_map(|propose| propose(broken))
 }
 
@@ -36,18 +36,6 @@ fn library_operator(broken: &Broken) -> Option<Diagnostic> {
         None => unsupported(unsupported_feature(if word == "in" { "ins" } else { word })?),
     };
     Some(found.at(Place::new(broken.file, broken.span(index)), ""))
-}
-
-/// As in `#X #= 1`.
-fn hash_mark(broken: &Broken) -> Option<Diagnostic> {
-    let mark = broken.at.checked_sub(1).filter(|&mark| broken.word(mark) == "#" && mark > 0)?;
-    let is_constraint = (0..broken.tokens.len()).any(|index| broken.word(index).starts_with("#="));
-    let help = format!(
-        "write `#({})`, or declare it with `:- op(150, fx, #).`",
-        brief(broken.word(broken.at))
-    );
-    (is_constraint && broken.token(broken.at).kind == TokenKind::Variable)
-        .then(|| broken.error("`#` is not a prefix operator", broken.span(mark), "").help(help))
 }
 
 /// As in `_{age: 3}` or `Person.age`.

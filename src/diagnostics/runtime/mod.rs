@@ -1,6 +1,7 @@
 //! Explains an error that nobody caught, at the goal in the user's own text.
 
 mod callers;
+mod constraints;
 mod memory;
 mod procedures;
 mod tables;
@@ -39,6 +40,8 @@ struct Raised {
     /// The predicate that raised it, or that is unknown.
     culprit: Option<Functor>,
     detail: Option<String>,
+    /// The detail as it was thrown, which need not be text.
+    cause: Cell,
 }
 
 /// A term as an answer would show it, cut to a readable length.
@@ -56,9 +59,10 @@ impl Raised {
         let parts: Vec<Cell> = machine.heap.arguments(formal).collect();
         let [culprit, detail] =
             machine.heap.unwrap(context, Atom::new("context")).unwrap_or([Cell::NIL; 2]);
+        let cause = detail;
         let text = detail.as_atom().filter(|_| detail != Cell::NIL).map(|atom| atom.text().into());
         let detail = text.or(machine.heap.as_string(detail));
-        let mut raised = Raised { kind, parts, formal, culprit: None, detail };
+        let mut raised = Raised { kind, parts, formal, culprit: None, detail, cause };
         let is_missing = raised.is("existence_error", "procedure");
         raised.culprit = read_functor(machine, if is_missing { raised.last() } else { culprit });
         raised.culprit = tables::culprit(machine, &raised).or(raised.culprit);
@@ -145,6 +149,9 @@ fn error(
     place: Option<Place>,
     values: &[(usize, Cell)],
 ) -> Diagnostic {
+    if let Some(found) = constraints::explain(machine, raised, site, place.clone()) {
+        return found;
+    }
     let is_unbound = raised.kind == "instantiation_error";
     let special = match (raised.culprit, site) {
         (Some(missing), _) if raised.is("existence_error", "procedure") => {

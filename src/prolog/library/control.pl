@@ -86,7 +86,10 @@ call_cleanup(Goal, Cleanup) :-
     '$push_cleanup'(ignore(Cleanup)),
     call(Goal),
     '$mark'(After),
-    ( After =:= Outside + 1 -> '$cut'(Outside) ; true ).
+    (   After =:= Outside + 1
+    ->  '$pop_cleanup', ( call(Cleanup) -> true ; true )
+    ;   true
+    ).
 
 %!  '$interpret'(+Body, +Module, +Mark) is nondet.
 %
@@ -150,5 +153,7 @@ as_typed(Goal, Typed) :- ( Goal = clpfd:Constraint -> Typed = Constraint ; Typed
 wake(call, Goal) :- call(Goal).
 wake([], _).
 wake(att(Module, Attribute, More), Value) :-
-    call(Module:attr_unify_hook(Attribute, Value)),
+    (   Module == '$coroutines' -> '$wake_coroutines'(Attribute, Value)
+    ;   call(Module:attr_unify_hook(Attribute, Value))
+    ),
     wake(More, Value).

@@ -69,7 +69,10 @@ await(Condition, Goal) :-
 unmet(nonvar(X), nonvar(X), Variables) :- ( var(X) -> Variables = [X] ; Variables = [] ).
 unmet(ground(X), ground(X), Variables) :-
     term_variables(X, All),
-    ( middle(All, One) -> Variables = [One] ; Variables = [] ).
+    (   All = [_, _, _|_] -> middle(All, One), Variables = [One]
+    ;   All = [One|_] -> Variables = [One]
+    ;   Variables = []
+    ).
 unmet(?=(X, Y), ?=(X, Y), Variables) :-
     ( unifiable(X, Y, Bindings) -> deciding_variables(Bindings, Variables) ; Variables = [] ).
 unmet((A, B), Unmet, Variables) :-
@@ -88,9 +91,13 @@ add([Variable|Variables], Wait) :-
     put_attr(Variable, '$coroutines', [Wait|Older]),
     add(Variables, Wait).
 
+%!  '$wake_coroutines'(+Waits, +Other) is nondet.
+%
+%   Runs what waited for a variable that is now Other.
+
 % When two variables become one, whatever waits on both is in both lists, so running either will do.
 % Keeping a much longer list as it is makes joining many variables take linear time.
-attr_unify_hook(Waits, Other) :-
+'$wake_coroutines'(Waits, Other) :-
     (   var(Other),
         ( get_attr(Other, '$coroutines', Others) -> true ; Others = [] ),
         is_much_longer(Waits, Others)
@@ -103,10 +110,10 @@ is_much_longer([_|Waits], [_|Others]) :- is_much_longer(Waits, Others).
 
 wake([]).
 wake([wait(Over, Goal, Variables)|Older]) :-
-    wake(Older),
-    ( var(Over) -> Over = true, tidy(Variables), resume(Goal) ; true ).
+    ( Older == [] -> true ; wake(Older) ),
+    ( var(Over) -> Over = true, ( Variables == [] -> true ; tidy(Variables) ), resume(Goal) ; true ).
 
-resume(freeze(Variable, Goal)) :- freeze(Variable, Goal).
+resume(freeze(Variable, Goal)) :- ( var(Variable) -> freeze(Variable, Goal) ; call(Goal) ).
 resume(differ(A, B)) :- differ(A, B).
 resume(await(Condition, Goal)) :- await(Condition, Goal).
 
