@@ -65,7 +65,7 @@ pub fn run(arguments: Arguments) -> i32 {
         Format::Text => {
             let colour = wants_colour(&io::stderr());
             let messages: Vec<String> = found.iter().map(|one| one.render(colour)).collect();
-            write!(io::stderr(), "{}", messages.join("\n"))
+            write!(anstream::stderr(), "{}", messages.join("\n"))
         }
     };
     match written {
