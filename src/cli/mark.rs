@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 use std::time::Duration;
 use std::{env, fs, thread};
 
@@ -21,6 +22,9 @@ use crate::mark::{self, MarkingKey, Paper, Submission};
 
 /// The hidden subcommand that runs one submission.
 pub const WORKER: &str = "mark-worker";
+
+static TIMEOUT: LazyLock<String> = LazyLock::new(|| mark::TIMEOUT.as_secs().to_string());
+static STACK_LIMIT: LazyLock<String> = LazyLock::new(|| format!("{}m", mark::STACK_LIMIT >> 20));
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -46,13 +50,13 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     gradescope: Option<PathBuf>,
     /// The processor time for each query, and for loading each file
-    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = parse_seconds)]
+    #[arg(long, value_name = "SECONDS", default_value = TIMEOUT.as_str(), value_parser = parse_seconds)]
     timeout: Duration,
     /// How many submissions run at once [default: one for each core]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     /// The most memory for each submission
-    #[arg(long, value_name = "SIZE", default_value = "256m", value_parser = parse_size)]
+    #[arg(long, value_name = "SIZE", default_value = STACK_LIMIT.as_str(), value_parser = parse_size)]
     stack_limit: usize,
     /// Treat all white space alike
     #[arg(long)]

@@ -61,6 +61,9 @@ enum Command {
     /// Serve an editor, by the Language Server Protocol on standard input and output
     #[cfg(feature = "lsp")]
     Lsp(lsp::Arguments),
+    #[cfg(feature = "lsp")]
+    #[command(name = crate::lsp::WORKER, hide = true)]
+    LspWorker,
     /// Print the script that makes a shell complete these options
     Completions { shell: clap_complete::Shell },
 }
@@ -81,6 +84,8 @@ fn run(CommandLine { command, session }: CommandLine) -> i32 {
         Some(Command::MarkWorker) => mark::work(),
         #[cfg(feature = "lsp")]
         Some(Command::Lsp(arguments)) => lsp::run(arguments),
+        #[cfg(feature = "lsp")]
+        Some(Command::LspWorker) => crate::lsp::work().map_or(FAILURE, |()| SUCCESS),
         Some(Command::Completions { shell }) => print_completions(shell),
     }
 }

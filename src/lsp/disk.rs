@@ -5,8 +5,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use lsp_types::Url;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::host::{Entry, File, Folder, Host, Mode, System};
+
+/// A search gives up after this many names, since a whole home folder can be the workspace.
+const MOST_ENTRIES: usize = 20_000;
 
 /// The host of an analysis. It changes nothing, and opens no device or pipe: that could wait for
 /// ever, or take the client's messages from standard input.
@@ -58,6 +62,17 @@ pub fn path_of(uri: &Url) -> PathBuf {
     };
     let from_folder = || Some(System.resolve(path.parent()?).ok()?.join(path.file_name()?));
     System.resolve(&path).ok().or_else(from_folder).unwrap_or(path)
+}
+
+/// The ordinary files in a folder, to a depth.
+pub fn files_in(folder: &Path, depth: usize) -> impl Iterator<Item = PathBuf> {
+    let is_shown = |entry: &DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() == 0 || !name.starts_with('.') && name != "node_modules"
+    };
+    let entries = WalkDir::new(folder).max_depth(depth).into_iter().filter_entry(is_shown);
+    let files = entries.take(MOST_ENTRIES).flatten().filter(|entry| entry.file_type().is_file());
+    files.map(DirEntry::into_path)
 }
 
 /// What tells that a file has changed.

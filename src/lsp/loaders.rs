@@ -3,16 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use walkdir::{DirEntry, WalkDir};
-
-use super::disk::{Stamp, stamp};
+use super::disk::{Stamp, files_in, stamp};
 use crate::host::System;
 use crate::source::{read_text, source_candidates};
 use crate::syntax::{Lexer, TokenKind};
 use crate::term::{Dialect, atoms};
+use crate::transcript::FileKind;
 
-/// A search gives up after this many names, since a whole home folder can be the workspace.
-const MOST_ENTRIES: usize = 20_000;
 /// A larger file is taken to hold only data.
 const MOST_BYTES: u64 = 1 << 20;
 
@@ -70,13 +67,10 @@ impl Survey {
             return;
         }
         self.files.retain(|path, (then, _)| stamp(path) == *then);
-        let is_shown = |entry: &DirEntry| {
-            let name = entry.file_name().to_string_lossy();
-            entry.depth() == 0 || !name.starts_with('.') && name != "node_modules"
-        };
-        let entries = WalkDir::new(folder).max_depth(depth).into_iter().filter_entry(is_shown);
-        for entry in entries.take(MOST_ENTRIES).flatten().filter(is_program) {
-            self.files.entry(entry.into_path()).or_insert_with_key(|path| {
+        for path in
+            files_in(folder, depth).filter(|path| FileKind::of(path) == Some(FileKind::Prolog))
+        {
+            self.files.entry(path).or_insert_with_key(|path| {
                 let now = stamp(path);
                 let is_small = now.is_some_and(|(_, bytes)| bytes <= MOST_BYTES);
                 let read = is_small.then(|| read_text(&System, path).ok()).flatten();
@@ -84,10 +78,4 @@ impl Survey {
             });
         }
     }
-}
-
-fn is_program(entry: &DirEntry) -> bool {
-    let extension = entry.path().extension().unwrap_or_default();
-    entry.file_type().is_file()
-        && ["pl", "plt", "pro", "prolog"].iter().any(|known| extension.eq_ignore_ascii_case(known))
 }

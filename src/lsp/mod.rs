@@ -5,6 +5,7 @@
 
 mod disk;
 mod document;
+mod lenses;
 mod loaders;
 mod navigation;
 mod positions;
@@ -13,6 +14,7 @@ mod program;
 mod rename;
 mod server;
 mod transport;
+mod worker;
 mod workspace;
 
 use std::io;
@@ -20,11 +22,12 @@ use std::sync::mpsc;
 
 use lsp_server::{ErrorCode, Message, Request, ResponseError};
 use lsp_types::notification::{Exit, Notification};
-use lsp_types::request::{Initialize, Request as _, Shutdown};
+use lsp_types::request::{ExecuteCommand, Initialize, Request as _, Shutdown};
 use serde_json::Value;
 
 use crate::term::Dialect;
 use server::Server;
+pub use worker::{WORKER, work};
 
 /// How programs are read.
 #[derive(Clone, Copy)]
@@ -38,6 +41,7 @@ enum Event {
     Message(Message),
     /// What is wrong with a message that could not be read.
     Malformed(io::Error),
+    Ran(lenses::Run),
     InputEnded,
 }
 
@@ -56,7 +60,7 @@ fn error(code: ErrorCode, message: impl Into<String>) -> ResponseError {
 /// Serves the client on standard input and output. Tells whether it asked for a shutdown.
 pub fn serve(options: Options) -> io::Result<bool> {
     let (sender, events) = mpsc::channel();
-    transport::listen(sender);
+    transport::listen(sender.clone());
     let mut stage = Stage::Starting;
     loop {
         let waiting = events.try_recv().ok();
@@ -69,7 +73,22 @@ pub fn serve(options: Options) -> io::Result<bool> {
         }
         match waiting.or_else(|| events.recv().ok()).unwrap_or(Event::InputEnded) {
             Event::Message(Message::Request(request)) => {
-                transport::reply(Some(request.id.clone()), answer(&mut stage, options, request))?;
+                let id = Some(request.id.clone());
+                let reply = match &mut stage {
+                    Stage::Serving(server) if request.method == ExecuteCommand::METHOD => {
+                        server.start_run(request, sender.clone()).err().map(Err)
+                    }
+                    stage => Some(answer(stage, options, request)),
+                };
+                reply.map_or(Ok(()), |reply| transport::reply(id, reply))?;
+            }
+            Event::Ran(run) => {
+                let id = Some(run.request.clone());
+                let reply = match &mut stage {
+                    Stage::Serving(server) => server.end_run(run)?,
+                    _ => Ok(Value::Null),
+                };
+                transport::reply(id, reply)?;
             }
             Event::Message(Message::Notification(news)) if news.method == Exit::METHOD => break,
             Event::Message(Message::Notification(news)) => {

@@ -9,6 +9,7 @@ use lsp_types::{
     DiagnosticSeverity, NumberOrString, PublishDiagnosticsParams, Range, Url, WorkspaceEdit,
 };
 
+use super::lenses::Results;
 use super::program::Program;
 use super::workspace::Workspace;
 use super::{Reply, transport};
@@ -32,11 +33,14 @@ impl Publisher {
         self.expected.insert(uri);
     }
 
-    pub fn publish(&mut self, workspace: &mut Workspace) -> io::Result<()> {
+    pub fn publish(&mut self, workspace: &mut Workspace, results: &Results) -> io::Result<()> {
         if !std::mem::take(&mut self.is_stale) {
             return Ok(());
         }
-        let current = find(workspace);
+        let mut current = find(workspace);
+        for (uri, result) in results.diagnostics() {
+            current.entry(uri.clone()).or_default().push(result.clone());
+        }
         let mut due = std::mem::take(&mut self.expected);
         let has_changed = |uri: &&Url| current.get(uri) != self.shown.get(uri);
         due.extend(current.keys().chain(self.shown.keys()).filter(has_changed).cloned());

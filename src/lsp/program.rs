@@ -14,6 +14,7 @@ use super::workspace::Workspace;
 use crate::analysis::analyse;
 use crate::load::stand_in;
 use crate::session::lookup::Index;
+use crate::session::unit_tests::{self, UnitTest};
 use crate::session::{Games, Settings, load_games};
 use crate::source::{Place, SourceFile, Text, read_bytes};
 use crate::streams::Console;
@@ -27,6 +28,7 @@ pub struct Program {
     /// The files that are consulted to load it.
     pub roots: Vec<PathBuf>,
     pub pages: Vec<Page>,
+    pub tests: Vec<UnitTest>,
 }
 
 /// One file of a program.
@@ -66,9 +68,13 @@ impl Program {
         };
         let (texts, roots) = tested.into_iter().chain([root.into()]).filter_map(read).unzip();
         machine.set_time_limit(Some(TIME_LIMIT));
-        let index = Index::new(analyse(machine, texts));
+        let mut analysis = analyse(machine, texts);
+        let has_tests =
+            analysis.machine.world.files.iter().any(|file| file.text.contains("begin_tests"));
+        let tests = if has_tests { unit_tests::list(&mut analysis.machine) } else { Vec::new() };
+        let index = Index::new(analysis);
         let pages = index.files().into_iter().filter_map(|file| Page::new(workspace, file));
-        Program { pages: pages.collect(), roots, index }
+        Program { pages: pages.collect(), roots, index, tests }
     }
 
     pub fn page(&self, path: &Path) -> Option<&Page> {

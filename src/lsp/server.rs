@@ -1,6 +1,7 @@
 //! What the server offers, and which function answers each request.
 
 use std::io;
+use std::sync::mpsc::Sender;
 
 use lsp_server::ErrorCode;
 use lsp_types::notification::{
@@ -8,27 +9,32 @@ use lsp_types::notification::{
     DidOpenTextDocument, DidSaveTextDocument, LogMessage, Notification,
 };
 use lsp_types::request::{
-    CodeActionRequest, Completion, DocumentHighlightRequest, DocumentSymbolRequest, GotoDefinition,
-    HoverRequest, PrepareRenameRequest, References, Rename, Request,
+    CodeActionRequest, CodeLensRequest, Completion, DocumentHighlightRequest,
+    DocumentSymbolRequest, GotoDefinition, HoverRequest, PrepareRenameRequest, References, Rename,
+    Request,
 };
 use lsp_types::{
-    DidChangeTextDocumentParams, DidChangeWorkspaceFoldersParams, DidCloseTextDocumentParams,
-    DidOpenTextDocumentParams, InitializeParams, LogMessageParams, MessageType,
-    TextDocumentSyncKind,
+    CodeLensParams, DidChangeTextDocumentParams, DidChangeWorkspaceFoldersParams,
+    DidCloseTextDocumentParams, DidOpenTextDocumentParams, InitializeParams, LogMessageParams,
+    MessageType, TextDocumentSyncKind,
 };
 use serde_json::{Value, json};
 
+use super::lenses::{self, Results, Run};
 use super::positions::Encoding;
 use super::problems::{self, Publisher};
 use super::transport::{self, parameters};
 use super::workspace::Workspace;
-use super::{Options, Reply, error, navigation, rename};
+use super::{Event, Options, Reply, error, navigation, rename};
 
 pub struct Server {
     workspace: Workspace,
     publisher: Publisher,
     /// The client takes an outline as a tree, and not only as a list of places.
     nests_symbols: bool,
+    results: Results,
+    /// How often the client has been asked to refresh its lenses, if it can be.
+    refreshes: Option<i32>,
 }
 
 impl Server {
@@ -41,7 +47,15 @@ impl Server {
         workspace.change_folders(folders.chain(root), []);
         let outline = client.capabilities.text_document.and_then(|text| text.document_symbol);
         let nests = outline.and_then(|outline| outline.hierarchical_document_symbol_support);
-        Server { workspace, publisher: Publisher::default(), nests_symbols: nests == Some(true) }
+        let lenses = client.capabilities.workspace.and_then(|workspace| workspace.code_lens);
+        Server {
+            workspace,
+            publisher: Publisher::default(),
+            nests_symbols: nests == Some(true),
+            results: Results::default(),
+            refreshes: (lenses.and_then(|lenses| lenses.refresh_support) == Some(true))
+                .then_some(0),
+        }
     }
 
     /// The reply to `initialize`.
@@ -53,6 +67,8 @@ impl Server {
                 "textDocumentSync":
                     {"openClose": true, "change": TextDocumentSyncKind::INCREMENTAL, "save": true},
                 "codeActionProvider": {"codeActionKinds": ["quickfix"]},
+                "codeLensProvider": {},
+                "executeCommandProvider": {"commands": [lenses::RUN]},
                 "completionProvider": {},
                 "definitionProvider": true,
                 "documentHighlightProvider": true,
@@ -69,6 +85,14 @@ impl Server {
         let (given, nests) = (request.params, self.nests_symbols);
         match request.method.as_str() {
             CodeActionRequest::METHOD => self.call::<CodeActionRequest>(given, problems::fixes),
+            CodeLensRequest::METHOD => {
+                let CodeLensParams { text_document, .. } = parameters(given)?;
+                transport::result(lenses::lenses(
+                    &mut self.workspace,
+                    &self.results,
+                    &text_document.uri,
+                ))
+            }
             Completion::METHOD => self.call::<Completion>(given, navigation::completion),
             DocumentHighlightRequest::METHOD => {
                 self.call::<DocumentHighlightRequest>(given, navigation::highlights)
@@ -86,6 +110,23 @@ impl Server {
             Rename::METHOD => self.call::<Rename>(given, rename::rename),
             other => Err(error(ErrorCode::MethodNotFound, format!("there is no method `{other}`"))),
         }
+    }
+
+    pub fn start_run(&mut self, request: lsp_server::Request, events: Sender<Event>) -> Reply<()> {
+        let asked = parameters(request.params)?;
+        lenses::start(&mut self.workspace, &self.results, request.id, asked, events)
+    }
+
+    /// Shows the results of a run, and returns the reply to its request.
+    pub fn end_run(&mut self, run: Run) -> io::Result<Reply<Value>> {
+        let reply = self.results.record(run);
+        self.publisher.is_stale = true;
+        self.publish()?;
+        if let Some(count) = &mut self.refreshes {
+            *count += 1;
+            transport::refresh_lenses(*count)?;
+        }
+        Ok(reply)
     }
 
     fn call<R: Request>(
@@ -114,10 +155,12 @@ impl Server {
             DidChangeTextDocument::METHOD => {
                 let changed: DidChangeTextDocumentParams = parameters(given)?;
                 self.workspace.change(&changed.text_document, changed.content_changes)?;
+                self.results.clear();
                 self.publisher.expect(changed.text_document.uri);
             }
             DidCloseTextDocument::METHOD => {
                 let closed: DidCloseTextDocumentParams = parameters(given)?;
+                self.results.clear();
                 self.workspace.close(&closed.text_document.uri);
             }
             DidSaveTextDocument::METHOD | DidChangeWatchedFiles::METHOD => self.workspace.forget(),
@@ -134,6 +177,6 @@ impl Server {
     }
 
     pub fn publish(&mut self) -> io::Result<()> {
-        self.publisher.publish(&mut self.workspace)
+        self.publisher.publish(&mut self.workspace, &self.results)
     }
 }

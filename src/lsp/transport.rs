@@ -5,8 +5,9 @@
 use std::io::{self, Write};
 use std::sync::mpsc::Sender;
 
-use lsp_server::{ErrorCode, Message, RequestId, Response};
+use lsp_server::{ErrorCode, Message, Request, RequestId, Response};
 use lsp_types::notification::{Notification, ShowMessage};
+use lsp_types::request::{CodeLensRefresh, Request as _};
 use lsp_types::{MessageType, ShowMessageParams};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -52,6 +53,12 @@ pub fn reply(id: Option<RequestId>, response_result: Reply<Value>) -> io::Result
 pub fn notify<N: Notification>(parameters: N::Params) -> io::Result<()> {
     let news = lsp_server::Notification::new(N::METHOD.into(), parameters);
     Message::from(news).write(&mut io::stdout().lock())
+}
+
+/// Asks the client for the code lenses to be fetched again. Its reply is of no interest.
+pub fn refresh_lenses(id: i32) -> io::Result<()> {
+    let request = Request::new(id.into(), CodeLensRefresh::METHOD.into(), ());
+    Message::from(request).write(&mut io::stdout().lock())
 }
 
 /// Puts a message in front of the user. If the output is broken, the next reply finds that out.

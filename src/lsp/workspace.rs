@@ -106,6 +106,12 @@ impl Workspace {
         holder.map_or(path.parent().unwrap_or(path), PathBuf::as_path)
     }
 
+    /// The folder in which a file's neighbours are looked for, and how deep.
+    pub fn extent_of(&self, path: &Path) -> (PathBuf, usize) {
+        let folder = self.folder_of(path);
+        (folder.into(), if self.folders.contains(folder) { usize::MAX } else { 1 })
+    }
+
     /// The program that a file belongs to: that of the outermost file that loads it, or else its own.
     pub fn program_of(&mut self, path: &Path) -> Rc<Program> {
         let outer = self.possible_roots(path).into_iter().rev().find_map(|root| {
@@ -132,7 +138,8 @@ impl Workspace {
         roots.iter().filter_map(|root| View::of(self.program_from(root), path)).collect()
     }
 
-    fn program_from(&mut self, root: &Path) -> Rc<Program> {
+    /// A file and what it loads.
+    pub fn program_from(&mut self, root: &Path) -> Rc<Program> {
         if let Some(known) = self.programs.get(root).filter(|known| known.is_current()) {
             return known.clone();
         }
@@ -143,8 +150,8 @@ impl Workspace {
 
     /// A file, those that name it, those that name one of them, and so on.
     fn possible_roots(&mut self, path: &Path) -> Vec<PathBuf> {
-        let home = self.folder_of(path).to_owned();
-        self.survey.search(&home, if self.folders.contains(&home) { usize::MAX } else { 1 });
+        let (folder, depth) = self.extent_of(path);
+        self.survey.search(&folder, depth);
         let closed = || self.survey.files.keys().filter(|file| self.document_at(file).is_none());
         let mut roots = vec![path.to_owned()];
         let mut next = 0;

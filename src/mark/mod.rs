@@ -10,6 +10,7 @@ mod key;
 pub mod reports;
 mod sitting;
 mod survey;
+pub mod watchdog;
 mod worker;
 
 use std::io::{self, BufRead, BufReader, Write};
@@ -22,8 +23,9 @@ use std::time::Duration;
 pub use class::Submission;
 pub use key::{MarkingKey, Paper};
 pub use survey::survey;
+use watchdog::OUT_OF_TIME;
 pub use worker::work;
-use worker::{Job, OUT_OF_TIME, WorkerNews};
+use worker::{Job, WorkerNews};
 
 use crate::transcript::{Finding, Grade, TOO_SLOW};
 
@@ -38,6 +40,10 @@ pub struct Sheet {
     /// One for each of [`MarkingKey::checks`].
     findings: Vec<Finding>,
 }
+
+/// The limits of each query and of each program, unless others are asked for.
+pub const TIMEOUT: Duration = Duration::from_secs(5);
+pub const STACK_LIMIT: usize = 256 << 20;
 
 /// Starts workers, and waits for one to end when the system has no room for another.
 struct Workers<'a> {

@@ -4,9 +4,6 @@
 //! submission can reach neither: its console is the key, and its files are the sandbox's.
 
 use std::io::{self, Write};
-use std::sync::Mutex;
-use std::thread;
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -14,19 +11,12 @@ use super::Submission;
 use super::choosing::choose;
 use super::key::{CheckKind, KeyCheck, MarkingKey, PredicateName};
 use super::sitting::Sitting;
-use crate::host::{Host, System};
+use super::watchdog::{self, allow};
 use crate::syntax::Syntax;
 use crate::transcript::{Finding, Grade};
 
-/// The exit status of a worker that has given up on a step.
-pub const OUT_OF_TIME: i32 = 3;
-/// How far past its limit a step that looks at no clock may run.
-const PATIENCE: Duration = Duration::from_secs(2);
 /// How the messages about a feature that is left out describe it.
 const UNSUPPORTED: &str = "not support";
-
-/// The processor time at which to give up.
-static DEADLINE: Mutex<Duration> = Mutex::new(Duration::MAX);
 
 #[derive(Serialize, Deserialize)]
 pub struct Job {
@@ -47,24 +37,12 @@ fn tell(progress: &WorkerNews) -> io::Result<()> {
     io::stdout().write_all(format!("{}\n", serde_json::to_string(progress)?).as_bytes())
 }
 
-fn allow(time: Duration) {
-    if let Ok(mut deadline) = DEADLINE.lock() {
-        *deadline = System.cpu_time() + time + PATIENCE;
-    }
-}
-
 pub fn work() -> io::Result<()> {
     let input = io::read_to_string(io::stdin())?;
     let (paper, job) = input.split_once('\n').ok_or(io::ErrorKind::InvalidData)?;
     let key = MarkingKey::new(serde_json::from_str(paper)?).map_err(io::Error::other)?;
     let job: Job = serde_json::from_str(job)?;
-    // Without this thread only the interpreter's own time limit holds, which is nearly always enough.
-    _ = thread::Builder::new().spawn(|| {
-        while DEADLINE.lock().is_ok_and(|deadline| System.cpu_time() < *deadline) {
-            thread::sleep(PATIENCE / 10);
-        }
-        std::process::exit(OUT_OF_TIME)
-    });
+    watchdog::start();
     let notations = key.paper.surveyed.notations.iter();
     let syntaxes: Vec<Syntax> =
         notations.map(|notation| notation.syntax(key.paper.opening.iso)).collect();

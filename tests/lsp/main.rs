@@ -3,6 +3,7 @@
 #![cfg(feature = "lsp")]
 
 mod client;
+mod lenses;
 mod navigation;
 mod problems;
 mod protocol;
