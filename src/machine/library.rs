@@ -3,6 +3,8 @@
 //! A file exports what it documents with a `%!` line, and `:` there marks an argument that
 //! is a goal or belongs to a module. Each file is a module of its own, named `$file`.
 
+use rustc_hash::FxHashMap;
+
 use super::Machine;
 use super::database::{Definition, End, Origin};
 use crate::compile::{PredicateId, Register};
@@ -12,7 +14,10 @@ use crate::term::{Atom, Dialect, Functor, atoms};
 
 /// The signatures on the `%!` lines of a text, such as `last(?List, ?Last) is nondet.`
 pub fn signatures(text: &str) -> impl Iterator<Item = &str> {
-    text.lines().filter_map(|line| line.strip_prefix("%!")).map(str::trim)
+    // Every start-up looks through the whole library, and a `!` is rarer than a line break.
+    let is_marker = |at: &usize| &text[..*at] == "%" || text[..*at].ends_with("\n%");
+    let markers = text.match_indices('!').map(|(at, _)| at).filter(is_marker);
+    markers.filter_map(|at| text[at + 1..].lines().next()).map(str::trim)
 }
 
 /// The functor of a signature, and the positions of its `:` arguments.
@@ -28,6 +33,15 @@ pub fn read_signature(signature: &str) -> (Functor, Vec<Register>) {
 pub fn exports_of(file: usize) -> impl Iterator<Item = (Functor, Definition)> {
     signatures(LIBRARY[file].text)
         .map(move |line| (read_signature(line).0, Definition::Library(file)))
+}
+
+/// What the library offers without an import. Marking makes thousands of machines, so it is read once.
+pub(super) fn ready_exports() -> FxHashMap<Functor, Definition> {
+    thread_local!(static EXPORTS: FxHashMap<Functor, Definition> = {
+        let is_ready = |&file: &usize| Import::of_file(file).is_none();
+        (0..LIBRARY.len()).filter(is_ready).flat_map(exports_of).collect()
+    });
+    EXPORTS.with(Clone::clone)
 }
 
 pub fn module_of(file: usize) -> Atom {

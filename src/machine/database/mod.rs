@@ -19,10 +19,10 @@ pub use predicate::Predicate;
 pub use protected::is_protected;
 
 use super::Builtin;
-use super::library::exports_of;
+use super::library::ready_exports;
 use crate::compile::{LINK, MAX_PREDICATE_ARITY, PredicateId};
 use crate::compile::{is_system_module, prepare_body};
-use crate::prolog::{Import, LIBRARY};
+
 use crate::source::Source;
 use crate::term::{Atom, Attributes, Cell, Error, Fallible, Functor, Heap, atoms};
 
@@ -73,12 +73,10 @@ pub struct Database {
 
 impl Database {
     pub fn new<W>(builtins: &[&Builtin<W>]) -> Database {
-        let mut exports = FxHashMap::default();
+        let mut exports = ready_exports();
         for (builtin, index) in builtins.iter().zip(0..) {
             exports.insert(builtin.functor(), Definition::Builtin(index));
         }
-        let is_ready = |&file: &usize| Import::of_file(file).is_none();
-        exports.extend((0..LIBRARY.len()).filter(is_ready).flat_map(exports_of));
         Database {
             unknown_fails: false,
             may_hold_attributes: false,
