@@ -240,3 +240,24 @@ fn a_closed_standard_error_ends_the_run() {
     child.stderr.take().unwrap().read_exact(&mut [0]).unwrap();
     assert_eq!(child.wait().unwrap().code(), Some(0));
 }
+
+#[test]
+fn help_has_guides_to_format_and_to_grammars() {
+    let output = run(&[], "help(format/2).\nhelp(-->).\n").output;
+    assert!(output.contains("~Nf") && output.contains("phrase(greeting"), "{output}");
+    assert!(!output.contains("No predicate"), "{output}");
+}
+
+#[cfg(unix)]
+#[test]
+fn edit_opens_the_editor_and_loads_what_it_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("main.pl"), "p(old).\n").unwrap();
+    // The date is set, since the file may be saved within one tick of the clock.
+    let editor = r#"sh -c 'echo "p($(basename "$0" .pl))." > "$0"; touch -t 203001010000 "$0"'"#;
+    let mut command = assert_cmd::Command::new(BINARY);
+    command.current_dir(&folder).env("VISUAL", editor).arg("main.pl");
+    let result = command.write_stdin("edit(p/1).\np(X).\nedit(other).\np(X).\n").output().unwrap();
+    let output = String::from_utf8(result.stdout).unwrap();
+    assert_eq!(output, "true.\n\nX = main.\n\ntrue.\n\nX = other.\n\n");
+}

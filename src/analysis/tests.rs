@@ -25,14 +25,6 @@ impl Console for Nothing {
     fn write_error(&mut self, text: &str) {
         panic!("a message was written: {text}")
     }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-
-    fn read_line(&mut self, _prompt: &str) -> io::Result<Option<String>> {
-        Ok(None)
-    }
 }
 
 fn analysed(texts: &[(&str, &str)], dialect: Dialect) -> Analysis {

@@ -26,12 +26,4 @@ impl Console for Capture {
             self.messages.push_str(text);
         }
     }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-
-    fn read_line(&mut self, _prompt: &str) -> io::Result<Option<String>> {
-        Ok(None)
-    }
 }

@@ -71,16 +71,6 @@ impl Host for Enclosure {
 }
 
 impl Console for Enclosure {
-    fn write(&mut self, _: &str) -> io::Result<()> {
-        Ok(())
-    }
-
-    fn write_error(&mut self, _: &str) {}
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-
     fn read_line(&mut self, _: &str) -> io::Result<Option<String>> {
         self.refuse()
     }

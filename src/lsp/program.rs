@@ -1,7 +1,6 @@
 //! A file and all that it loads, analysed, with the means to turn its places into the protocol's.
 
 use std::cell::RefCell;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
@@ -142,18 +141,4 @@ impl Page {
 /// Standard input and output belong to the protocol, so an analysis has a console with neither.
 struct Silent;
 
-impl Console for Silent {
-    fn write(&mut self, _: &str) -> io::Result<()> {
-        Ok(())
-    }
-
-    fn write_error(&mut self, _: &str) {}
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-
-    fn read_line(&mut self, _: &str) -> io::Result<Option<String>> {
-        Ok(None)
-    }
-}
+impl Console for Silent {}

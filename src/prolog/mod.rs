@@ -49,6 +49,7 @@ pub const LIBRARY: &[LibraryFile] = library![
     "dcg_high_order",
     "debug",
     "directives",
+    "edit",
     "error",
     "expansion",
     "files",

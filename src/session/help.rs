@@ -14,11 +14,16 @@ pub const BUILTINS: &[Builtin] = &[
     det("apropos(+Word)", "Lists the predicates whose name or description holds Word.", apropos),
 ];
 
+/// Longer help on a name, which follows that of its predicates.
+const GUIDES: [(&str, &str); 2] =
+    [("format", include_str!("guides/format.txt")), ("-->", include_str!("guides/grammars.txt"))];
+
 const OVERVIEW: &str = "\
 Type a query and end it with a full stop. After an answer, ; looks for the next and Enter stops.
 
   [family].               Load family.pl
   make.                   Load again the files that have changed
+  edit.                   Open the file in your editor, and then load it again
   listing(parent).        Show a predicate's clauses
   why(parent(ann, X)).    Show why a goal succeeds or fails
   trace.                  Step through the next query
@@ -60,8 +65,9 @@ fn help(machine: &mut Machine, &[topic, ..]: &Arguments) -> Fallible<bool> {
         articles.retain(|article| article.functor == wanted);
     }
     let mut text: String = articles.iter().map(Article::to_string).collect();
-    if articles.is_empty() {
-        let name = wanted.name().text();
+    let name = wanted.name().text();
+    text.extend(GUIDES.iter().filter(|guide| guide.0 == name).map(|guide| guide.1));
+    if text.is_empty() {
         _ = writeln!(text, "No predicate is called {name}.");
         text.push_str(&summaries(machine, name));
     }

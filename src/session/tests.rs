@@ -27,10 +27,6 @@ impl Console for Page {
         self.shown.push_str(text);
     }
 
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-
     fn read_line(&mut self, _prompt: &str) -> io::Result<Option<String>> {
         self.typed.take().map(Some).ok_or(io::ErrorKind::WouldBlock.into())
     }

@@ -2,6 +2,7 @@
 
 mod completion;
 mod editing;
+mod external_editor;
 mod keyboard;
 mod outputs;
 mod pipe;
@@ -99,6 +100,11 @@ impl Console for Terminal {
 
     fn width(&self) -> usize {
         Term::stdout().size().1.into()
+    }
+
+    fn edit(&mut self, file: &str, line: usize) -> io::Result<()> {
+        self.outputs.flush()?;
+        external_editor::edit(file, line)
     }
 
     fn read_line(&mut self, prompt: &str) -> io::Result<Option<String>> {

@@ -32,6 +32,11 @@ impl Console for Pipe {
         true
     }
 
+    fn edit(&mut self, file: &str, line: usize) -> io::Result<()> {
+        self.outputs.flush()?;
+        super::external_editor::edit(file, line)
+    }
+
     fn read_line(&mut self, _prompt: &str) -> io::Result<Option<String>> {
         self.outputs.flush()?;
         self.lines.next()

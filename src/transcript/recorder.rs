@@ -194,6 +194,10 @@ impl<F: Console> Console for Recorder<F> {
         self.frontend.keeps_trace_apart()
     }
 
+    fn edit(&mut self, file: &str, line: usize) -> io::Result<()> {
+        self.frontend.edit(file, line)
+    }
+
     fn width(&self) -> usize {
         self.frontend.width()
     }

@@ -42,10 +42,6 @@ impl Console for Screen {
         }
     }
 
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-
     fn read_line(&mut self, _prompt: &str) -> io::Result<Option<String>> {
         Ok(self.judge.as_mut().and_then(|judge| judge.tracker.read_line()).map(|line| line + "\n"))
     }

@@ -27,6 +27,7 @@ pub const BUILTINS: &[Builtin] = &[
     det("file_directory_name(+Path, -Folder)", "Folder is Path without its last part.", |m, a| part(m, a, |path| split(path).0)),
     det("file_name_extension(?Base, ?Extension, ?File)", "File is Base with Extension.", file_name_extension),
     det("tmp_file(+Base, -File)", "File is an unused name in the folder for temporary files.", tmp_file),
+    det("$edit(+File, +Line)", "Opens File in the user's editor, and waits until that is closed.", edit),
     det("getenv(+Name, -Value)", "The environment variable Name has Value.", getenv),
 ];
 
@@ -185,4 +186,10 @@ fn getenv(machine: &mut Machine, &[name, value, ..]: &Arguments) -> Fallible<boo
         Some(found) => unify_path(machine, value, found),
         None => Ok(false),
     }
+}
+
+fn edit(machine: &mut Machine, &[file, line, ..]: &Arguments) -> Fallible<bool> {
+    let (name, line) = (file_name(machine, file)?, machine.natural(line)?);
+    let edited = machine.world.streams.console.borrow_mut().edit(&name, line);
+    edited.map(|()| true).map_err(|error| machine.file_error("edit", "file", file, &error))
 }
