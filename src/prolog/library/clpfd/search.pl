@@ -3,12 +3,12 @@
 %!  indomain(?X) is nondet.
 %
 %   X is each value of its finite domain, in ascending order.
-indomain(X) :- label([X]).
+indomain(X) :- check_finite([X], indomain/1), search([X], how(0, 0, step), none).
 
 %!  label(+Xs) is nondet.
 %
 %   Gives each of Xs a value, from left to right and in ascending order. All need finite domains.
-label(Xs) :- check_finite(Xs), search(Xs, how(0, 0, step), none).
+label(Xs) :- check_finite(Xs, label/1), search(Xs, how(0, 0, step), none).
 
 %!  labeling(+Options, +Xs) is nondet.
 %
@@ -17,21 +17,21 @@ label(Xs) :- check_finite(Xs), search(Xs, how(0, 0, step), none).
 %   `min(Expression)` or `max(Expression)`, the best solutions come first.
 labeling(Options, Xs) :-
     ( is_list(Options) -> true ; must_be(list, Options) ),
-    check_finite(Xs),
+    check_finite(Xs, labeling/2),
     How = how(Selection, IsDown, Branching),
     read_options(Options, Options, How, Objectives),
     default(Selection, 0), default(IsDown, 0), default(Branching, step),
     in_order_of(Objectives, Xs, How).
 
-check_finite(Xs) :- ( is_list(Xs) -> all_finite(Xs, 1) ; must_be(list, Xs) ).
+check_finite(Xs, Caller) :- ( is_list(Xs) -> all_finite(Xs, 1, Caller) ; must_be(list, Xs) ).
 
 % The error's context lets the message name the variable.
-all_finite([], _).
-all_finite([X|Xs], Position) :-
+all_finite([], _, _).
+all_finite([X|Xs], Position, Caller) :-
     '$fd_extent'(X, Min, Max, Size),
     (   Size == sup
-    ->  throw(error(instantiation_error, context(_, unbounded(Position, Min, Max))))
-    ;   Next is Position + 1, all_finite(Xs, Next)
+    ->  throw(error(instantiation_error, context(clpfd:Caller, unbounded(Position, Min, Max))))
+    ;   Next is Position + 1, all_finite(Xs, Next, Caller)
     ).
 
 default(Setting, Value) :- ( var(Setting) -> Setting = Value ; true ).
