@@ -70,6 +70,11 @@ fn so_are_others_like_them() {
 }
 
 #[test]
+fn a_failed_model_names_its_constraint() {
+    matches_golden("constraints.txt");
+}
+
+#[test]
 fn correct_programs_get_no_note() {
     let said = said(include_str!("../fixtures/mistakes/correct.pl"), "ask_all.\n");
     assert_eq!((said.0.trim(), said.1.as_str()), ("true.", ""));

@@ -64,7 +64,7 @@ pub const LIBRARY: &[LibraryFile] = library![
     "loading",
     "messages",
     "mistakes" ["evidence", "clauses", "repairs", "wording", "control", "values", "arguments",
-                "arithmetic", "recursion", "grammars", "loops", "answers"],
+                "arithmetic", "recursion", "grammars", "loops", "constraints", "answers"],
     "modules",
     "nb_set",
     "observe" ["tables"],

@@ -75,12 +75,12 @@ first_mistake(Mistake) :-
 kind_of_mistake(Kind) :-
     member(Kind,
            [ early_test, identity_for_unification, uncomputed_goal, uncomputed_argument,
-             uncomputed_head, loop, error_on_backtracking, text_clash, character_clash, nested_call,
-             misspelling, name_for_variable, item_for_list, item_for_tail, structure_for_list,
-             comma_for_bar, ungrouped_bag, lost_binding, both_values, reused_variable,
-             dropped_accumulator, built_in_the_call, open_base_case, zero_product, early_cut,
-             skipped_cut, late_cut, greedy_cut, missing_base_case, missing_recursion,
-             gap_between_tests, missing_other_case, swapped_base_case, swapped_arguments, empty_bag,
-             missing_else, failing_loop, stuck_grammar, overlapping_clauses, same_fact_twice,
-             repeated_answer
+             uncomputed_head, loop, error_on_backtracking, emptied_domain, text_clash,
+             character_clash, nested_call, misspelling, name_for_variable, item_for_list,
+             item_for_tail, structure_for_list, comma_for_bar, ungrouped_bag, lost_binding,
+             both_values, reused_variable, dropped_accumulator, built_in_the_call, open_base_case,
+             zero_product, early_cut, skipped_cut, late_cut, greedy_cut, missing_base_case,
+             missing_recursion, gap_between_tests, missing_other_case, swapped_base_case,
+             swapped_arguments, empty_bag, missing_else, failing_loop, stuck_grammar,
+             overlapping_clauses, same_fact_twice, repeated_answer
            ]).
