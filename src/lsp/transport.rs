@@ -22,10 +22,11 @@ pub fn listen(events: Sender<Event>) {
             let event = match Message::read(&mut io::stdin().lock()) {
                 Ok(Some(message)) => Event::Message(message),
                 Err(cause) if cause.kind() == io::ErrorKind::InvalidData => Event::Malformed(cause),
-                Ok(None) | Err(_) => return events.send(Event::InputEnded),
+                Ok(None) | Err(_) => break,
             };
-            events.send(event)?;
+            _ = events.send(event);
         }
+        _ = events.send(Event::InputEnded);
     });
 }
 
