@@ -32,6 +32,8 @@ mod term;
 #[cfg(feature = "cli")]
 mod terminal;
 mod transcript;
+#[cfg(feature = "web")]
+mod web;
 mod world;
 
 pub use api::{Answer, Answers, Error, Machine, Term, Value};

@@ -26,12 +26,14 @@ impl<W> Machine<W> {
 
     /// An integer that is not negative.
     pub fn natural(&self, term: Cell) -> Fallible<usize> {
-        usize::try_from(self.integer(term)?).map_err(|_| {
-            match self.heap.dialect.checks_strictly() {
-                true => Error::Domain("not_less_than_zero", term),
-                false => Error::Type("not_less_than_zero", term),
+        match self.integer(term)? {
+            // With 32 bits, the largest size stands for all that are too large.
+            count @ 0.. => Ok(usize::try_from(count).unwrap_or(usize::MAX)),
+            _ if self.heap.dialect.checks_strictly() => {
+                Err(Error::Domain("not_less_than_zero", term))
             }
-        })
+            _ => Err(Error::Type("not_less_than_zero", term)),
+        }
     }
 
     /// The name and arity of an atom or a compound term.

@@ -44,14 +44,8 @@ pub fn converse(
         was_interrupted = matches!(outcome, Outcome::Stopped(Stop::Interrupt));
         let message = match outcome {
             Outcome::Stopped(Stop::Halt(status)) => return Ok(status),
-            // The line break follows the `^C` that a terminal shows.
-            Outcome::Stopped(Stop::Interrupt) => {
-                Some(format!("\n{}", crate::debug::explain_interrupt(machine, query)))
-            }
-            Outcome::Stopped(Stop::Abort) => Some("% Execution aborted.\n".into()),
-            Outcome::Stopped(Stop::TimeLimit) => Some("% Time limit exceeded.\n".into()),
-            Outcome::Failed if gives_notes => diagnostics::note_on_failure(machine, query, answers),
-            _ => outcome.message(machine, Some(query)),
+            Outcome::Failed if !gives_notes => None,
+            _ => outcome.last_word(machine, query, answers),
         };
         let verdict = if matches!(outcome, Outcome::Failed) { "false.\n" } else { "" };
         copy_line(machine, &format!("{verdict}{}\n", message.as_deref().unwrap_or_default()));
@@ -65,6 +59,22 @@ pub fn converse(
             frontend.write_error(&message);
         }
         frontend.write("\n")?;
+    }
+}
+
+impl Outcome {
+    /// What a prompt says when `query` has ended in this way, after showing so many answers.
+    pub fn last_word(&self, machine: &mut Machine, query: &str, answers: usize) -> Option<String> {
+        match self {
+            // The line break follows the `^C` that a terminal shows.
+            Outcome::Stopped(Stop::Interrupt) => {
+                Some(format!("\n{}", crate::debug::explain_interrupt(machine, query)))
+            }
+            Outcome::Stopped(Stop::Abort) => Some("% Execution aborted.\n".into()),
+            Outcome::Stopped(Stop::TimeLimit) => Some("% Time limit exceeded.\n".into()),
+            Outcome::Failed => diagnostics::note_on_failure(machine, query, answers),
+            _ => self.message(machine, Some(query)),
+        }
     }
 }
 

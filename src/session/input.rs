@@ -65,7 +65,7 @@ fn take_query(typed: &mut Pending, end: usize) -> String {
 }
 
 /// Drops what is left of the current line, if that is only blanks or a comment.
-pub(super) fn skip_rest_of_line(typed: &mut Pending) {
+pub fn skip_rest_of_line(typed: &mut Pending) {
     let rest = typed.trim_start_matches(|blank: char| blank.is_whitespace() && blank != '\n');
     if rest.is_empty() || rest.starts_with(['\n', '%']) {
         let kept = rest.split_once('\n').map_or(0, |(_, later)| later.len());

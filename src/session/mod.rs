@@ -18,13 +18,15 @@ use std::io;
 
 pub use answer::Answer;
 pub use dialogue::converse;
-#[cfg(test)]
+#[cfg(any(test, feature = "web"))]
 pub use running::Step;
 pub use running::{Outcome, Session, run_query};
 pub use setup::{
     Games, Settings, consult, consult_text, load_games, new_machine, run_goal, run_main,
     set_arguments,
 };
+#[cfg(feature = "web")]
+pub use {running::without_prompt, setup::start_consulting};
 
 use crate::streams::Console;
 use crate::streams::Pending;

@@ -180,7 +180,7 @@ pub fn run_query(
 }
 
 /// Drops any `?-`, `| ?-` or `1 ?-` that was pasted in front of a query.
-pub(super) fn without_prompt(text: &str) -> &str {
+pub fn without_prompt(text: &str) -> &str {
     let is_before_prompt = |next: char| matches!(next, '|' | ' ' | '0'..='9');
     let mut text = text.trim_start();
     while let Some(rest) = text.trim_start_matches(is_before_prompt).strip_prefix("?-") {

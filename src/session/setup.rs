@@ -67,8 +67,13 @@ pub fn load_games(machine: &mut Machine, games: Games) -> Outcome {
 
 /// Loads a file into `user`, even if the program has its own `consult/1`.
 pub fn consult(machine: &mut Machine, file: &str) -> Outcome {
+    start_consulting(machine, file).once(machine)
+}
+
+/// As [`consult`], for a caller that goes a step at a time.
+pub fn start_consulting(machine: &mut Machine, file: &str) -> Session {
     let file = machine.heap.compound(atoms::COLON, &[Cell::atom(atoms::USER), Cell::named(file)]);
-    call_system(machine, "consult", &[file])
+    Session::in_system(machine, "consult", &[file])
 }
 
 /// Loads a program that is in no file.

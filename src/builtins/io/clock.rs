@@ -76,7 +76,7 @@ fn statistics(machine: &mut Machine, &[key, value, ..]: &Arguments) -> Fallible<
         "real_time" => lap(2, now.as_secs() as usize),
         "cputime" | "process_cputime" => machine.heap.float(cpu.as_secs_f64()),
         "epoch" | "process_epoch" => machine.heap.float(started.as_secs_f64()),
-        "inferences" => Cell::count(machine.inferences() as usize),
+        "inferences" => machine.heap.integer(machine.inferences() as i64),
         "stack" | "heapused" | "localused" => Cell::count(used),
         "globalused" => Cell::count(machine.heap.top() * size_of::<Cell>()),
         "stack_limit" => Cell::count(machine.limits.memory),

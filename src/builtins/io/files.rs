@@ -22,7 +22,7 @@ pub const BUILTINS: &[Builtin] = &[
     det("directory_files(+Folder, -Names)", "Names are all that Folder holds, `.` and `..` included.", directory_files),
     det("working_directory(-Old, +New)", "Changes the folder that relative names start from.", working_directory),
     det("absolute_file_name(+File, -Absolute)", "Absolute names File from the root.", absolute_file_name),
-    det("is_absolute_file_name(+File)", "File is named from the root.", |m, a| Ok(file_name(m, a[0]).is_ok_and(|name| Path::new(&name).is_absolute()))),
+    det("is_absolute_file_name(+File)", "File is named from the root.", |m, a| Ok(file_name(m, a[0]).is_ok_and(|name| Path::new(&name).has_root()))),
     det("file_base_name(+Path, -Name)", "Name is the last part of Path.", |m, a| part(m, a, |path| split(path).1)),
     det("file_directory_name(+Path, -Folder)", "Folder is Path without its last part.", |m, a| part(m, a, |path| split(path).0)),
     det("file_name_extension(?Base, ?Extension, ?File)", "File is Base with Extension.", file_name_extension),

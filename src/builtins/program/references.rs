@@ -25,7 +25,8 @@ fn reference_to(machine: &mut Machine, clause: &Rc<Clause>) -> Cell {
         known.reserve(known.len());
     }
     known.insert(clause.birth(), Rc::downgrade(clause));
-    machine.heap.term("$clause", &[Cell::count(clause.birth() as usize)])
+    let number = machine.heap.integer(clause.birth() as i64);
+    machine.heap.term("$clause", &[number])
 }
 
 fn clause_at(machine: &mut Machine, reference: Cell) -> Fallible<Option<Rc<Clause>>> {
