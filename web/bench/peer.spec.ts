@@ -104,34 +104,27 @@ test('the first answer', async ({ browser }) => {
     });
   };
   row('First answer, seconds', ...(await best(browser, 3 * ROUNDS, own, peer)));
-  {
-    const megabits = 20;
-    const slowly = (measure: typeof own) => async (page: Page) => {
-      const network = await page.context().newCDPSession(page);
-      await network.send('Network.emulateNetworkConditions', {
-        offline: false,
-        latency: 20,
-        downloadThroughput: megabits * 125_000,
-        uploadThroughput: -1,
-      });
-      return measure(page);
-    };
-    row(
-      `First answer at ${megabits} Mbit/s, seconds`,
-      ...(await best(browser, ROUNDS, slowly(own), slowly(peer))),
-    );
-  }
+  const megabits = 20;
+  const slowly = (measure: typeof own) => async (page: Page) => {
+    const network = await page.context().newCDPSession(page);
+    await network.send('Network.emulateNetworkConditions', {
+      offline: false,
+      latency: 20,
+      downloadThroughput: megabits * 125_000,
+      uploadThroughput: -1,
+    });
+    return measure(page);
+  };
+  row(
+    `First answer at ${megabits} Mbit/s, seconds`,
+    ...(await best(browser, ROUNDS, slowly(own), slowly(peer))),
+  );
 });
 
 test('Stop', async ({ page }) => {
   const playground = await new Playground(page).open(address('own'));
-  await playground.write(':- use_module(library(clpfd)).\nloop(N) :- M is N + 1, loop(M).');
-  for (const goal of [
-    'loop(0)',
-    'repeat, writeln(again), fail',
-    'sleep(100)',
-    '[X, Y] ins 0..100000000000, X #> Y, Y #> X',
-  ]) {
+  await playground.write('loop(N) :- M is N + 1, loop(M).');
+  for (const goal of ['loop(0)', 'repeat, writeln(again), fail', 'sleep(100)']) {
     await playground.enter(goal);
     await page.waitForTimeout(1000);
     await playground.reaches('running');

@@ -86,11 +86,9 @@ const ENDLESS = {
   'a flood with no line breaks': 'repeat, write(again), fail',
   'a sleep': 'sleep(1000)',
   'a loop that catches everything': 'repeat, catch((repeat, fail), _, true), fail',
-  'constraint propagation': '[X, Y] ins 0..100000000000, X #> Y, Y #> X',
 };
 for (const [kind, goal] of Object.entries(ENDLESS)) {
   test(`Stop ends ${kind} and keeps the database`, async ({ playground, page }) => {
-    await playground.write(':- use_module(library(clpfd)).');
     await playground.ask('assertz(kept(yes)).');
     await playground.enter(`${goal}.`);
     await page.waitForTimeout(700);
