@@ -5,6 +5,7 @@
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
+#![cfg_attr(not(test), deny(clippy::disallowed_methods))]
 // Much of the crate is there for the command line alone.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
@@ -12,16 +13,20 @@ mod analysis;
 mod api;
 mod builtins;
 #[cfg(feature = "cli")]
+#[allow(clippy::disallowed_methods)]
 mod cli;
 mod compile;
 mod debug;
 mod diagnostics;
+#[allow(clippy::disallowed_methods)]
 mod host;
 mod load;
 #[cfg(feature = "lsp")]
+#[allow(clippy::disallowed_methods)]
 mod lsp;
 mod machine;
 #[cfg(feature = "cli")]
+#[allow(clippy::disallowed_methods)]
 mod mark;
 mod prolog;
 mod session;
@@ -30,6 +35,7 @@ mod streams;
 mod syntax;
 mod term;
 #[cfg(feature = "cli")]
+#[allow(clippy::disallowed_methods)]
 mod terminal;
 mod transcript;
 #[cfg(feature = "web")]

@@ -11,7 +11,6 @@ mod running;
 mod setup;
 #[cfg(test)]
 mod tests;
-#[allow(dead_code)]
 pub mod unit_tests;
 
 use std::io;
