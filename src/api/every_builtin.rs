@@ -2,6 +2,7 @@
 //! error, and that error can be explained. None may panic.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
 use std::time::Duration;
 
 use rand::SeedableRng;
@@ -9,7 +10,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 
 use super::Machine;
-use crate::host::Sandbox;
+use crate::host::{Sandbox, System};
 use crate::machine::library::{read_signature, signatures};
 use crate::prolog::LIBRARY;
 use crate::syntax::quoted_atom;
@@ -27,9 +28,7 @@ const ARGUMENTS: &[&str] = &[
 ];
 
 fn sandboxed_machine() -> Machine {
-    let mut machine = Machine::new();
-    machine.engine.host =
-        std::rc::Rc::new(Sandbox::new(std::rc::Rc::new(crate::host::System), "/".as_ref()));
+    let mut machine = Machine::on_host(Rc::new(Sandbox::new(Rc::new(System), "/".as_ref())));
     machine.set_memory_limit(8 << 20);
     // Some calls rightly never end, such as last/2 on a cyclic list.
     machine.set_time_limit(Some(Duration::from_millis(3)));

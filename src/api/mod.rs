@@ -16,6 +16,7 @@ pub use term::{Term, Value};
 use crate::diagnostics;
 #[cfg(target_family = "wasm")]
 use crate::host::Bare as DefaultHost;
+use crate::host::Host;
 #[cfg(not(target_family = "wasm"))]
 use crate::host::System as DefaultHost;
 use crate::session::{Outcome, Session, consult_text, new_machine};
@@ -56,8 +57,12 @@ impl Default for Machine {
 impl Machine {
     /// Makes a machine that has the built-ins and the library, and not the games.
     pub fn new() -> Machine {
+        Machine::on_host(Rc::new(DefaultHost))
+    }
+
+    fn on_host(host: Rc<dyn Host>) -> Machine {
         let capture = Rc::new(RefCell::new(Capture::default()));
-        let engine = new_machine(Rc::new(DefaultHost), capture.clone(), Dialect::Swi);
+        let engine = new_machine(host, capture.clone(), Dialect::Swi);
         capture.borrow_mut().limit = engine.limits.memory;
         Machine { engine, capture, time_limit: None, texts_consulted: 0 }
     }
