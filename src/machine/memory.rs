@@ -14,7 +14,7 @@ const RESERVE_BYTES: usize = 8 << 20;
 const SLACK_BYTES: usize = 256 << 10;
 
 /// Frames are numbered with 32 bits.
-const MAX_WORKING_BYTES: usize = (u32::MAX as usize / 2).saturating_mul(size_of::<Cell>());
+const MAX_WORKING_CELLS: usize = u32::MAX as usize / 2;
 
 /// Enlarges a big area before it is full. Left alone it would double, and abort if the system said no.
 fn grow_gently<T>(area: &mut Vec<T>) -> Fallible<()> {
@@ -67,7 +67,8 @@ impl<W> Machine<W> {
 
     /// How many bytes the stacks and the heap may hold.
     fn working_room(&self) -> usize {
-        let limit = self.limits.memory.min(MAX_WORKING_BYTES);
+        let cells = (self.limits.memory / size_of::<Cell>()).min(MAX_WORKING_CELLS);
+        let limit = cells * size_of::<Cell>();
         limit.saturating_sub(self.lasting_memory()).max(RESERVE_BYTES.min(limit))
     }
 
