@@ -118,7 +118,8 @@ impl<W> Machine<W> {
         // Going on with almost no room would mean collecting all the time.
         let most = room - room / 8;
         if self.working_memory() - self.collectable_memory() <= most {
-            if is_forced {
+            // Atoms are sought in all that is stored, which a long run can make large.
+            if is_forced && self.inferences() < 50_000 {
                 self.collect_atoms(arity)
             } else {
                 self.collect_garbage(arity)
