@@ -100,6 +100,8 @@ pub enum Instruction {
     TestKind { kinds: Kinds, from: Register, otherwise: Address },
     /// Jumps if the term cannot unify with an atom or a small integer. Binds nothing.
     TestConstant { from: Register, otherwise: Address, value: Cell },
+    /// Jumps unless both terms are small integers, which it leaves dereferenced.
+    TestSmall { left: Register, right: Register, otherwise: Address },
     /// Goes to `target` if the term is a variable with no attributes, and elsewhere if not.
     TestFree { from: Register, target: Address, otherwise: Address },
     /// Jumps unless `==` gives the expected result.
@@ -241,8 +243,6 @@ impl Comparison {
 pub struct Kinds(u8);
 
 impl Kinds {
-    pub const INTEGER: Kinds = Kinds(1 << Kind::Integer as u8);
-
     pub fn or_variable(self) -> Kinds {
         Kinds(self.0 | 1 << Kind::Variable as u8)
     }

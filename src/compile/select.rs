@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Address, Commits, FAIL, Guard, Instruction, Kinds, Register};
+use super::{Address, Commits, FAIL, Guard, Instruction, Register};
 use crate::term::{Cell, Tag};
 
 /// How many switches a call passes through at most, not counting those on unbound arguments.
@@ -90,8 +90,7 @@ impl Builder<'_> {
         let commits = if is_key_known { commits } else { Commits::Unknown };
         let otherwise = guard.map_or(FAIL, |_| self.select(&members[1..], progress));
         // A comparison of anything but integers might raise an error, which is the clause's to raise.
-        let integer =
-            |from| Instruction::TestKind { kinds: Kinds::INTEGER, from, otherwise: usual };
+        let integers = |left, right| Instruction::TestSmall { left, right, otherwise: usual };
         let mut code = match guard {
             None => Vec::new(),
             Some(Guard::Kind(kinds, from)) if commits == Commits::Always => {
@@ -104,10 +103,11 @@ impl Builder<'_> {
             }
             Some(Guard::Compare(test, left, right)) => {
                 let comparison = Instruction::Compare { test, left, right, otherwise };
-                vec![integer(left), integer(right), comparison]
+                vec![integers(left, right), comparison]
             }
             Some(Guard::CompareConstant(test, left, value)) => {
-                vec![integer(left), Instruction::CompareConstant { test, left, otherwise, value }]
+                let comparison = Instruction::CompareConstant { test, left, otherwise, value };
+                vec![integers(left, left), comparison]
             }
         };
         code.push(match commits {

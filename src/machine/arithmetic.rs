@@ -43,7 +43,7 @@ fn function_of_floats(function: Binary, x: f64, y: f64) -> Option<f64> {
 impl<W> Machine<W> {
     /// Dereferences both cells, unless they are small integers already.
     #[inline(always)]
-    fn small_pair(&self, left: Cell, right: Cell) -> Option<(Cell, Cell)> {
+    pub(super) fn small_pair(&self, left: Cell, right: Cell) -> Option<(Cell, Cell)> {
         if are_small(left, right) {
             return Some((left, right));
         }

@@ -188,6 +188,13 @@ impl<W> Machine<W> {
                     let term = self.term(from);
                     unless!(term == value || term.is_variable(), otherwise);
                 }
+                TestSmall { left, right, otherwise } => {
+                    let Some((x, y)) = self.small_pair(self.get(left), self.get(right)) else {
+                        jump!(otherwise)
+                    };
+                    self.set(left, x);
+                    self.set(right, y);
+                }
                 TestFree { from, target, otherwise } => {
                     jump!(if self.term(from).tag() == Tag::Variable { target } else { otherwise })
                 }
