@@ -4,6 +4,7 @@ use super::emit::{Emitter, FallsThrough, Sequel};
 use super::goals::{Action, Goal};
 use super::registers::{Registers, Set, Variable, parallel_moves};
 use super::{FAIL, Instruction};
+use crate::term::top_key;
 
 impl Emitter<'_> {
     pub fn either(
@@ -32,13 +33,13 @@ impl Emitter<'_> {
         self.second_branch(second, shared, join, rest, after)
     }
 
-    /// For a branch that starts with `X = constant`, emits a test that can skip it without
+    /// For a branch that starts with `X = Term`, emits a test that can skip it without
     /// making a choice point, and returns where that test is.
     fn shortcut(&mut self, branch: &[Goal]) -> Option<usize> {
         let Action::Unify(variable, value) = branch.first()?.action else { return None };
-        let from =
-            self.registers.home(*self.numbers.get(&variable)?).filter(|_| !value.is_pointer())?;
-        self.code.push(Instruction::TestConstant { from, otherwise: FAIL, value });
+        let from = self.registers.home(*self.numbers.get(&variable)?)?;
+        let key = top_key(&self.heap.cells, value)?;
+        self.code.push(Instruction::TestKey { from, otherwise: FAIL, key });
         Some(self.code.len() - 1)
     }
 

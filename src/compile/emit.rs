@@ -13,7 +13,7 @@ use super::{FrameShape, PredicateId, Register, SCRATCH_REGISTER, Site};
 use crate::term::{Cell, Heap};
 
 pub struct Emitter<'a> {
-    pub heap: &'a Heap,
+    pub heap: &'a mut Heap,
     pub code: Vec<Instruction>,
     pub registers: Registers,
     /// The variables that goals after the current one need.
@@ -42,7 +42,7 @@ pub struct Sequel {
 pub type FallsThrough = bool;
 
 /// `base` is where the clause's record was loaded.
-pub fn emit_clause(heap: &Heap, base: usize, head: Cell, body: &[Goal]) -> Option<Compiled> {
+pub fn emit_clause(heap: &mut Heap, base: usize, head: Cell, body: &[Goal]) -> Option<Compiled> {
     let mut variables = Vec::new();
     let mut numbers = FxHashMap::default();
     let mut note = |term| {

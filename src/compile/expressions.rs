@@ -53,6 +53,11 @@ impl Emitter<'_> {
                 let right = self.value(right, None)?.register;
                 Instruction::TestIdentical { expected, left, right, otherwise }
             }
+            Test::Order(test, left, right) => {
+                let left = self.value(left, None)?.register;
+                let right = self.value(right, None)?.register;
+                Instruction::TestOrder { test, left, right, otherwise }
+            }
         };
         self.code.push(instruction);
         Some(())

@@ -50,6 +50,7 @@ pub enum Test {
     Compare(Comparison, Cell, Cell),
     Kind(Kinds, Cell),
     Identical(bool, Cell, Cell),
+    Order(Comparison, Cell, Cell),
 }
 
 impl Goal {
@@ -64,7 +65,11 @@ impl Goal {
             }
             Action::Unify(left, right)
             | Action::Is(left, right)
-            | Action::Test(Test::Compare(_, left, right) | Test::Identical(_, left, right)) => {
+            | Action::Test(
+                Test::Compare(_, left, right)
+                | Test::Identical(_, left, right)
+                | Test::Order(_, left, right),
+            ) => {
                 visit(*left);
                 visit(*right);
             }
@@ -280,6 +285,9 @@ impl<'a> Reader<'a> {
             ("is", &[result, expression]) => only(Action::Is(result, expression)),
             ("==" | "\\==", &[left, right]) => {
                 only(Action::Test(Test::Identical(name == "==", left, right)))
+            }
+            ("@<" | "@>" | "@=<" | "@>=", &[left, right]) => {
+                only(Action::Test(Test::Order(Comparison::named(&name[1..])?, left, right)))
             }
             ("$mark", &[mark]) => only(Action::Mark(mark)),
             ("$cut", &[mark]) => only(Action::Cut(mark)),

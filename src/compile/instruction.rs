@@ -42,13 +42,17 @@ pub enum Instruction {
     PutList { to: Register, fresh: u8, head: Register, tail: Register },
     /// Builds a structure of two arguments.
     PutPair { to: Register, fresh: u8, left: Register, right: Register, header: Functor },
-    /// Builds any structure, or a box.
+    /// Builds any structure.
     PutStructure {
         to: Register,
         fresh: u8,
         arguments: [Register; FIRST_ARGUMENTS],
         header: Functor,
     },
+    /// Builds a term that has no variables, from the `length` cells that follow.
+    PutGround { to: Register, length: u32 },
+    /// One cell of such a term, laid out as in a record.
+    Data(Cell),
 
     /// Unifies a register with an atom or a small integer.
     GetConstant { from: Register, value: Cell },
@@ -98,14 +102,17 @@ pub enum Instruction {
     CompareConstant { test: Comparison, left: Register, otherwise: Address, value: Cell },
     /// Jumps unless the term is of one of the kinds.
     TestKind { kinds: Kinds, from: Register, otherwise: Address },
-    /// Jumps if the term cannot unify with an atom or a small integer. Binds nothing.
-    TestConstant { from: Register, otherwise: Address, value: Cell },
-    /// Jumps unless both terms are small integers, which it leaves dereferenced.
+    /// Jumps if the term has a value, and that has another key: see [`top_key`](crate::term::top_key).
+    TestKey { from: Register, otherwise: Address, key: Cell },
+    /// Jumps unless both terms are small integers, which it leaves dereferenced for the
+    /// comparison of them that follows.
     TestSmall { left: Register, right: Register, otherwise: Address },
     /// Goes to `target` if the term is a variable with no attributes, and elsewhere if not.
     TestFree { from: Register, target: Address, otherwise: Address },
     /// Jumps unless `==` gives the expected result.
     TestIdentical { expected: bool, left: Register, right: Register, otherwise: Address },
+    /// Compares two terms in the standard order, and jumps unless the test holds.
+    TestOrder { test: Comparison, left: Register, right: Register, otherwise: Address },
 
     /// Saves the live registers and where to resume.
     PushFrame { count: u8, saved: [Register; FRAME_REGISTERS], resume: Address },
@@ -150,6 +157,11 @@ pub enum Instruction {
     Inspect { purpose: Purpose, module: Atom },
     /// Goes on with a search after backtracking.
     NextClause,
+
+    /// Binds the variable in register 2 to each small integer from register 0 up to register 1.
+    Count,
+    /// Goes on counting after backtracking.
+    NextCount,
 
     /// Calls the goal in register 0, with more arguments.
     CallGoal { extra: u8, module: Atom },
@@ -205,8 +217,9 @@ impl Instruction {
             Instruction::Compare { otherwise: label, .. }
             | Instruction::CompareConstant { otherwise: label, .. }
             | Instruction::TestKind { otherwise: label, .. }
-            | Instruction::TestConstant { otherwise: label, .. }
+            | Instruction::TestKey { otherwise: label, .. }
             | Instruction::TestIdentical { otherwise: label, .. }
+            | Instruction::TestOrder { otherwise: label, .. }
             | Instruction::PushFrame { resume: label, .. }
             | Instruction::Jump { target: label }
             | Instruction::Branch { alternative: label, .. }

@@ -20,6 +20,8 @@ pub use guards::{Commits, Guard, foresee};
 pub use instruction::*;
 pub use select::{Candidate, case_slot, selection_code};
 
+use std::rc::Rc;
+
 use crate::term::{Atom, Cell, Functor, Heap, Record, atoms};
 
 /// The compiler recurses, so a deeper or larger clause is interpreted instead.
@@ -47,9 +49,11 @@ pub struct Site {
     pub offset: Address,
     /// Where the goal stands in the clause's record; see [`Record::path_to`].
     pub goal: Option<u32>,
-    /// The live variables: each one's slot in the record, and its register.
-    pub variables: Box<[(u32, Register)]>,
+    pub variables: Live,
 }
+
+/// The variables that are still needed: each one's slot in the clause's record, and its register.
+pub type Live = Rc<[(u32, Register)]>;
 
 /// What the frame that is popped at an offset holds. A frame itself records nothing of this.
 #[derive(Clone, Copy)]

@@ -4,7 +4,10 @@ use super::emit::Emitter;
 use super::registers::Variable;
 use super::{FIRST_ARGUMENTS, Instruction, MORE_ARGUMENTS, NIL_REGISTER};
 use super::{Register, SCRATCH_REGISTER};
-use crate::term::{Cell, Tag};
+use crate::term::{Attributes, Cell, Record, Tag};
+
+/// A term with no variables is copied in one step, if it has this many cells.
+const MIN_GROUND_CELLS: usize = 8;
 
 /// A register with a value in it, to be released once an instruction has read it.
 #[derive(Clone, Copy)]
@@ -49,7 +52,9 @@ impl Emitter<'_> {
 
     pub fn head(&mut self, head: Cell) -> Option<()> {
         let mut arguments = Vec::new();
-        for (argument, register) in self.heap.arguments(head).zip(0..) {
+        for (argument, register) in
+            self.heap.arguments(head).collect::<Vec<_>>().into_iter().zip(0..)
+        {
             arguments.push((argument, self.temporary(Some(register))?));
         }
         // Variables keep their registers, and constants fail soonest.
@@ -104,6 +109,11 @@ impl Emitter<'_> {
             Some(Operand { register: self.registers.home(variable)?, variable: Some(variable) })
         } else if term == Cell::NIL {
             Some(Operand { register: NIL_REGISTER, variable: None })
+        } else if let Some(record) = self.as_ground(term) {
+            let (operand, length) = (self.temporary(wish)?, record.cells().len() as u32);
+            self.code.push(Instruction::PutGround { to: operand.register, length });
+            self.code.extend(record.cells().iter().copied().map(Instruction::Data));
+            Some(operand)
         } else if term.is_pointer() {
             self.build(term, wish)
         } else {
@@ -116,7 +126,7 @@ impl Emitter<'_> {
     /// Unifies a term with an operand, and releases the operand.
     pub fn match_term(&mut self, term: Cell, operand: Operand) -> Option<()> {
         let from = operand.register;
-        if term.is_compound() {
+        if term.is_compound() && self.as_ground(term).is_none() {
             return self.take_apart(term, operand);
         } else if let Some(variable) = self.fresh_variable(term) {
             self.release(operand);
@@ -134,6 +144,13 @@ impl Emitter<'_> {
         }
         self.release(operand);
         Some(())
+    }
+
+    /// A copy of a box, or of a large term with no variables.
+    fn as_ground(&mut self, term: Cell) -> Option<Record> {
+        let is_ground = term.is_pointer() && !self.heap.contains(term, Cell::is_variable);
+        let record = is_ground.then(|| self.heap.record(term, Attributes::Drop))?;
+        (term.tag() == Tag::Boxed || record.cells().len() >= MIN_GROUND_CELLS).then_some(record)
     }
 
     fn children(&self, term: Cell) -> Vec<(Cell, Option<Operand>)> {

@@ -6,10 +6,10 @@ use rand::RngExt;
 use super::Machine;
 use crate::compile::Comparison;
 use crate::term::arithmetic::{Binary, Constant, Fault, Unary, power_modulo};
-use crate::term::{Cell, Error, Fallible, Functor, Number, Tag, atoms};
+use crate::term::{Atom, Cell, Error, Fallible, Functor, Number, Tag, atoms};
 
-/// How deep the quick path recurses before it leaves a term to the general evaluator.
-const QUICK_DEPTH: u32 = 8;
+/// How many functions the quick path applies, by recursion, before it leaves a term to the general evaluator.
+const QUICK_STEPS: u32 = 2000;
 
 /// Shared subterms can make one expression take for ever, so the evaluator watches the clock.
 const STEPS_BETWEEN_CHECKS: u64 = 1024;
@@ -28,6 +28,17 @@ enum Task {
 #[inline(always)]
 fn are_small(left: Cell, right: Cell) -> bool {
     Cell::from_bits(left.bits() | right.bits()).tag() == Tag::Int
+}
+
+/// Knows the commonest functions without reading their names.
+#[inline(always)]
+fn binary_named(name: Atom) -> Option<Binary> {
+    match name {
+        atoms::PLUS => Some(Binary::Add),
+        atoms::MINUS => Some(Binary::Subtract),
+        atoms::STAR => Some(Binary::Multiply),
+        _ => Binary::named(name),
+    }
 }
 
 fn function_of_floats(function: Binary, x: f64, y: f64) -> Option<f64> {
@@ -169,31 +180,27 @@ impl<W> Machine<W> {
         let term = self.heap.deref(term);
         match self.heap.as_number(term) {
             Some(number) => Ok(number),
-            None => match self.evaluate_small(term, QUICK_DEPTH) {
+            None => match self.evaluate_small(term, &mut { QUICK_STEPS }) {
                 Some(value) => Ok(Number::Int(value)),
                 None => self.evaluate_generally(term),
             },
         }
     }
 
-    fn evaluate_small(&self, term: Cell, depth: u32) -> Option<i64> {
-        if term.tag() != Tag::Structure || depth == 0 {
+    fn evaluate_small(&self, term: Cell, steps: &mut u32) -> Option<i64> {
+        if term.tag() != Tag::Structure {
             return term.as_small();
         }
+        *steps = steps.checked_sub(1)?;
         let header = Some(self.heap.header(term)).filter(|header| header.arity() == 2)?;
-        let function = match header.name() {
-            atoms::PLUS => Binary::Add,
-            atoms::MINUS => Binary::Subtract,
-            atoms::STAR => Binary::Multiply,
-            name => Binary::named(name)?,
-        };
-        let operand = |index| self.evaluate_small(self.heap.argument(term, index), depth - 1);
+        let function = binary_named(header.name())?;
+        let mut operand = |index| self.evaluate_small(self.heap.argument(term, index), steps);
         function.apply_small(operand(0)?, operand(1)?)
     }
 
     fn evaluate_generally(&mut self, term: Cell) -> Fallible<Number> {
-        let mut tasks = vec![Task::Evaluate(term)];
-        let mut values: Vec<Number> = Vec::new();
+        let (mut tasks, mut values) = (Vec::with_capacity(16), Vec::with_capacity(8));
+        tasks.push(Task::Evaluate(term));
         for step in 1_u64.. {
             let Some(task) = tasks.pop() else { break };
             if step % STEPS_BETWEEN_CHECKS == 0 {
@@ -247,7 +254,7 @@ impl<W> Machine<W> {
             1 if name.text() == "random" => Some(Task::Random),
             1 => Unary::named(name).map(Task::Unary),
             3 if name.text() == "powm" => Some(Task::PowerModulo),
-            2 => Binary::named(name).map(Task::Binary),
+            2 => binary_named(name).map(Task::Binary),
             _ => None,
         };
         tasks.push(task.ok_or_else(|| Error::Type("evaluable", self.heap.indicator(functor)))?);

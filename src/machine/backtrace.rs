@@ -94,7 +94,7 @@ impl<W> Machine<W> {
         if crate::compile::is_system_module(clause.module) {
             return None;
         }
-        let site = self.code.site_at(address).map(|(site, _)| site.clone());
+        let site = self.code.site_at(address).cloned();
         let path_to = |slot: u32| clause.term.path_to(slot as usize);
         let goal = site.as_ref().and_then(|site| path_to(site.goal?));
         let values = site.filter(|_| with_values).map(|site| {

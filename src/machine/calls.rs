@@ -64,6 +64,15 @@ impl<W> Machine<W> {
         }
     }
 
+    #[inline(never)]
+    pub(super) fn qualify(&mut self, argument: Register, module: Atom) {
+        let term = self.term(argument);
+        if self.heap.unwrap::<2>(term, atoms::COLON).is_none() {
+            let qualified = self.heap.compound(atoms::COLON, &[Cell::atom(module), term]);
+            self.set(argument, qualified);
+        }
+    }
+
     /// Calls `Module:Goal` from the first two registers, which `strip_module` could not split.
     #[cold]
     fn call_qualified(&mut self) -> Next {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::database::{Clause, Database};
-use crate::compile::{Address, Compiled, FAIL, FrameShape, Instruction, LINK, Service, Site};
+use crate::compile::{Address, Compiled, FAIL, FrameShape, Instruction, LINK, Live, Service, Site};
 use crate::term::{Functor, atoms};
 
 // The code area starts with one instruction at each of these addresses, after FAIL and LINK.
@@ -28,6 +28,8 @@ pub const INTERPRET: Address = 13;
 pub const WAKE: Address = 14;
 pub const TRACE: Address = 15;
 pub const RETHROW: Address = 16;
+pub const NEXT_COUNT: Address = 17;
+pub const COUNT: Address = 18;
 
 /// The code of one clause.
 pub struct Block {
@@ -48,9 +50,8 @@ pub struct Code {
     stubs: FxHashMap<Vec<Instruction>, Address>,
     /// Instructions installed for clauses since the last reclaiming.
     pub installed: usize,
-    /// For each address, whether a site starts there.
-    site_starts: Vec<bool>,
-    fixed_sites: [Site; 2],
+    /// For each address, the live variables if a site starts there.
+    live: Vec<Option<Live>>,
 }
 
 impl Code {
@@ -62,7 +63,11 @@ impl Code {
             )
         };
         let drop_choice = Instruction::Trust { arity: 0, target: FAIL };
-        let site = |offset, live: &[_]| Site { offset, goal: None, variables: live.into() };
+        let live = |address| match address {
+            PROCEED => Some([].into()),
+            CALL => Some([(0, 0)].into()),
+            _ => None,
+        };
         Code {
             instructions: vec![
                 Instruction::Fail,
@@ -82,13 +87,14 @@ impl Code {
                 execute(atoms::SYSTEM, "$wake", 1),
                 execute(atoms::SYSTEM, "$trace", 1),
                 Instruction::Leave(Service::Rethrow),
+                Instruction::NextCount,
+                execute(atoms::SYSTEM, "$between", 3),
             ],
             blocks: BTreeMap::new(),
             free: FxHashMap::default(),
             stubs: FxHashMap::default(),
             installed: 0,
-            site_starts: (0..=CALL).map(|address| matches!(address, PROCEED | CALL)).collect(),
-            fixed_sites: [site(PROCEED, &[]), site(CALL, &[(0, 0)])],
+            live: (0..=CALL).map(live).collect(),
         }
     }
 
@@ -111,9 +117,10 @@ impl Code {
             *label += if *label == FAIL { 0 } else { start };
         }
         self.instructions[start as usize..][..length].copy_from_slice(&instructions);
-        self.site_starts.resize(self.instructions.len(), false);
-        self.site_starts[start as usize..][..length].fill(false);
-        sites.iter().for_each(|site| self.site_starts[(start + site.offset) as usize] = true);
+        self.live.resize(self.instructions.len(), None);
+        let live = &mut self.live[start as usize..][..length];
+        live.fill(None);
+        sites.iter().for_each(|site| live[site.offset as usize] = Some(site.variables.clone()));
         self.blocks.insert(
             start,
             Block { clause: clause.clone(), length, sites, frames, is_pinned: false },
@@ -133,22 +140,16 @@ impl Code {
         (((address - start) as usize) < block.length).then_some((start, block))
     }
 
-    /// The site of the goal whose code includes `address`, and whether it starts right there.
-    pub fn site_at(&self, address: Address) -> Option<(&Site, bool)> {
-        let Some((start, block)) = self.block_at(address) else {
-            return self
-                .fixed_sites
-                .iter()
-                .find(|site| site.offset == address)
-                .map(|site| (site, true));
-        };
-        let passed = block.sites.partition_point(|site| start + site.offset <= address);
-        block.sites[..passed].last().map(|site| (site, start + site.offset == address))
+    /// The site of the goal whose code includes `address`.
+    pub fn site_at(&self, address: Address) -> Option<&Site> {
+        let (start, block) = self.block_at(address)?;
+        block.sites[..block.sites.partition_point(|site| start + site.offset <= address)].last()
     }
 
+    /// The live variables, if a site starts right at `address`.
     #[inline(always)]
-    pub fn is_site(&self, address: Address) -> bool {
-        self.site_starts.get(address as usize) == Some(&true)
+    pub fn live_at(&self, address: Address) -> Option<&Live> {
+        self.live.get(address as usize)?.as_ref()
     }
 
     pub fn unlink_calls(&mut self) {

@@ -50,7 +50,7 @@ impl<W> Machine<W> {
         let (start, block) = self.code.block_at(resume)?;
         let clause = block.clause.clone();
         self.code.pin(start);
-        let path = clause.term.path_to(self.code.site_at(resume)?.0.goal? as usize)?;
+        let path = clause.term.path_to(self.code.site_at(resume)?.goal? as usize)?;
         Some((clause, path))
     }
 

@@ -9,6 +9,7 @@ mod calls;
 mod code;
 mod collect;
 mod continuation;
+mod counting;
 pub mod database;
 mod exceptions;
 mod intercept;

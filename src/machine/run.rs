@@ -1,9 +1,9 @@
 //! The run loop. It only reads the code; whatever changes code, or is rare, happens in `query`.
 
 use super::Machine;
-use crate::compile::{Address, Instruction, PredicateId, Register, Service, case_slot};
+use crate::compile::{Address, Comparison, Instruction, PredicateId, Register, Service, case_slot};
 use crate::term::arithmetic::Binary;
-use crate::term::{Cell, Error, Tag, atoms};
+use crate::term::{Cell, Error, Tag, top_key};
 
 /// Why the run loop stopped. `pc` is then the instruction that it stopped at.
 pub(super) enum Exit {
@@ -34,17 +34,12 @@ impl<W> Machine<W> {
     #[inline(never)]
     pub(super) fn run<const WATCHFUL: bool>(&mut self, code: &[Instruction]) -> Exit {
         use Instruction::*;
-        // An iterator is one pointer to step, where an index needs arithmetic and a bounds check.
-        let mut rest = code[self.position.pc as usize..].iter();
+        // The address of the next instruction.
+        let mut pc = self.position.pc as usize;
 
-        macro_rules! next_address {
-            () => {
-                (code.len() - rest.len()) as Address
-            };
-        }
         macro_rules! leave {
             ($exit:expr) => {
-                leave!($exit, next_address!() - 1)
+                leave!($exit, pc as Address - 1)
             };
             ($exit:expr, $address:expr) => {{
                 self.position.pc = $address;
@@ -61,9 +56,18 @@ impl<W> Machine<W> {
         }
         macro_rules! jump {
             ($target:expr) => {{
-                rest = code[$target as usize..].iter();
+                pc = $target as usize;
                 continue;
             }};
+        }
+        // Runs the instruction that usually comes next without going round the loop.
+        macro_rules! at_once {
+            ($instruction:pat => $action:expr) => {
+                if let Some(&$instruction) = code.get(pc) {
+                    pc += 1;
+                    $action
+                }
+            };
         }
         macro_rules! require {
             ($condition:expr) => {
@@ -101,10 +105,13 @@ impl<W> Machine<W> {
         }
 
         loop {
-            if WATCHFUL && !self.heap.woken.is_empty() && self.code.is_site(next_address!()) {
-                leave!(Exit::Wake, next_address!())
+            if WATCHFUL && !self.heap.woken.is_empty() && self.code.live_at(pc as Address).is_some()
+            {
+                leave!(Exit::Wake, pc as Address)
             }
-            match *rest.next().expect("code ends in a jump") {
+            let instruction = &code[pc];
+            pc += 1;
+            match *instruction {
                 Move { to, from } => self.set(to, self.get(from)),
                 MoveTwo { to, from } => {
                     self.set(to[0], self.get(from[0]));
@@ -125,7 +132,11 @@ impl<W> Machine<W> {
                 }
                 PutStructure { to, fresh, ref arguments, header } => {
                     let address = self.put_structure(header, fresh, arguments);
-                    self.set(to, header.at(address));
+                    self.set(to, Cell::pointer(Tag::Structure, address));
+                }
+                PutGround { to, length } => {
+                    self.put_ground(to, &code[pc..][..length as usize]);
+                    pc += length as usize;
                 }
 
                 GetConstant { from, value } => require!(self.get_constant(from, value)),
@@ -184,9 +195,9 @@ impl<W> Machine<W> {
                 TestKind { kinds, from, otherwise } => {
                     unless!(kinds.contains(self.heap.kind(self.term(from))), otherwise);
                 }
-                TestConstant { from, otherwise, value } => {
-                    let term = self.term(from);
-                    unless!(term == value || term.is_variable(), otherwise);
+                TestKey { from, otherwise, key } => {
+                    let own = top_key(&self.heap.cells, self.get(from));
+                    unless!(own.is_none_or(|own| own == key), otherwise);
                 }
                 TestSmall { left, right, otherwise } => {
                     let Some((x, y)) = self.small_pair(self.get(left), self.get(right)) else {
@@ -194,6 +205,9 @@ impl<W> Machine<W> {
                     };
                     self.set(left, x);
                     self.set(right, y);
+                    at_once!(Compare { test, otherwise, .. } => {
+                        unless!(test.accepts(Some(x.bits().cmp(&y.bits()))), otherwise)
+                    });
                 }
                 TestFree { from, target, otherwise } => {
                     jump!(if self.term(from).tag() == Tag::Variable { target } else { otherwise })
@@ -202,26 +216,39 @@ impl<W> Machine<W> {
                     let identical = self.heap.identical(self.get(left), self.get(right));
                     unless!(identical == expected, otherwise);
                 }
+                TestOrder { test, left, right, otherwise } => {
+                    unless!(self.is_in_order(test, left, right), otherwise);
+                }
 
                 PushFrame { count, ref saved, resume } => self.push_frame(count, saved, resume),
                 PopFrame { count, ref saved } => self.pop_frame(count, saved),
                 Execute { arity, target, on_list, .. } => {
-                    self.position.call_site = next_address!() - 1;
+                    self.position.call_site = pc as Address - 1;
                     self.position.entry_mark = self.stacks.choices.len();
                     self.limits.fuel -= 1;
                     if self.limits.fuel == 0 {
                         leave!(Exit::CheckLimits(arity))
                     }
+                    if WATCHFUL {
+                        let arguments = &self.registers[..usize::from(arity)];
+                        arguments.iter().for_each(|&argument| self.heap.shorten_chain(argument));
+                    }
                     if self.get(0).tag() == Tag::List {
                         jump!(on_list)
                     }
-                    jump!(target)
+                    pc = target as usize;
+                    at_once!(Switch { from, mask, unbound, list } => {
+                        jump!(self.switch(from, unbound, list, mask, &code[pc..]))
+                    });
                 }
-                Proceed => jump!(self.newest_header().1),
+                Proceed => {
+                    pc = self.newest_header().1 as usize;
+                    at_once!(PopFrame { count, ref saved } => self.pop_frame(count, saved));
+                }
                 Builtin { count, index, module, ref arguments } => {
                     require!(attempt!(self.call_builtin(index, module, count, arguments)));
                     if !WATCHFUL && self.must_watch() {
-                        leave!(Exit::Wake, next_address!())
+                        leave!(Exit::Wake, pc as Address)
                     }
                 }
                 Jump { target } => jump!(target),
@@ -233,19 +260,20 @@ impl<W> Machine<W> {
                 Cut { mark } => cut!(self.term(mark).address()),
                 // Only a woken goal can have left a clean-up since the call.
                 NeckCut if WATCHFUL => cut!(self.position.entry_mark),
+                NeckCut if self.position.entry_mark == self.stacks.choices.len() => {}
                 NeckCut => self.keep_choices(self.position.entry_mark),
 
                 Switch { from, mask, unbound, list } => {
-                    jump!(self.switch(from, unbound, list, mask, rest.as_slice()))
+                    jump!(self.switch(from, unbound, list, mask, &code[pc..]))
                 }
-                Case { .. } => unreachable!("a switch jumps over its table"),
+                Case { .. } | Data(_) => unreachable!("a table is jumped over"),
                 Try { arity, target } => {
-                    self.push_choice(arity, next_address!());
+                    self.push_choice(arity, pc as Address);
                     jump!(target)
                 }
                 Retry { arity, target } => {
                     self.restore_arguments(arity);
-                    self.stacks.choices[self.position.entry_mark].alternative = next_address!();
+                    self.stacks.choices[self.position.entry_mark].alternative = pc as Address;
                     jump!(target)
                 }
                 Trust { arity, target } => {
@@ -257,19 +285,20 @@ impl<W> Machine<W> {
                 Inspect { purpose, module } => jump!(attempt!(self.inspect(purpose, module))),
                 NextClause => jump!(attempt!(self.next_clause())),
 
+                Count => jump!(self.count()),
+                NextCount => jump!(self.next_count()),
+
                 CallGoal { extra, module } => jump!(attempt!(self.call_goal(extra, module))),
-                Qualify { argument, module } => {
-                    let term = self.term(argument);
-                    if self.heap.unwrap::<2>(term, atoms::COLON).is_none() {
-                        let qualified =
-                            self.heap.compound(atoms::COLON, &[Cell::atom(module), term]);
-                        self.set(argument, qualified);
-                    }
-                }
-                Intercept { predicate } => jump!(self.intercept(predicate, next_address!())),
+                Qualify { argument, module } => self.qualify(argument, module),
+                Intercept { predicate } => jump!(self.intercept(predicate, pc as Address)),
                 Leave(service) => leave!(Exit::Service(service)),
             }
         }
+    }
+
+    #[inline(never)]
+    fn is_in_order(&mut self, test: Comparison, left: Register, right: Register) -> bool {
+        test.accepts(Some(self.heap.compare(self.get(left), self.get(right))))
     }
 
     #[inline(always)]

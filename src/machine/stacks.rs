@@ -134,10 +134,14 @@ impl<W> Machine<W> {
     /// Pushes a frame that holds any terms.
     pub(super) fn push_terms(&mut self, terms: &[Cell], resume: Address) {
         let top = self.stack_top();
-        let slots = window(&mut self.stacks.cells, top);
-        slots[..terms.len()].copy_from_slice(terms);
-        slots[terms.len()] = frame_header(self.stacks.frame, resume);
-        self.stacks.frame = top + terms.len() + 1;
+        self.stacks.cells[top..][..terms.len()].copy_from_slice(terms);
+        self.finish_frame(top + terms.len(), resume);
+    }
+
+    /// Makes a frame of the terms that have been put between the stack's top and `end`.
+    pub(super) fn finish_frame(&mut self, end: usize, resume: Address) {
+        self.stacks.cells[end] = frame_header(self.stacks.frame, resume);
+        self.stacks.frame = end + 1;
         self.make_room(self.stacks.frame);
     }
 
@@ -161,6 +165,7 @@ impl<W> Machine<W> {
     }
 
     /// Makes a choice point that saves some terms instead of registers.
+    #[inline(always)]
     pub(super) fn push_choice_with(&mut self, terms: &[Cell], alternative: Address) {
         let top = self.stack_top();
         window(&mut self.stacks.cells, top)[..terms.len()].copy_from_slice(terms);

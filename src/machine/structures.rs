@@ -1,8 +1,16 @@
 //! The instructions that build lists and structures and take them apart.
 
 use super::Machine;
-use crate::compile::{FIRST_ARGUMENTS, Register};
+use crate::compile::{FIRST_ARGUMENTS, Instruction, Register};
 use crate::term::{Cell, Functor, Tag};
+
+enum Mode {
+    /// Take this term apart.
+    Read(Cell),
+    /// Build a term, and bind this variable to it.
+    Write(Cell),
+    Clash,
+}
 
 impl<W> Machine<W> {
     #[inline(always)]
@@ -16,10 +24,21 @@ impl<W> Machine<W> {
         self.heap.deref(self.get(register))
     }
 
-    /// As [`Machine::term`], but quicker if the register already has this tag.
+    /// Dereferences a register only as far as it takes to tell how to match it with a term of this tag.
     #[inline(always)]
-    fn expecting(&self, tag: Tag, register: Register) -> Cell {
-        if self.get(register).tag() == tag { self.get(register) } else { self.term(register) }
+    fn mode(&self, tag: Tag, register: Register) -> Mode {
+        let mut term = self.get(register);
+        while term.tag() != tag {
+            if !term.is_variable() {
+                return Mode::Clash;
+            }
+            let next = self.heap.cells[term.address()];
+            if next == term {
+                return Mode::Write(term);
+            }
+            term = next;
+        }
+        Mode::Read(term)
     }
 
     #[inline(always)]
@@ -72,15 +91,14 @@ impl<W> Machine<W> {
         head: Register,
         tail: Register,
     ) -> bool {
-        let term = self.expecting(Tag::List, from);
-        if term.tag() == Tag::List {
-            self.read_two(term.address(), fresh, head, tail)
-        } else if term.is_variable() {
-            let list = self.put_list(fresh, head, tail);
-            self.heap.bind(term, list);
-            true
-        } else {
-            false
+        match self.mode(Tag::List, from) {
+            Mode::Read(list) => self.read_two(list.address(), fresh, head, tail),
+            Mode::Write(variable) => {
+                self.heap.bind(variable, Cell::pointer(Tag::List, self.heap.top()));
+                self.put_list(fresh, head, tail);
+                true
+            }
+            Mode::Clash => false,
         }
     }
 
@@ -114,16 +132,17 @@ impl<W> Machine<W> {
         left: Register,
         right: Register,
     ) -> bool {
-        let term = self.expecting(Tag::Structure, from);
-        if term.tag() == Tag::Structure {
-            self.heap.header(term) == header
-                && self.read_two(term.address() + 1, fresh, left, right)
-        } else if term.is_variable() {
-            let pair = self.put_pair(header, fresh, left, right);
-            self.heap.bind(term, pair);
-            true
-        } else {
-            false
+        match self.mode(Tag::Structure, from) {
+            Mode::Read(pair) => {
+                self.heap.header(pair) == header
+                    && self.read_two(pair.address() + 1, fresh, left, right)
+            }
+            Mode::Write(variable) => {
+                self.heap.bind(variable, Cell::pointer(Tag::Structure, self.heap.top()));
+                self.put_pair(header, fresh, left, right);
+                true
+            }
+            Mode::Clash => false,
         }
     }
 
@@ -150,6 +169,16 @@ impl<W> Machine<W> {
         top
     }
 
+    #[inline(never)]
+    pub(super) fn put_ground(&mut self, to: Register, data: &[Instruction]) {
+        let base = self.heap.top();
+        self.heap.cells.extend(data.iter().map(|slot| match slot {
+            Instruction::Data(cell) => cell.moved(base),
+            _ => Cell::NIL,
+        }));
+        self.set(to, self.heap.cells[base]);
+    }
+
     #[inline(always)]
     pub(super) fn get_structure(
         &mut self,
@@ -158,17 +187,18 @@ impl<W> Machine<W> {
         fresh: u8,
         arguments: &[Register; FIRST_ARGUMENTS],
     ) -> bool {
-        let term = self.expecting(Tag::Structure, from);
-        if term.tag() == Tag::Structure {
-            let count = header.arity().min(FIRST_ARGUMENTS);
-            self.heap.header(term) == header
-                && self.read_arguments(term.address() + 1, fresh, &arguments[..count])
-        } else if term.is_variable() {
-            let address = self.put_structure(header, fresh, arguments);
-            self.heap.bind(term, Cell::pointer(Tag::Structure, address));
-            true
-        } else {
-            false
+        match self.mode(Tag::Structure, from) {
+            Mode::Read(term) => {
+                let count = header.arity().min(FIRST_ARGUMENTS);
+                self.heap.header(term) == header
+                    && self.read_arguments(term.address() + 1, fresh, &arguments[..count])
+            }
+            Mode::Write(variable) => {
+                self.heap.bind(variable, Cell::pointer(Tag::Structure, self.heap.top()));
+                self.put_structure(header, fresh, arguments);
+                true
+            }
+            Mode::Clash => false,
         }
     }
 
@@ -190,10 +220,15 @@ impl<W> Machine<W> {
         position: Register,
         from: Register,
     ) -> bool {
-        let index =
-            self.term(position).as_small().and_then(|place| usize::try_from(place - 1).ok());
-        let slot = index.and_then(|index| self.heap.slots(self.term(from)).nth(index));
-        slot.map(|slot| self.set(to, self.heap.cells[slot])).is_some()
+        let term = self.term(from);
+        let (first, arity) = match term.tag() {
+            Tag::List => (term.address(), 2),
+            _ => (term.address() + 1, self.heap.header(term).arity()),
+        };
+        let index = self.term(position).as_small().map_or(u64::MAX, |place| (place - 1) as u64);
+        (index < arity as u64)
+            .then(|| self.set(to, self.heap.cells[first + index as usize]))
+            .is_some()
     }
 
     #[inline(always)]

@@ -32,18 +32,20 @@ impl<W> Machine<W> {
 
     /// Suspends the clause at `pc`, if goals are waiting and can run there.
     pub(super) fn wake(&mut self) -> Address {
-        let site = self.code.site_at(self.position.pc).filter(|_| !self.heap.woken.is_empty());
-        let Some((site, true)) = site else { return self.position.pc };
-        let mut saved: Vec<Cell> = site.variables.iter().map(|live| self.get(live.1)).collect();
-        saved.extend([
-            Cell::count(self.position.entry_mark),
-            Cell::count(self.position.pc as usize),
-        ]);
-        self.push_terms(&saved, code::RESUME);
-        let woken: Vec<Cell> = (std::mem::take(&mut self.heap.woken).into_iter())
-            .map(|(attributes, value)| self.heap.compound(atoms::MINUS, &[attributes, value]))
-            .collect();
-        self.registers[0] = self.heap.list(woken);
+        let live = self.code.live_at(self.position.pc).filter(|_| !self.heap.woken.is_empty());
+        let Some(live) = live.cloned() else { return self.position.pc };
+        let place = [self.position.entry_mark, self.position.pc as usize].map(Cell::count);
+        let top = self.stack_top();
+        for (slot, &(_, register)) in self.stacks.cells[top..].iter_mut().zip(live.iter()) {
+            *slot = self.registers[usize::from(register)];
+        }
+        self.stacks.cells[top + live.len()..][..2].copy_from_slice(&place);
+        self.finish_frame(top + live.len() + 2, code::RESUME);
+        self.registers[0] = Cell::NIL;
+        while let Some((attributes, value)) = self.heap.woken.pop() {
+            let pair = self.heap.compound(atoms::MINUS, &[attributes, value]);
+            self.registers[0] = self.heap.cons(pair, self.registers[0]);
+        }
         code::WAKE
     }
 
@@ -51,9 +53,9 @@ impl<W> Machine<W> {
         let header = self.stacks.frame - 1;
         let pc = self.stacks.cells[header - 1].address() as Address;
         self.position.entry_mark = self.stacks.cells[header - 2].address();
-        let (site, _) = self.code.site_at(pc).expect("a clause is suspended at a site");
-        let values = &self.stacks.cells[header - 2 - site.variables.len()..];
-        for (&(_, register), &value) in site.variables.iter().zip(values) {
+        let live = self.code.live_at(pc).expect("a clause is suspended at a site");
+        let values = &self.stacks.cells[header - 2 - live.len()..];
+        for (&(_, register), &value) in live.iter().zip(values) {
             self.registers[usize::from(register)] = value;
         }
         self.stacks.frame = read_header(self.stacks.cells[header]).0;

@@ -190,7 +190,10 @@ impl Cell {
 
     /// Compares two atoms by their texts.
     pub(super) fn compare_names(self, other: Cell) -> Ordering {
-        TABLE.with_borrow(|table| table.text(self.index()).cmp(table.text(other.index())))
+        TABLE.with_borrow(|table| {
+            // Most names differ within a few bytes, sooner than `memcmp` can be called.
+            table.text(self.index()).bytes().cmp(table.text(other.index()).bytes())
+        })
     }
 }
 
@@ -281,6 +284,8 @@ predefine! {
     ERROR = "error",
     NUMBERED_VARIABLE = "$VAR",
     ATT = "att",
+    ATOM = "atom",
+    STREAM = "$stream",
     RESIDUE = "$residue",
     USER = "user",
     SYSTEM = "$system",

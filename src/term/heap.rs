@@ -73,6 +73,7 @@ impl Heap {
     }
 
     /// Builds `name(arguments)`, as a list cell if that is what the name says.
+    #[inline]
     pub fn compound(&mut self, name: Atom, arguments: &[Cell]) -> Cell {
         if let [head, tail] = *arguments
             && name == self.dialect.list_name()
@@ -118,10 +119,8 @@ impl Heap {
 
     pub fn list_with_tail(&mut self, items: impl IntoIterator<Item = Cell>, tail: Cell) -> Cell {
         let first = self.top();
-        for item in items {
-            let next = Cell::pointer(Tag::List, self.top() + 2);
-            self.cells.extend_from_slice(&[item, next]);
-        }
+        let link = |(index, item)| [item, Cell::pointer(Tag::List, first + 2 * index + 2)];
+        self.cells.extend(items.into_iter().enumerate().flat_map(link));
         match self.cells[first..].last_mut() {
             Some(last) => *last = tail,
             None => return tail,
@@ -130,7 +129,10 @@ impl Heap {
     }
 
     pub fn codes(&mut self, text: &str) -> Cell {
-        self.list(text.chars().map(|character| Cell::count(character as usize)))
+        match text.is_ascii() {
+            true => self.list(text.bytes().map(|code| Cell::count(code.into()))),
+            false => self.list(text.chars().map(|character| Cell::count(character as usize))),
+        }
     }
 
     pub fn chars(&mut self, text: &str) -> Cell {
@@ -145,20 +147,19 @@ impl Heap {
 
     #[inline]
     pub fn kind(&self, term: Cell) -> Kind {
-        match term.tag() {
-            Tag::Variable | Tag::Attributed => Kind::Variable,
-            Tag::Int => Kind::Integer,
-            Tag::Atom if term == Cell::NIL && !self.dialect.has_empty_list_as_atom() => {
-                Kind::EmptyList
-            }
-            Tag::Atom | Tag::Header => Kind::Atom,
-            Tag::List | Tag::Structure => Kind::Compound,
-            Tag::Boxed => match self.header(term).content() {
+        if term.tag() == Tag::Boxed {
+            return match self.header(term).content() {
                 Some(Content::Float) => Kind::Float,
                 Some(Content::BigInteger) => Kind::Integer,
                 _ => Kind::String,
-            },
+            };
+        } else if term == Cell::NIL && !self.dialect.has_empty_list_as_atom() {
+            return Kind::EmptyList;
         }
+        // Indexed by tag, because a `match` here would be a jump that is hard to predict.
+        use Kind::*;
+        [Integer, Atom, Atom, Atom, Compound, Compound, Variable, Variable]
+            [term.bits() as usize & 7]
     }
 
     /// The name and arity of an atom or a compound term.
@@ -275,5 +276,17 @@ pub fn slots_in(cells: &[Cell], term: Cell) -> Range<usize> {
             address + 1..address + 1 + cells[address].as_header().arity()
         }
         _ => 0..0,
+    }
+}
+
+/// What a term has at its top, or `None` for a variable. `cells` is the heap or a record.
+#[inline(always)]
+pub fn top_key(cells: &[Cell], term: Cell) -> Option<Cell> {
+    let term = deref_in(cells, term);
+    match term.tag() {
+        Tag::Variable | Tag::Attributed => None,
+        Tag::List => Some(Cell::pointer(Tag::List, 0)),
+        Tag::Structure | Tag::Boxed => Some(cells[term.address()]),
+        Tag::Int | Tag::Atom | Tag::Header => Some(term),
     }
 }

@@ -45,7 +45,7 @@ pub use cell::{Cell, Functor, Kind, Tag};
 pub use cycles::Revisits;
 pub use dialect::Dialect;
 pub use error::{Error, Fallible, Stop, Wait};
-pub use heap::{Heap, Trailed, deref_in, slots_in};
+pub use heap::{Heap, Trailed, deref_in, slots_in, top_key};
 pub use number::Number;
 pub use record::{Attributes, Record};
 pub use unify::OccursCheck;

@@ -66,20 +66,24 @@ impl Heap {
     /// Unifies two terms, which need not be dereferenced. Failure can leave bindings behind.
     #[inline(never)]
     pub fn unify(&mut self, left: Cell, right: Cell) -> bool {
-        if self.has_attributes {
-            [left, right].into_iter().for_each(|term| self.shorten_chain(term));
-        }
         match self.occurs_check {
             OccursCheck::Off => self.unify_inline(left, right),
             mode => self.unify_finitely(left, right, mode),
         }
     }
 
-    /// Joining many constrained variables in turn would leave an ever longer chain of references.
-    fn shorten_chain(&mut self, term: Cell) {
-        let end = self.deref(term);
-        if end.tag() == Tag::Attributed && term != end && self.cells[term.address()] != end {
-            self.assign(term.address(), end);
+    /// Joining many constrained variables in turn leaves a long chain of references. This points each
+    /// link that `term` leads through straight to the end.
+    #[inline(always)]
+    pub fn shorten_chain(&mut self, term: Cell) {
+        let mut link = if term.tag() == Tag::Variable { self.cells[term.address()] } else { term };
+        if link.tag() == Tag::Attributed {
+            let end = self.deref(link);
+            while link != end && self.cells[link.address()] != end {
+                let next = self.cells[link.address()];
+                self.assign(link.address(), end);
+                link = next;
+            }
         }
     }
 

@@ -6,11 +6,9 @@ use crate::streams::{Direction, StreamId, USER_ERROR, cause};
 use crate::term::{Atom, Cell, Error, Fallible, atoms};
 use crate::world::Machine;
 
-const HANDLE: &str = "$stream";
-
 impl Machine {
     pub fn stream_handle(&mut self, id: StreamId) -> Cell {
-        self.heap.term(HANDLE, &[Cell::count(id)])
+        self.heap.compound(atoms::STREAM, &[Cell::count(id)])
     }
 
     /// What errors call a stream: the console's go by their aliases.
@@ -30,7 +28,7 @@ impl Machine {
                 "current_output" => Some(streams.output),
                 _ => None,
             })
-        } else if let Some([id]) = self.heap.unwrap(term, Atom::new(HANDLE)) {
+        } else if let Some([id]) = self.heap.unwrap(term, atoms::STREAM) {
             id.as_small().map(|id| id as StreamId).filter(|id| streams.is_open(*id))
         } else if term.is_variable() {
             return Err(Error::Instantiation);

@@ -2,13 +2,15 @@
 
 use dashu_int::IBig;
 
+use crate::compile::Instruction;
 use crate::term::{Cell, Error, Fallible, Number};
-use crate::world::{Arguments, Builtin, Machine, det};
+use crate::world::{Arguments, Builtin, Machine, det, instruction};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
     det("succ(?Number, ?Next)", "Next is one more than Number, and neither is negative.", succ),
     det("plus(?A, ?B, ?Sum)", "Sum is A + B. Any two of the integers give the third.", |m, a| plus(m, a[0], a[1], a[2])),
+    instruction("$between(+Low, +High, -Value)", "between/3 for small integers in order, and an unbound Value.", |_, _| Instruction::Count),
     det("$integer_root(+Degree, +Integer, -Root)", "Root is the root of Integer, rounded towards zero.", integer_root),
 ];
 

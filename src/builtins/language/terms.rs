@@ -27,6 +27,13 @@ fn functor(
     machine: &mut Machine,
     arguments @ &[term, name, arity, ..]: &Arguments,
 ) -> Fallible<bool> {
+    if let (true, Some(name), Some(arity @ 1..256)) =
+        (term.is_variable(), name.as_atom(), arity.as_small())
+    {
+        let skeleton = machine.heap.skeleton(Functor::new(name, arity as usize));
+        machine.heap.bind(term, skeleton);
+        return Ok(true);
+    }
     match machine.heap.kind(term) {
         Kind::Compound => compound_name_arity(machine, arguments),
         Kind::Variable if name.is_variable() || arity.is_variable() => Err(Error::Instantiation),

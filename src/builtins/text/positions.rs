@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use crate::syntax::TextAs;
-use crate::term::{Cell, Error, Fallible, Heap, Kind};
+use crate::term::{Cell, Error, Fallible, Heap, Kind, atoms};
 use crate::world::Text;
 use crate::world::{Arguments, Builtin, Machine, det};
 
@@ -176,9 +176,8 @@ fn slice(
     machine: &mut Machine,
     &[kind, text, before, length, part, ..]: &Arguments,
 ) -> Fallible<bool> {
-    let kind = if machine.atom(kind)?.text() == "atom" { TextAs::Atom } else { TextAs::String };
-    let start = position(machine, before)?.unwrap_or(0);
-    let end = start + position(machine, length)?.unwrap_or(0);
+    let kind = if kind == Cell::atom(atoms::ATOM) { TextAs::Atom } else { TextAs::String };
+    let (start, end) = (before.address(), before.address() + length.address());
     let unify = |whole: &str| Some(machine.unify_text(part, whole.get(start..end)?, kind));
     if let Some(outcome) = with_plain_atom(text, unify) {
         return outcome;

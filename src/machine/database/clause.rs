@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::End;
 use crate::compile::{Address, FAIL, PredicateId, case_slot};
 use crate::source::Source;
-use crate::term::{Atom, Cell, Heap, Record, Tag, atoms, deref_in, slots_in};
+use crate::term::{Atom, Cell, Heap, Record, atoms, deref_in, slots_in, top_key};
 
 /// An asserted rule is often called only once, and compiling costs as much as many calls.
 const INTERPRETED_CALLS: u8 = 2;
@@ -120,18 +120,6 @@ impl Clause {
 fn argument_slots(cells: &[Cell], is_rule: bool) -> Range<usize> {
     // A rule's record starts with its root, the header of `:-`, and then the head.
     slots_in(cells, cells[if is_rule { 2 } else { 0 }])
-}
-
-/// What a term has at its top, or `None` for a variable. `cells` is the heap or a record.
-#[inline(always)]
-fn top_key(cells: &[Cell], term: Cell) -> Option<Cell> {
-    let term = deref_in(cells, term);
-    match term.tag() {
-        Tag::Variable | Tag::Attributed => None,
-        Tag::List => Some(Cell::pointer(Tag::List, 0)),
-        Tag::Structure | Tag::Boxed => Some(cells[term.address()]),
-        Tag::Int | Tag::Atom | Tag::Header => Some(term),
-    }
 }
 
 /// A hash of a term's first subterms, or `None` if one of them is a variable.

@@ -119,11 +119,17 @@ impl Database {
     /// The module's own record of a name, made if need be. It need not be defined.
     #[inline]
     pub fn predicate_id(&mut self, module: Atom, functor: Functor) -> PredicateId {
-        *self.ids.entry((module, functor)).or_insert_with(|| {
-            self.predicates.push(Predicate::new(module, functor));
-            self.bytes += size_of::<Predicate>() + 32;
-            (self.predicates.len() - 1) as PredicateId
-        })
+        let known = self.ids.get(&(module, functor)).copied();
+        known.unwrap_or_else(|| self.new_predicate(module, functor))
+    }
+
+    #[cold]
+    fn new_predicate(&mut self, module: Atom, functor: Functor) -> PredicateId {
+        let id = self.predicates.len() as PredicateId;
+        self.predicates.push(Predicate::new(module, functor));
+        self.ids.insert((module, functor), id);
+        self.bytes += size_of::<Predicate>() + 32;
+        id
     }
 
     /// Makes a predicate exist in `module`, with no clauses if it is new.

@@ -14,7 +14,7 @@ atom_concat(Start, End, Whole) :-
 %   Each way to split Whole into two atoms or two strings.
 '$split_text'(Kind, Whole, Start, End) :-
     '$text_part'(Kind, Whole, _, _, _, _, any(Total)),
-    between(0, Total, Length),
+    '$between'(0, Total, Length),
     Rest is Total - Length,
     '$slice'(Kind, Whole, 0, Length, Start),
     '$slice'(Kind, Whole, Length, Rest, End).

@@ -113,7 +113,7 @@ wake([wait(Over, Goal, Variables)|Older]) :-
     ( Older == [] -> true ; wake(Older) ),
     ( var(Over) -> Over = true, ( Variables == [] -> true ; tidy(Variables) ), resume(Goal) ; true ).
 
-resume(freeze(Variable, Goal)) :- ( var(Variable) -> freeze(Variable, Goal) ; call(Goal) ).
+resume(freeze(Variable, Goal)) :- freeze(Variable, Goal).
 resume(differ(A, B)) :- differ(A, B).
 resume(await(Condition, Goal)) :- await(Condition, Goal).
 

@@ -114,12 +114,12 @@ test(list, X, is_list(X)).
 test(list(Type), X, is_list_of(Type, X)).
 test(list_or_partial_list, X, is_open_or_closed_list(X)).
 test(negative_integer, X, ( integer(X), X < 0 )).
-test(nonneg, X, lies_between(0, inf, X)).
+test(nonneg, X, is_at_least(0, X)).
 test(nonvar, X, nonvar(X)).
 test(number, X, number(X)).
 test(oneof(Choices), X, is_one_of(Choices, X)).
 test(pair, X, subsumes_term(_-_, X)).
-test(positive_integer, X, lies_between(1, inf, X)).
+test(positive_integer, X, is_at_least(1, X)).
 test(proper_list, X, is_list(X)).
 test(rational, X, rational(X)).
 test(stream, X, is_stream(X)).
@@ -129,8 +129,10 @@ test(text, X, is_text(X)).
 test(type, X, ( nonvar(X), test(X, _, _) )).
 test(var, X, var(X)).
 
+is_at_least(Low, X) :- integer(X), X >= Low.
+
 lies_between(Low, High, X) :-
-    (   integer(Low), High == inf -> integer(X), X >= Low
+    (   integer(Low), High == inf -> is_at_least(Low, X)
     ;   integer(Low), integer(High) -> integer(X), X >= Low, X =< High
     ;   number(X), X >= Low, X =< High
     ).

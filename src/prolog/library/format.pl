@@ -57,11 +57,11 @@ with_output_to(Output, Goal) :-
     (   '$is_sink'(Output)
     ->  '$begin_capture'(Id, Previous),
         % This is call_cleanup/2 around once/1, without the cost of their calls.
-        '$mark'(Outside),
         '$push_cleanup'('$end_capture'(Id, Previous)),
         once(Goal),
         '$captured'(Id, Text),
-        '$cut'(Outside),
+        '$pop_cleanup',
+        '$end_capture'(Id, Previous),
         '$fill_sink'(Output, Text)
     ;   writing_to(Output, Goal)
     ).

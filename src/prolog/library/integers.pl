@@ -4,20 +4,17 @@
 %
 %   Value is an integer from Low to High. High may be `inf`.
 between(Low, High, Value) :-
-    '$must_be_integer'(Low),
-    (   ( High == inf ; High == infinite )
-    ->  ( var(Value) -> count_from(Low, Value) ; '$must_be_integer'(Value), Value >= Low )
-    ;   '$must_be_integer'(High),
-        (   var(Value)
-        ->  Low =< High, count(Low, High, Value)
-        ;   '$must_be_integer'(Value), Value >= Low, Value =< High
+    (   var(Value), integer(Low), integer(High), Low > -1_000_000_000_000, High < 1_000_000_000_000
+    ->  Low =< High, '$between'(Low, High, Value)
+    ;   '$must_be_integer'(Low),
+        (   ( High == inf ; High == infinite )
+        ->  ( var(Value) -> count_from(Low, Value) ; '$must_be_integer'(Value), Value >= Low )
+        ;   '$must_be_integer'(High),
+            (   var(Value)
+            ->  Low =< High, count_from(Low, Next), ( Next =:= High -> ! ; true ), Value = Next
+            ;   '$must_be_integer'(Value), Value >= Low, Value =< High
+            )
         )
-    ).
-
-count(Low, High, Value) :-
-    (   Low =:= High
-    ->  Value = Low
-    ;   ( Value = Low ; Next is Low + 1, count(Next, High, Value) )
     ).
 
 count_from(Low, Low).

@@ -5,10 +5,12 @@
 %   Argument is the argument of Term at Position, counted from 1.
 arg(Position, Term, Argument) :-
     (   var(Position), compound(Term), \+ '$checks_strictly'
-    ->  compound_name_arity(Term, _, Arity), between(1, Arity, Position)
-    ;   true
-    ),
-    '$arg'(Position, Term, Argument).
+    ->  compound_name_arity(Term, _, Arity),
+        Arity > 0,
+        '$between'(1, Arity, Position),
+        arg(Position, Term, Argument)
+    ;   '$arg'(Position, Term, Argument)
+    ).
 
 %!  length(?List, ?Length) is nondet.
 %
