@@ -149,6 +149,9 @@ impl<W> Machine<W> {
 
     #[inline(never)]
     pub fn evaluate_to_cell(&mut self, term: Cell) -> Fallible<Cell> {
+        if term.tag() == Tag::Int {
+            return Ok(term);
+        }
         let value = self.evaluate(term)?;
         Ok(self.store(&value))
     }

@@ -230,8 +230,7 @@ impl<W> Machine<W> {
                         leave!(Exit::CheckLimits(arity))
                     }
                     if WATCHFUL {
-                        let arguments = &self.registers[..usize::from(arity)];
-                        arguments.iter().for_each(|&argument| self.heap.shorten_chain(argument));
+                        self.shorten_chains(0..arity);
                     }
                     if self.get(0).tag() == Tag::List {
                         jump!(on_list)
@@ -246,6 +245,9 @@ impl<W> Machine<W> {
                     at_once!(PopFrame { count, ref saved } => self.pop_frame(count, saved));
                 }
                 Builtin { count, index, module, ref arguments } => {
+                    if WATCHFUL {
+                        self.shorten_chains(arguments.iter().copied().take(count.into()));
+                    }
                     require!(attempt!(self.call_builtin(index, module, count, arguments)));
                     if !WATCHFUL && self.must_watch() {
                         leave!(Exit::Wake, pc as Address)

@@ -2,7 +2,7 @@
 
 use super::stacks::read_header;
 use super::{Machine, code};
-use crate::compile::Address;
+use crate::compile::{Address, Register};
 use crate::term::{Cell, Tag, atoms};
 
 impl<W> Machine<W> {
@@ -23,6 +23,11 @@ impl<W> Machine<W> {
             self.heap.assign(holder, longer);
         }
         self.heap.set_attributes(variable, attributes);
+    }
+
+    #[inline(always)]
+    pub(super) fn shorten_chains(&mut self, arguments: impl Iterator<Item = Register>) {
+        arguments.for_each(|argument| self.heap.shorten_chain(self.get(argument)));
     }
 
     /// Has a goal run as soon as the current built-in has succeeded.

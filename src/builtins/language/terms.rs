@@ -167,7 +167,11 @@ fn number_variables(machine: &mut Machine, term: Cell, mut next: i64) -> Fallibl
 }
 
 /// The address of the argument at a position counted from 1, if there is one.
+#[inline]
 fn slot(machine: &Machine, position: Cell, term: Cell) -> Fallible<Option<usize>> {
+    if let (Some(position @ 1..=255), true) = (position.as_small(), term.is_compound()) {
+        return Ok(machine.heap.slots(term).nth(position as usize - 1));
+    }
     let position = match machine.heap.as_number(position) {
         Some(Number::Int(..0)) if !machine.heap.dialect.checks_strictly() => 0,
         Some(Number::Big(_)) => 0,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use crate::syntax::TextAs;
-use crate::term::{Cell, Error, Fallible, Heap, Kind, atoms};
+use crate::term::{Atom, Cell, Error, Fallible, Heap, Kind, atoms};
 use crate::world::Text;
 use crate::world::{Arguments, Builtin, Machine, det};
 
@@ -178,7 +178,12 @@ fn slice(
 ) -> Fallible<bool> {
     let kind = if kind == Cell::atom(atoms::ATOM) { TextAs::Atom } else { TextAs::String };
     let (start, end) = (before.address(), before.address() + length.address());
-    let unify = |whole: &str| Some(machine.unify_text(part, whole.get(start..end)?, kind));
+    let unify = |whole: &str| match (whole.as_bytes().get(start..end)?, kind) {
+        (&[only], TextAs::Atom) if part.is_variable() => {
+            Some(machine.unify(part, Cell::atom(Atom::from_char(only.into()))))
+        }
+        _ => Some(machine.unify_text(part, whole.get(start..end)?, kind)),
+    };
     if let Some(outcome) = with_plain_atom(text, unify) {
         return outcome;
     }

@@ -24,7 +24,7 @@ keep_running(Summary, Goal, State, _) :-
     call(Goal),
     State = so_far(Old),
     step(Summary, Old, New),
-    ( New == Old -> true ; nb_setarg(1, State, New) ),
+    nb_setarg(1, State, New),
     fail.
 keep_running(_, _, so_far(Last), Result) :- Last \== none, Result = Last.
 
@@ -107,16 +107,13 @@ start(min(_), none).
 start(max(_, _), none).
 start(min(_, _), none).
 
+% Fails if the summary stays as it is.
 step(count, Old, New) :- New is Old + 1.
 step(sum(X), Old, New) :- New is Old + X.
-step(max(X), Old, New) :- ( Old == none -> New is X ; New is max(Old, X) ).
-step(min(X), Old, New) :- ( Old == none -> New is X ; New is min(Old, X) ).
-step(max(X, Witness), Old, New) :-
-    Value is X,
-    ( Old = max(Best, _), Best >= Value -> New = Old ; New = max(Value, Witness) ).
-step(min(X, Witness), Old, New) :-
-    Value is X,
-    ( Old = min(Best, _), Best =< Value -> New = Old ; New = min(Value, Witness) ).
+step(max(X), Old, New) :- ( Old == none -> New is X ; New is max(Old, X), New \== Old ).
+step(min(X), Old, New) :- ( Old == none -> New is X ; New is min(Old, X), New \== Old ).
+step(max(X, Witness), Old, max(Value, Witness)) :- Value is X, \+ ( Old = max(Best, _), Best >= Value ).
+step(min(X, Witness), Old, min(Value, Witness)) :- Value is X, \+ ( Old = min(Best, _), Best =< Value ).
 
 %!  foreach(:Generator, :Goal) is nondet.
 %

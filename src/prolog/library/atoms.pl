@@ -35,11 +35,12 @@ choose_part(search(Length, Total), _, Text, Before, Length, After, Part) :-
     occurrence(Text, Part, 0, Before),
     After is Total - Before - Length.
 choose_part(any(Total), Kind, Text, Before, Length, After, Part) :-
-    (   nonvar(Length) -> Last is Total - Length, between(0, Last, Before)
-    ;   nonvar(After) -> Last is Total - After, between(0, Last, Before), Length is Last - Before
-    ;   between(0, Total, Before), Longest is Total - Before, between(0, Longest, Length)
+    (   nonvar(Length)
+    ->  Last is Total - Length, between(0, Last, Before), After is Last - Before
+    ;   nonvar(After)
+    ->  Last is Total - After, between(0, Last, Before), Length is Last - Before
+    ;   between(0, Total, Before), Last is Total - Before, between(0, Last, Length), After is Last - Length
     ),
-    After is Total - Before - Length,
     '$slice'(Kind, Text, Before, Length, Part).
 
 occurrence(Text, Part, From, Start) :-

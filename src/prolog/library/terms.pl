@@ -8,7 +8,7 @@ arg(Position, Term, Argument) :-
     ->  compound_name_arity(Term, _, Arity),
         Arity > 0,
         '$between'(1, Arity, Position),
-        arg(Position, Term, Argument)
+        '$arg'(Position, Term, Argument)
     ;   '$arg'(Position, Term, Argument)
     ).
 
