@@ -3,7 +3,8 @@
 use std::fmt::Write;
 
 use serde::{Deserialize, Serialize};
-use similar::{Algorithm, DiffTag, TextDiff, capture_diff_slices};
+use similar::algorithms::{Capture, Compact, Replace, myers};
+use similar::{DiffOp, DiffTag, diff_ratio};
 
 use super::Judge;
 use crate::transcript::Rewrite;
@@ -91,7 +92,7 @@ impl Finding {
             && script.last_reply.is_none()
             && !tracker.is_bare
             && (expected.len().saturating_mul(actual.len()) > MAX_DIFF_PAIRS
-                || TextDiff::from_chars(expected, &actual).ratio() < 0.5);
+                || likeness(expected, &actual) < 0.5);
         if is_whole && !tracker.is_incomplete && !may_be_prose && judge.pool.is_none() {
             finding.rewrites = hunks.iter().flat_map(|hunk| rewrites(script, hunk)).collect();
         }
@@ -161,10 +162,7 @@ fn hunks<'a>(script: &Script, at: usize, actual: &'a str) -> Vec<Hunk<'a>> {
     let operations = match old.len().saturating_mul(new.len()) <= MAX_DIFF_PAIRS
         && new.len() <= MAX_DIFF_PAIRS.isqrt()
     {
-        true => capture_diff_slices(Algorithm::Myers, &old, &new)
-            .iter()
-            .map(|step| step.as_tag_tuple())
-            .collect(),
+        true => differences(&old, &new).iter().map(|step| step.as_tag_tuple()).collect(),
         false => vec![(DiffTag::Replace, same..old.len(), same..new.len())],
     };
     for (tag, old, actual) in operations {
@@ -176,6 +174,19 @@ fn hunks<'a>(script: &Script, at: usize, actual: &'a str) -> Vec<Hunk<'a>> {
         }
     }
     hunks
+}
+
+/// The library's shorter calls would put all of its algorithms into the playground's download.
+fn differences(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
+    let mut steps = Compact::new(Replace::new(Capture::new()), old, new);
+    let Ok(()) = myers::diff_deadline_raw(&mut steps, old, 0..old.len(), new, 0..new.len(), None);
+    steps.into_inner().into_inner().into_ops()
+}
+
+/// The share of their characters that two texts have in common.
+fn likeness(old: &str, new: &str) -> f32 {
+    let [old, new] = [old, new].map(|text| text.split_inclusive(|_| true).collect::<Vec<_>>());
+    diff_ratio(&differences(&old, &new), old.len(), new.len())
 }
 
 fn rewrites(script: &Script, hunk: &Hunk) -> Vec<Rewrite> {
