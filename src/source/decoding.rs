@@ -3,9 +3,9 @@
 use std::io::{self, Read};
 use std::path::Path;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
+use super::decoder::{Decoder, likeliest};
 use crate::host::{Host, Mode};
 
 /// A larger file would overflow [`super::Source::offset`] once decoded.
@@ -25,12 +25,7 @@ impl Decoded {
 
 /// The encoding that a byte-order mark states, or else the likeliest one.
 pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
-    Encoding::for_bom(bytes).map(|marked| marked.0).unwrap_or_else(|| {
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(bytes, true);
-        // Without a Western hint, the `£5` of a short text is read as `Ł5`.
-        detector.guess(Some(b"uk"), Utf8Detection::Allow)
-    })
+    Encoding::for_bom(bytes).map_or_else(|| likeliest(bytes), |marked| marked.0)
 }
 
 /// Reads and decodes a file, with an error that says why if it holds no text.
@@ -67,22 +62,26 @@ pub fn decode(bytes: &[u8]) -> io::Result<Decoded> {
 /// Keeps every character, the byte-order mark too, so that [`encode`] gives the bytes back.
 pub fn decode_verbatim(bytes: &[u8]) -> io::Result<Decoded> {
     let encoding = encoding_of(bytes);
-    let text = encoding.decode_without_bom_handling(bytes).0;
+    let text = Decoder::new(encoding).decode(bytes, true);
     if text.contains('\0') {
         let cause =
             "it is a binary file, or UTF-16 without a byte-order mark: save it as UTF-8 text";
         return Err(io::Error::new(io::ErrorKind::InvalidData, cause));
     }
-    Ok(Decoded { text: text.into(), encoding })
+    Ok(Decoded { text, encoding })
 }
 
 /// The bytes of a text, with nothing added. `None` if the encoding lacks one of its characters.
 pub fn encode(text: &str, encoding: &'static Encoding) -> Option<Vec<u8>> {
-    // The library decodes UTF-16, but does not encode it.
     if encoding == UTF_16LE || encoding == UTF_16BE {
-        let order = if encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
-        return Some(text.encode_utf16().flat_map(order).collect());
+        return Some(encode_utf16(text, encoding));
     }
     let (bytes, _, is_lossy) = encoding.encode(text);
     (!is_lossy).then(|| bytes.into())
+}
+
+/// The library decodes UTF-16, but does not encode it.
+pub fn encode_utf16(text: &str, encoding: &'static Encoding) -> Vec<u8> {
+    let order = if encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
+    text.encode_utf16().flat_map(order).collect()
 }

@@ -1,5 +1,6 @@
 //! The texts that have been consulted, and places in them.
 
+mod decoder;
 mod decoding;
 mod place;
 mod written;
@@ -9,7 +10,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-pub use decoding::{Decoded, decode, decode_verbatim, encode, encoding_of, read_bytes, read_text};
+pub use decoder::Decoder;
+pub use decoding::{
+    Decoded, decode, decode_verbatim, encode, encode_utf16, encoding_of, read_bytes, read_text,
+};
 pub use place::{Place, brief, column, line_around, starts_line};
 pub use written::{Parsed, Written};
 

@@ -85,9 +85,7 @@ impl Encoding {
             Charset::Latin1 | Charset::Octet => {
                 text.chars().map(|character| u8::try_from(character).ok()).collect()
             }
-            wide => {
-                wide.unicode().and_then(|wide| crate::source::encode(text, wide)).map(Cow::from)
-            }
+            wide => wide.unicode().map(|wide| crate::source::encode_utf16(text, wide).into()),
         };
         bytes.ok_or_else(|| io::Error::other("Encoding cannot represent character"))
     }

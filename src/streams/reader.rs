@@ -2,11 +2,11 @@
 
 use std::io::{self, Read, Seek, SeekFrom};
 
-use encoding_rs::{Decoder, UTF_8};
+use encoding_rs::UTF_8;
 
 use super::{Charset, Encoding};
 use crate::host::File;
-use crate::source::encoding_of;
+use crate::source::{Decoder, encoding_of};
 
 const CHUNK_BYTES: usize = 1 << 16;
 /// How much of a file is looked at to tell its encoding.
@@ -76,7 +76,7 @@ impl FileReader {
                 bytes.drain(..length);
                 (self.had_mark, self.origin) = (true, length as u64);
             }
-            self.decoder = Some(chosen.new_decoder_without_bom_handling());
+            self.decoder = Some(Decoder::new(chosen));
         }
         let text = decode(self.decoder.as_mut(), &bytes, has_ended, encoding);
         self.given += text.len();
@@ -114,7 +114,7 @@ impl FileReader {
         }
         // Text does not tell how many bytes it came from, so they are decoded again, one by one.
         let chosen = chosen.filter(|_| !encoding.is_bytewise());
-        let mut decoder = chosen.map(|chosen| chosen.new_decoder_without_bom_handling());
+        let mut decoder = chosen.map(Decoder::new);
         let mut offset = self.file.seek(SeekFrom::Start(self.origin))?;
         let mut bytes = io::BufReader::new(&mut self.file).bytes();
         let mut left = self.given.saturating_sub(unread.len());
@@ -151,12 +151,7 @@ fn decode(
 ) -> String {
     let text = match decoder {
         None => encoding_rs::mem::decode_latin1(bytes).into_owned(),
-        Some(decoder) => {
-            let room = decoder.max_utf8_buffer_length(bytes.len()).unwrap_or(0);
-            let mut text = String::with_capacity(room);
-            _ = decoder.decode_to_string(bytes, &mut text, is_last);
-            text
-        }
+        Some(decoder) => decoder.decode(bytes, is_last),
     };
     if encoding.has_dos_lines { text.replace('\r', "") } else { text }
 }
