@@ -2,7 +2,7 @@
 
 use super::Machine;
 use crate::compile::MAX_PREDICATE_ARITY;
-use crate::term::{Atom, Cell, Error, Fallible, Functor, Kind, Number, atoms};
+use crate::term::{Atom, Cell, Error, Fallible, Functor, Kind, Number, as_size, atoms};
 
 impl Error {
     /// The error for a term that is not of the expected type, or has no value yet.
@@ -27,8 +27,7 @@ impl<W> Machine<W> {
     /// An integer that is not negative.
     pub fn natural(&self, term: Cell) -> Fallible<usize> {
         match self.integer(term)? {
-            // With 32 bits, the largest size stands for all that are too large.
-            count @ 0.. => Ok(usize::try_from(count).unwrap_or(usize::MAX)),
+            count @ 0.. => Ok(as_size(count)),
             _ if self.heap.dialect.checks_strictly() => {
                 Err(Error::Domain("not_less_than_zero", term))
             }

@@ -46,6 +46,6 @@ pub use cycles::Revisits;
 pub use dialect::Dialect;
 pub use error::{Error, Fallible, Stop, Wait};
 pub use heap::{Heap, Trailed, deref_in, slots_in};
-pub use number::Number;
+pub use number::{Number, as_size};
 pub use record::{Attributes, Record};
 pub use unify::OccursCheck;

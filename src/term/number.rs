@@ -18,6 +18,12 @@ impl From<IBig> for Number {
     }
 }
 
+/// A user's integer as a length or a position, or 0 if it is negative. With 32 bits, the largest
+/// stands for all that are too large. Two can be added without overflow.
+pub fn as_size(integer: i64) -> usize {
+    integer.clamp(0, isize::MAX as i64) as usize
+}
+
 impl Number {
     /// The nearest float, which is infinite for a huge integer.
     pub fn to_float(&self) -> f64 {

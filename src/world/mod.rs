@@ -66,7 +66,7 @@ pub struct Clocks {
     /// When the machine was made, which `statistics/2` counts from.
     pub started: Duration,
     /// The readings last given for the keys that also tell the time since then.
-    pub last_readings: [usize; 3],
+    pub last_readings: [u64; 3],
     /// The alarms of the enclosing calls of `call_with_time_limit/2`.
     pub outer_alarms: Vec<Option<Duration>>,
 }

@@ -2,7 +2,7 @@
 
 use dashu_int::IBig;
 
-use crate::term::{Cell, Error, Fallible, Number};
+use crate::term::{Cell, Error, Fallible, Number, as_size};
 use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
@@ -48,17 +48,17 @@ fn plus(machine: &mut Machine, left: Cell, right: Cell, sum: Cell) -> Fallible<b
 }
 
 fn integer_root(machine: &mut Machine, &[degree, integer, root, ..]: &Arguments) -> Fallible<bool> {
-    let count = usize::try_from(machine.integer(degree)?).unwrap_or(0);
+    let count = machine.integer(degree)?;
     let integer = any_integer(machine, integer)?;
-    if count == 0 {
+    if count <= 0 {
         return Err(Error::Domain("not_less_than_one", degree));
     }
     if count % 2 == 0 && integer < IBig::ZERO {
         return Err(Error::Evaluation("undefined"));
     }
     // With more degrees than bits, the root is 1, 0 or -1.
-    let is_tiny = count > 8 * integer.to_le_bytes().len();
-    let value = if is_tiny { integer.signum() } else { integer.nth_root(count) };
+    let is_tiny = as_size(count) > 8 * integer.to_le_bytes().len();
+    let value = if is_tiny { integer.signum() } else { integer.nth_root(as_size(count)) };
     let value = machine.heap.number(&Number::from(value));
     machine.unify(root, value)
 }

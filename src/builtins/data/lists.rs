@@ -1,7 +1,7 @@
 //! The list predicates that are much faster as a loop in Rust. The rest are in `library/lists.pl`.
 
 use super::integers::any_integer;
-use crate::term::{Cell, Error, Fallible, Heap, Number, Tag};
+use crate::term::{Cell, Error, Fallible, Heap, Number, Tag, as_size};
 use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
@@ -95,15 +95,13 @@ fn numlist(machine: &mut Machine, &[low, high, list, ..]: &Arguments) -> Fallibl
 
 fn nth(machine: &mut Machine, &[base, index, list, element, ..]: &Arguments) -> Fallible<bool> {
     let index = index.as_small().map_or_else(|| machine.integer(index), Ok)?;
-    let Ok(mut ahead) = usize::try_from(index.saturating_sub(base.address() as i64)) else {
-        return Ok(false);
-    };
-    let heap = &machine.heap;
+    let distance @ 0.. = index.saturating_sub(base.address() as i64) else { return Ok(false) };
+    let (heap, mut ahead) = (&machine.heap, as_size(distance));
     if ahead > heap.top()
         && let (steps, inside) = heap.skip_list(list)
         && inside.tag() == Tag::List
     {
-        ahead = steps + (ahead - steps) % period(heap, inside);
+        ahead = steps + as_size((distance - steps as i64) % period(heap, inside) as i64);
     }
     let mut rest = list;
     while rest.tag() == Tag::List {

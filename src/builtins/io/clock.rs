@@ -66,14 +66,14 @@ fn statistics(machine: &mut Machine, &[key, value, ..]: &Arguments) -> Fallible<
     let (cpu, now) = (machine.host.cpu_time(), machine.host.now());
     let used = machine.memory_used();
     let started = machine.world.clocks.started;
-    let mut lap = |index: usize, now: usize| {
+    let mut lap = |index: usize, now: u64| {
         let last = std::mem::replace(&mut machine.world.clocks.last_readings[index], now);
-        machine.heap.list([now, now.saturating_sub(last)].map(Cell::count))
+        machine.heap.list([now, now.saturating_sub(last)].map(Cell::packed))
     };
     let reading = match key.as_atom().ok_or_else(|| Error::expected("atom", key))?.text() {
-        "runtime" => lap(0, cpu.as_millis() as usize),
-        "walltime" => lap(1, now.saturating_sub(started).as_millis() as usize),
-        "real_time" => lap(2, now.as_secs() as usize),
+        "runtime" => lap(0, cpu.as_millis() as u64),
+        "walltime" => lap(1, now.saturating_sub(started).as_millis() as u64),
+        "real_time" => lap(2, now.as_secs()),
         "cputime" | "process_cputime" => machine.heap.float(cpu.as_secs_f64()),
         "epoch" | "process_epoch" => machine.heap.float(started.as_secs_f64()),
         "inferences" => machine.heap.integer(machine.inferences() as i64),

@@ -3,7 +3,7 @@
 use std::io::{self, Seek, SeekFrom};
 
 use crate::streams::{AtEnd, Device, Direction, Position, StreamId};
-use crate::term::{Atom, Cell, Error, Fallible, Heap};
+use crate::term::{Atom, Cell, Error, Fallible, Heap, as_size};
 use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
@@ -16,7 +16,7 @@ pub const BUILTINS: &[Builtin] = &[
     det("character_count(+Stream, -Count)", "Count characters have passed through Stream.", |m, a| count(m, a, |at| at.characters)),
     det("set_stream_position(+Stream, +Position)", "Goes back to a position that stream_property/2 gave.", set_position),
     det("seek(+Stream, +Offset, +From, -Place)", "Moves to Place, which is Offset bytes from `bof`, `current` or `eof`.", seek),
-    det("byte_count(+Stream, -Count)", "Count bytes have passed through Stream.", |m, a| byte_offset(m, m.any_stream(a[0])?).and_then(|count| m.unify(a[1], Cell::count(count as usize)))),
+    det("byte_count(+Stream, -Count)", "Count bytes have passed through Stream.", |m, a| byte_offset(m, m.any_stream(a[0])?).and_then(|count| m.unify(a[1], Cell::packed(count)))),
     det("prompt(-Old, +New)", "Changes the prompt that a terminal shows when the program reads.", prompt),
     det("prompt1(+Prompt)", "Changes the prompt for the next line only.", prompt1),
     det("$streams(-Streams)", "Streams are all that are open.", all_streams),
@@ -104,10 +104,10 @@ fn seek(machine: &mut Machine, &[stream, offset, from, place, ..]: &Arguments) -
         "eof" => Some(SeekFrom::End(distance)),
         _ => return Err(Error::Domain("seek_method", from)),
     };
-    let reached = move_to(machine, id, wanted.ok_or(Error::Domain("position", offset))?)? as usize;
-    let position = machine.world.streams.position(id);
-    (position.characters, position.bytes) = (reached, reached);
-    machine.unify(place, Cell::count(reached))
+    let reached = move_to(machine, id, wanted.ok_or(Error::Domain("position", offset))?)?;
+    let (position, count) = (machine.world.streams.position(id), as_size(reached as i64));
+    (position.characters, position.bytes) = (count, count);
+    machine.unify(place, Cell::packed(reached))
 }
 
 fn prompt(machine: &mut Machine, &[old, new, ..]: &Arguments) -> Fallible<bool> {

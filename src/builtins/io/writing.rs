@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::options::{Setting, settings};
 use crate::streams::{Direction, StreamId};
 use crate::syntax::{Lists, WriteOptions, is_alphanumeric, is_symbol, starts_variable};
-use crate::term::{Cell, Error, Fallible, Number, Tag, atoms};
+use crate::term::{Cell, Error, Fallible, Number, Tag, as_size, atoms};
 use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
@@ -60,7 +60,7 @@ fn repeat(machine: &mut Machine, stream: Option<Cell>, text: &str, count: usize)
 
 fn tab(machine: &mut Machine, stream: Option<Cell>, count: Cell) -> Fallible<bool> {
     match machine.evaluate(count)? {
-        Number::Int(count) => repeat(machine, stream, " ", count.max(0) as usize),
+        Number::Int(count) => repeat(machine, stream, " ", as_size(count)),
         _ => Err(Error::Type("integer_expression", count)),
     }
 }
@@ -138,7 +138,7 @@ pub fn text_with_options(machine: &mut Machine, term: Cell, list: Cell) -> Falli
             "cycles" => allows_cycles = setting.flag()?,
             "fullstop" => ends_clause = setting.flag()?,
             "nl" => ends_line = setting.flag()?,
-            "max_depth" => options.max_depth = machine.integer(setting.value)?.max(0) as usize,
+            "max_depth" => options.max_depth = as_size(machine.integer(setting.value)?),
             "priority" => match machine.integer(setting.value)? {
                 priority @ 0..=1200 => options.priority = priority as u16,
                 _ => return Err(setting.refuse(Error::Domain("operator_priority", setting.value))),

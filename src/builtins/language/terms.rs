@@ -1,6 +1,6 @@
 //! Building terms, taking them apart, copying them and changing them in place.
 
-use crate::term::{Attributes, Cell, Error, Fallible, Functor, Kind, Number, atoms};
+use crate::term::{Attributes, Cell, Error, Fallible, Functor, Kind, Number, as_size, atoms};
 use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
@@ -42,8 +42,10 @@ fn compound_name_arity(
     &[term, name, arity, ..]: &Arguments,
 ) -> Fallible<bool> {
     if term.is_variable() {
-        let arity = (machine.integer(arity)?.try_into())
-            .map_err(|_| Error::Domain("not_less_than_zero", arity))?;
+        let arity = match machine.integer(arity)? {
+            count @ 0.. => as_size(count),
+            _ => return Err(Error::Domain("not_less_than_zero", arity)),
+        };
         let functor = new_functor(machine, name, arity)?;
         let skeleton = machine.heap.skeleton(functor);
         return machine.unify(term, skeleton);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use crate::syntax::TextAs;
-use crate::term::{Cell, Error, Fallible, Heap, Kind};
+use crate::term::{Cell, Error, Fallible, Heap, Kind, as_size};
 use crate::world::Text;
 use crate::world::{Arguments, Builtin, Machine, det};
 
@@ -157,8 +157,10 @@ fn position(machine: &Machine, term: Cell) -> Fallible<Option<usize>> {
     if term.is_variable() {
         return Ok(None);
     }
-    let count = term.as_small().map_or_else(|| machine.integer(term), Ok)?.try_into();
-    count.map(Some).map_err(|_| Error::Domain("not_less_than_zero", term))
+    match term.as_small().map_or_else(|| machine.integer(term), Ok)? {
+        count @ 0.. => Ok(Some(as_size(count))),
+        _ => Err(Error::Domain("not_less_than_zero", term)),
+    }
 }
 
 fn text_code(machine: &mut Machine, &[index, text, code, ..]: &Arguments) -> Fallible<bool> {

@@ -12,7 +12,7 @@ use super::characters::char_of_code;
 use super::writing::{canonical, portrays, text_output, text_with_options};
 use crate::streams::{Device, Stream, StreamId, USER_OUTPUT};
 use crate::syntax::{TextAs, WriteOptions};
-use crate::term::{Atom, Cell, Error, Fallible, Kind};
+use crate::term::{Atom, Cell, Error, Fallible, Kind, as_size};
 use crate::world::{Arguments, Builtin, Machine, det};
 use columns::Page;
 
@@ -157,7 +157,7 @@ impl Formatter<'_> {
         }
         let mut count = None;
         if template.next_if_eq(&'*').is_some() {
-            let given = self.argument()?.as_small().and_then(|count| usize::try_from(count).ok());
+            let given = self.argument()?.as_small().filter(|&count| count >= 0).map(as_size);
             count =
                 Some(given.ok_or_else(|| self.mistake("no or negative integer for `*' argument"))?);
         }
