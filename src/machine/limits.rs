@@ -18,6 +18,10 @@ const MIN_CODE_GROWTH: usize = 1 << 14;
 /// What clean-ups may still take after the time is up.
 const GRACE: Duration = Duration::from_millis(100);
 
+/// The highest that the memory limit can be set. A browser gives 4 GiB in all, and that must also
+/// hold a built-in's working copies, and the holes that growing areas leave.
+pub const MAX_MEMORY: usize = if cfg!(target_family = "wasm") { 512 << 20 } else { usize::MAX };
+
 pub struct Limits {
     /// The most bytes for stacks, heap, clauses and atoms together.
     pub memory: usize,
@@ -51,7 +55,7 @@ impl Limits {
     pub(super) fn new(host: Rc<dyn Host>) -> Limits {
         let forced = host.variable("TAROLOGIC_COLLECT_EVERY").filter(|_| cfg!(debug_assertions));
         Limits {
-            memory: 1 << 30,
+            memory: MAX_MEMORY.min(1 << 30),
             deadline: None,
             alarm: None,
             interrupt: host.interrupt(),

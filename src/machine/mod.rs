@@ -32,7 +32,7 @@ use rustc_hash::FxHashMap;
 pub use backtrace::{Activation, Backtrace};
 pub use builtin::{Arguments, Builtin, det, instruction};
 pub use continuation::Frame;
-pub use limits::Limits;
+pub use limits::{Limits, MAX_MEMORY};
 pub use query::{Progress, Query, Unfinished};
 
 use crate::compile::Address;

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::{Outcome, Session, run_query};
 use crate::diagnostics::Messages;
 use crate::host::Host;
+use crate::machine::MAX_MEMORY;
 use crate::prolog::games::GAMES;
 use crate::streams::SharedConsole;
 use crate::term::{Cell, Dialect, atoms};
@@ -26,7 +27,7 @@ impl Settings {
         if let Some(seed) = self.seed {
             machine.seed(seed);
         }
-        machine.limits.memory = self.stack_limit.unwrap_or(machine.limits.memory);
+        machine.limits.memory = self.stack_limit.unwrap_or(machine.limits.memory).min(MAX_MEMORY);
         machine
     }
 }

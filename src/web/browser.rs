@@ -12,11 +12,6 @@ use jiff::tz::{Offset, TimeZone};
 use wasm_bindgen::prelude::*;
 
 use crate::host::{Bare, Change, Entry, File, Folder, Host, Mode, Sandbox};
-use crate::session::Settings;
-
-/// Half of the usual limit, since an area that grows is copied within the same 32-bit space.
-pub const SETTINGS: Settings =
-    Settings { dialect: crate::term::Dialect::Swi, seed: None, stack_limit: Some(512 << 20) };
 
 #[wasm_bindgen]
 extern "C" {

@@ -8,11 +8,11 @@ use std::time::Duration;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use super::browser::{Browser, SETTINGS, Worker};
+use super::browser::{Browser, Worker};
 use super::json;
 use super::screen::{Screen, Shown, Wish};
 use crate::session::input::skip_rest_of_line;
-use crate::session::{self, Outcome, Session, Step, without_prompt};
+use crate::session::{self, Outcome, Session, Settings, Step, without_prompt};
 use crate::streams::{Extent, Scanner};
 use crate::syntax::{Lexer, TokenKind};
 use crate::term::{Dialect, Stop};
@@ -61,7 +61,8 @@ impl Prompt {
     #[wasm_bindgen(constructor)]
     pub fn new(worker: Worker, files: &str) -> Result<Prompt, JsError> {
         let screen = Rc::new(RefCell::new(Screen::new(worker.clone())));
-        let mut machine = SETTINGS.machine(Browser::new(&worker, files)?, screen.clone());
+        let mut machine =
+            Settings::default().machine(Browser::new(&worker, files)?, screen.clone());
         machine.world.debugger.pictures = Some(Vec::new());
         Ok(Prompt { machine, worker, screen, session: None, query: None, answers: 0 })
     }

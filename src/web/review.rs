@@ -7,12 +7,13 @@ use std::time::Duration;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use super::browser::{Browser, SETTINGS, Worker};
+use super::browser::{Browser, Worker};
 use super::json;
 use super::places::{Range, byte_offset, units};
 use super::screen::Screen;
 use crate::analysis::analyse;
 use crate::diagnostics::{Diagnostic, Severity};
+use crate::session::Settings;
 use crate::session::articles::Article;
 use crate::session::lookup::Index;
 use crate::source::{SourceFile, Text, read_bytes};
@@ -65,7 +66,8 @@ impl Review {
     pub fn new(worker: Worker, files: &str, name: &str) -> Result<Review, JsError> {
         let host = Browser::new(&worker, files)?;
         let text = Text { name: name.into(), bytes: read_bytes(&*host, name.as_ref())? };
-        let mut machine = SETTINGS.machine(host, Rc::new(RefCell::new(Screen::new(worker))));
+        let mut machine =
+            Settings::default().machine(host, Rc::new(RefCell::new(Screen::new(worker))));
         machine.set_time_limit(Some(TIME_LIMIT));
         let index = Index::new(analyse(machine, vec![text]));
         let file = index.files().into_iter().find(|file| file.name == name);

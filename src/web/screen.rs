@@ -2,7 +2,7 @@
 
 use std::io;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::browser::Worker;
 use super::json;
@@ -12,16 +12,39 @@ use crate::streams::Console;
 /// Output is passed on once there is this much, even from a built-in that never pauses.
 const MAX_HELD_BYTES: usize = 1 << 16;
 
+/// More than the page keeps of one text. The whole might be more than a browser's string can hold.
+const MAX_SHOWN_BYTES: usize = 1 << 20;
+
+fn ending<S: Serializer>(text: &str, serializer: S) -> Result<S::Ok, S::Error> {
+    text[text.ceil_char_boundary(text.len().saturating_sub(MAX_SHOWN_BYTES))..]
+        .serialize(serializer)
+}
+
 /// One thing for the page to add to the dialogue.
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Shown<'a> {
-    Output { text: &'a str },
-    Message { text: &'a str },
-    Answer { text: &'a str, more: bool },
+    Output {
+        #[serde(serialize_with = "ending")]
+        text: &'a str,
+    },
+    Message {
+        #[serde(serialize_with = "ending")]
+        text: &'a str,
+    },
+    Answer {
+        #[serde(serialize_with = "ending")]
+        text: &'a str,
+        more: bool,
+    },
     False,
-    Outline { lines: Vec<OutlineLine<'a>> },
-    SearchTree { svg: String, nodes: Vec<TreeNode> },
+    Outline {
+        lines: Vec<OutlineLine<'a>>,
+    },
+    SearchTree {
+        svg: String,
+        nodes: Vec<TreeNode>,
+    },
 }
 
 /// What a program is waiting to read.

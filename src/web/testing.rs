@@ -6,10 +6,10 @@ use std::time::Duration;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use super::browser::{Browser, SETTINGS, Worker};
+use super::browser::{Browser, Worker};
 use super::json;
 use crate::source::read_text;
-use crate::transcript::{Checked, FileKind, Grade, Opening, Replay, Setup, Transcript};
+use crate::transcript::{Checked, FileKind, Grade, Replay, Setup, Transcript};
 
 /// For each example or test.
 const TIME_LIMIT: Duration = Duration::from_secs(10);
@@ -39,9 +39,8 @@ pub fn test(worker: Worker, files: &str, name: &str) -> Result<String, JsError> 
             return Ok(json(&[failure(line, "the examples cannot be read", cause)]));
         }
     };
-    let own = transcript.directions.opening.clone();
-    let files = own.consult.iter().map(Into::into).chain([name.into()]).collect();
-    let opening = Opening { stack_limit: own.stack_limit.or(SETTINGS.stack_limit), ..own };
+    let opening = transcript.directions.opening.clone();
+    let files = opening.consult.iter().map(Into::into).chain([name.into()]).collect();
     let setup = Setup { opening, files, timeout: TIME_LIMIT, ..Setup::default() };
     let has_tests = FileKind::Prolog.has_tests(&text);
     let replayed =

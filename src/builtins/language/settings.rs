@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::load::{define_operator, operators_of};
+use crate::machine::MAX_MEMORY;
 use crate::syntax::{Fixity, Operator, Specifier, TextAs};
 use crate::term::{Atom, Cell, Error, Fallible, Kind, OccursCheck, atoms};
 use crate::world::{Arguments, Builtin, Machine, det};
@@ -157,7 +158,7 @@ fn change_setting(machine: &mut Machine, &[flag, value, ..]: &Arguments) -> Fall
             bytes if bytes < machine.memory_used() + MIN_FREE_BYTES => {
                 return Err(Error::Permission("limit", "stacks", value));
             }
-            bytes => machine.limits.memory = bytes,
+            bytes => machine.limits.memory = bytes.min(MAX_MEMORY),
         },
         _ => return Ok(false),
     }

@@ -5,6 +5,7 @@ use crate::diagnostics::calls::Call;
 use crate::diagnostics::diagnostic::{Code, Diagnostic, Severity};
 use crate::diagnostics::recursion::{first_call, left_recursion};
 use crate::diagnostics::slips::own_predicates;
+use crate::machine::MAX_MEMORY;
 use crate::source::Place;
 use crate::syntax::indicator;
 use crate::term::Atom;
@@ -21,7 +22,8 @@ pub fn memory_limit_note(machine: &Machine) -> String {
         0x10_0000.. => format!("{} MiB", limit >> 20),
         _ => format!("{limit} bytes"),
     };
-    format!("the memory limit of {size} was reached; `--stack-limit` sets it")
+    let remedy = if limit < MAX_MEMORY { "; `--stack-limit` sets it" } else { "" };
+    format!("the memory limit of {size} was reached{remedy}")
 }
 
 fn error(title: impl Into<String>) -> Diagnostic {

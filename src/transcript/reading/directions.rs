@@ -113,8 +113,10 @@ impl Opening {
             "--stack-limit" => {
                 let size =
                     |text: &str| parse_size::Config::new().with_binary().parse_size(text).ok();
-                let bytes =
-                    |text: &str| size(text)?.try_into().ok().filter(|&bytes| bytes >= 1 << 20);
+                let bytes = |text: &str| {
+                    Some(size(text)?.try_into().unwrap_or(usize::MAX))
+                        .filter(|&bytes| bytes >= 1 << 20)
+                };
                 self.stack_limit = Some(words.parsed("a size of 1m or more", bytes)?);
             }
             _ => return Err(unexpected(option)),
