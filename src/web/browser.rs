@@ -39,10 +39,17 @@ extern "C" {
     fn random() -> f64;
 }
 
+impl Worker {
+    fn time(&self) -> Duration {
+        Duration::try_from_secs_f64(self.now() / 1000.0).unwrap_or_default()
+    }
+}
+
 pub struct Browser {
     worker: Worker,
     files: Sandbox,
     interrupt: Arc<AtomicBool>,
+    started: Duration,
 }
 
 impl Browser {
@@ -53,13 +60,23 @@ impl Browser {
         for (name, text) in texts {
             files.put_bytes(name.as_ref(), text.into());
         }
-        Ok(Rc::new(Browser { worker: worker.clone(), files, interrupt: Arc::default() }))
+        Ok(Rc::new(Browser {
+            worker: worker.clone(),
+            files,
+            interrupt: Arc::default(),
+            started: worker.time(),
+        }))
     }
 }
 
 impl Host for Browser {
     fn now(&self) -> Duration {
-        Duration::try_from_secs_f64(self.worker.now() / 1000.0).unwrap_or_default()
+        self.worker.time()
+    }
+
+    /// A browser does not tell it, so waiting counts too.
+    fn cpu_time(&self) -> Duration {
+        self.now().saturating_sub(self.started)
     }
 
     /// No other thread can set the interrupt flag here. So it is set when the machine looks at
@@ -98,7 +115,7 @@ impl Host for Browser {
     }
 
     fn inspect(&self, path: &Path) -> io::Result<Entry> {
-        self.files.inspect(path)
+        Ok(Entry { changed: self.started, ..self.files.inspect(path)? })
     }
 
     fn allows(&self, path: &Path, mode: Mode) -> bool {
