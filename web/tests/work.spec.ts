@@ -62,6 +62,19 @@ test('a link carries the program and the query, and runs nothing until asked', a
   await expect(playground.editor).toHaveText('mine.');
 });
 
+test('a reload shows the edit, even if the address still holds the link', async ({ playground, page }) => {
+  await playground.open(link({ name: 'a.pl', program: 'shared.', query: '' }));
+  await expect(playground.editor).toHaveText('shared.');
+  await page.reload();
+  await expect(playground.editor).toHaveText('shared.');
+  // A reload can overtake the change of address.
+  await page.evaluate(() => void (history.replaceState = () => {}));
+  await playground.write('changed.');
+  await page.reload();
+  await expect(playground.editor).toHaveText('changed.');
+  await expect(page).toHaveURL('./');
+});
+
 test('a link of version 1 opens, and a bad one says what is wrong', async ({
   playground,
   page,

@@ -68,9 +68,12 @@ export class Desk {
 
   /** Opens the link in the address, or else what this tab or any other had open last. */
   async start(): Promise<void> {
-    if (await this.openLink()) return;
-    const last = preference('sessionStorage', 'open') ?? preference('localStorage', 'open') ?? '';
-    if (!this.choose(last)) this.openExample(FIRST_EXAMPLE);
+    const own = preference('sessionStorage', 'open') ?? '';
+    // A reload can overtake `forgetLink`, and bring back a link whose program has been edited.
+    const [arrival] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+    if ((arrival?.type === 'reload' && this.choose(own)) || (await this.openLink())) return;
+    if (!this.choose(own) && !this.choose(preference('localStorage', 'open') ?? ''))
+      this.openExample(FIRST_EXAMPLE);
   }
 
   edit(text: string): void {
@@ -192,9 +195,8 @@ export class Desk {
   }
 
   private remember(): void {
-    if (this.entry === 'draft:') return;
     setPreference('sessionStorage', 'open', this.entry);
-    setPreference('localStorage', 'open', this.entry);
+    if (this.entry !== 'draft:') setPreference('localStorage', 'open', this.entry);
   }
 
   private refresh(): void {
@@ -228,7 +230,7 @@ export class Desk {
   }
 }
 
-/** Otherwise a reload would show the link's program again, in place of the one on the screen. */
+/** Otherwise the address would stand for another program than the one on the screen. */
 function forgetLink(): void {
   if (location.hash) history.replaceState(null, '', location.pathname + location.search);
 }
