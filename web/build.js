@@ -7,6 +7,8 @@ import { join } from 'node:path';
 const TARGET = 'wasm32-unknown-unknown';
 /** The default of 1 MB is less than the main thread of a native program has. */
 const STACK_BYTES = 8 << 20;
+/** Optimising for size alone inlines not even an index into a slice, and is three times slower. */
+const INLINE_THRESHOLD = 35;
 const web = import.meta.dirname;
 const isDebug = process.argv.includes('--debug');
 
@@ -77,6 +79,7 @@ function buildInterpreter() {
     ...output,
     '--',
     `-Clink-arg=-zstack-size=${STACK_BYTES}`,
+    `-Cllvm-args=-inline-threshold=${INLINE_THRESHOLD}`,
   ]);
   const targetFolder = JSON.parse(
     run('cargo', ['metadata', '--no-deps', '--format-version=1'], 'pipe'),

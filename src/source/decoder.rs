@@ -37,27 +37,30 @@ mod platform {
 #[cfg(target_family = "wasm")]
 mod platform {
     use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
-    use web_sys::{TextDecodeOptions, TextDecoder, TextDecoderOptions};
+    use wasm_bindgen::prelude::*;
+
+    #[wasm_bindgen(inline_js = "
+        export const start = (name) => new TextDecoder(name, { ignoreBOM: true });
+        export const feed = (decoder, bytes, stream) => decoder.decode(bytes, { stream });
+    ")]
+    extern "C" {
+        fn start(name: &str) -> JsValue;
+        fn feed(decoder: &JsValue, bytes: &[u8], has_more: bool) -> String;
+    }
 
     pub fn likeliest(bytes: &[u8]) -> &'static Encoding {
         if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 }
     }
 
-    pub struct Decoder(TextDecoder);
+    pub struct Decoder(JsValue);
 
     impl Decoder {
         pub fn new(encoding: &'static Encoding) -> Decoder {
-            let options = TextDecoderOptions::new();
-            options.set_ignore_bom(true);
-            let decoder = TextDecoder::new_with_label_and_options(encoding.name(), &options);
-            Decoder(decoder.expect("browsers know the standard's encodings"))
+            Decoder(start(encoding.name()))
         }
 
         pub fn decode(&mut self, bytes: &[u8], is_last: bool) -> String {
-            let options = TextDecodeOptions::new();
-            options.set_stream(!is_last);
-            let text = self.0.decode_with_u8_array_and_options(bytes, &options);
-            text.expect("bad bytes are replaced")
+            feed(&self.0, bytes, !is_last)
         }
     }
 }
