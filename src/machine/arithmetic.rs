@@ -5,7 +5,7 @@ use rand::RngExt;
 
 use super::Machine;
 use crate::compile::Comparison;
-use crate::term::arithmetic::{Binary, Constant, Fault, Unary, power_modulo};
+use crate::term::arithmetic::{Binary, Constant, Fault, MAX_BITS, Unary, power_modulo};
 use crate::term::{Cell, Error, Fallible, Functor, Number, Tag, atoms};
 
 /// How deep the quick path recurses before it leaves a term to the general evaluator.
@@ -15,7 +15,7 @@ const QUICK_DEPTH: u32 = 8;
 const STEPS_BETWEEN_CHECKS: u64 = 1024;
 
 /// An operation on two integers of more bits can take longer than Ctrl-C should wait.
-const HUGE_BITS: usize = 1 << 18;
+const HUGE_BITS: usize = MAX_BITS / 64;
 
 enum Task {
     Evaluate(Cell),
@@ -112,6 +112,9 @@ impl<W> Machine<W> {
             |number: &Number| matches!(number, Number::Big(big) if big.bit_len() > HUGE_BITS);
         let is_long = is_huge(&x) && is_huge(&y);
         let value = self.limits.compute(is_long, move || function.apply(x, y, dialect))?;
+        if is_long || value.as_ref().is_ok_and(is_huge) {
+            self.check_clock()?;
+        }
         value.map_err(|fault| self.error_for(fault, function.name(), 2))
     }
 

@@ -12,7 +12,6 @@ use super::stacks::read_header;
 use crate::host::Host;
 use crate::term::{Cell, Error, Fallible, Stop};
 
-const CALLS_BETWEEN_CHECKS: u32 = 4096;
 /// Code is reclaimed once this many instructions have been installed.
 const MIN_CODE_GROWTH: usize = 1 << 14;
 /// What clean-ups may still take after the time is up.
@@ -20,7 +19,7 @@ const GRACE: Duration = Duration::from_millis(100);
 
 /// The highest that the memory limit can be set. A browser gives 4 GiB in all, and that must also
 /// hold a built-in's working copies, and the holes that growing areas leave.
-pub const MAX_MEMORY: usize = if cfg!(target_family = "wasm") { 512 << 20 } else { usize::MAX };
+pub const MAX_MEMORY: usize = if cfg!(target_family = "wasm") { 256 << 20 } else { usize::MAX };
 
 pub struct Limits {
     /// The most bytes for stacks, heap, clauses and atoms together.
@@ -33,6 +32,7 @@ pub struct Limits {
     pub most_calls: u64,
     /// Set from anywhere to stop the query with [`Stop::Interrupt`].
     pub interrupt: Arc<AtomicBool>,
+    pub calls_between_checks: u32,
     /// Collect after this many calls, however little garbage there is. It tests the collector.
     pub forced_collection: Option<u32>,
     /// The heap size at which to collect.
@@ -59,6 +59,7 @@ impl Limits {
             deadline: None,
             alarm: None,
             interrupt: host.interrupt(),
+            calls_between_checks: 4096,
             forced_collection: forced.and_then(|calls| calls.parse().ok()),
             collect_at: MIN_GROWTH_CELLS,
             collect_atoms_at: MIN_ATOM_GROWTH_BYTES,
@@ -156,7 +157,8 @@ impl<W> Machine<W> {
         // The call is made again, so it must not count twice or stop here again.
         self.limits.calls -= 1;
         let allowed = self.limits.most_calls.saturating_sub(self.inferences());
-        let usual = self.limits.forced_collection.unwrap_or(CALLS_BETWEEN_CHECKS).max(1);
+        let usual =
+            self.limits.forced_collection.unwrap_or(self.limits.calls_between_checks).max(1);
         self.refuel(1 + allowed.clamp(1, usual.into()) as u32);
         if allowed == 0 {
             self.limits.most_calls = u64::MAX;

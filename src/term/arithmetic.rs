@@ -12,8 +12,11 @@ use super::{Atom, Dialect, Number};
 use Number::{Big, Float, Int};
 
 /// The most bits that a result may have: about 5 million digits. On larger numbers,
-/// one operation would take many seconds.
-pub const MAX_BITS: usize = 1 << 24;
+/// one operation would take many seconds. A browser has no second thread to work while the first
+/// waits for Stop, so there every operation must be brief.
+pub const MAX_BITS: usize = if cfg!(target_family = "wasm") { 1 << 18 } else { 1 << 24 };
+/// Likewise for `powm`: the exponent's bits, times the square of the modulus's.
+const MAX_POWM_WORK: f64 = if cfg!(target_family = "wasm") { 4e10 } else { f64::INFINITY };
 
 /// Why a function has no value.
 pub enum Fault {
@@ -291,7 +294,11 @@ pub fn power_modulo([base, exponent, modulus]: [Number; 3]) -> Computed {
         UBig::try_from(integer(&number)?).map_err(|_| Fault::Domain("not_less_than_zero", number))
     };
     let (base, exponent) = (natural(base)?, natural(exponent)?);
-    let ring = ConstDivisor::new(positive(&modulus)?.unsigned_abs());
+    let modulus = positive(&modulus)?.unsigned_abs();
+    if exponent.bit_len() as f64 * (modulus.bit_len() as f64).powi(2) > MAX_POWM_WORK {
+        return Err(Fault::TooLarge);
+    }
+    let ring = ConstDivisor::new(modulus);
     Ok(IBig::from(ring.reduce(base).pow(&exponent).residue()).into())
 }
 

@@ -21,6 +21,11 @@ use crate::world::Machine;
 /// A time limit that only makes the machine watch the stopwatch, and so notice Stop.
 const YEAR: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 
+/// Stop is noticed only at a check of the limits, and one call can be slow, as in a loop that
+/// sorts a long list. So checks come more often than usual, and at every call after a slow stretch.
+const MAX_CALLS_BETWEEN_CHECKS: u32 = 256;
+const SLOW_MILLISECONDS: f64 = 4.0;
+
 #[wasm_bindgen]
 pub struct Prompt {
     machine: Machine,
@@ -92,7 +97,7 @@ impl Prompt {
 
     /// Runs for about so many milliseconds at most, and returns a [`Status`].
     pub fn resume(&mut self, time: f64) -> String {
-        let status = self.run_until(self.worker.now() + time);
+        let status = self.run_for(time);
         self.screen.borrow_mut().pass_on();
         json(&status)
     }
@@ -134,9 +139,12 @@ impl Prompt {
         self.machine.world.streams.reset();
         self.machine.limits.interrupt.store(false, Ordering::Relaxed);
         self.machine.set_time_limit(Some(YEAR));
+        self.machine.limits.calls_between_checks = 1;
     }
 
-    fn run_until(&mut self, deadline: f64) -> Status {
+    fn run_for(&mut self, time: f64) -> Status {
+        let mut now = self.worker.now();
+        let deadline = now + time;
         loop {
             let step = match &mut self.session {
                 Some(Ok(session)) => session.resume(&mut self.machine),
@@ -157,10 +165,23 @@ impl Prompt {
                     }
                 }
                 Step::WantsInput => return Status::Reading(self.screen.borrow().wish.clone()),
-                Step::Paused if self.worker.now() < deadline => {}
-                Step::Paused => return Status::Running,
+                Step::Paused => {
+                    let before = std::mem::replace(&mut now, self.worker.now());
+                    self.pace_checks(now - before > SLOW_MILLISECONDS);
+                    if now >= deadline {
+                        return Status::Running;
+                    }
+                }
                 Step::Ended(outcome) => return self.end(outcome),
             }
+        }
+    }
+
+    fn pace_checks(&mut self, was_slow: bool) {
+        let calls = &mut self.machine.limits.calls_between_checks;
+        *calls = if was_slow { 1 } else { MAX_CALLS_BETWEEN_CHECKS.min(2 * *calls) };
+        if was_slow {
+            self.machine.check_limits_soon();
         }
     }
 

@@ -6,7 +6,7 @@ import type { AddressInfo } from 'node:net';
 import { extname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { type Browser, type Page, expect, test } from '@playwright/test';
-import { Playground } from '../tests/playground';
+import { ENDLESS, Playground } from '../tests/playground';
 
 const ROUNDS = Number(process.env.ROUNDS ?? 3);
 const PROGRAMS = '../benches/programs';
@@ -123,19 +123,12 @@ test('the first answer', async ({ browser }) => {
 
 test('Stop', async ({ page }) => {
   const playground = await new Playground(page).open(address('own'));
-  await playground.write('loop(N) :- M is N + 1, loop(M).');
-  for (const goal of ['loop(0)', 'repeat, writeln(again), fail', 'sleep(100)']) {
+  for (const [kind, goal] of Object.entries(ENDLESS)) {
     await playground.enter(goal);
     await page.waitForTimeout(1000);
     await playground.reaches('running');
-    const milliseconds = await page.evaluate(async () => {
-      const start = performance.now();
-      document.querySelector<HTMLElement>('#stop')?.click();
-      while (!document.querySelector('[data-state=idle]'))
-        await new Promise((later) => setTimeout(later, 2));
-      return performance.now() - start;
-    });
-    console.log(`| Stop during \`${goal}\` | ${milliseconds.toFixed(0)} ms |`);
+    const milliseconds = await playground.stop();
+    console.log(`| Stop in ${kind} | ${milliseconds.toFixed(0)} ms |`);
   }
 });
 

@@ -3,6 +3,19 @@
 import { readFile } from 'node:fs/promises';
 import { type Page, test as base, expect } from '@playwright/test';
 
+export const ENDLESS = {
+  'a loop': 'repeat, fail',
+  'a flood of output': 'repeat, writeln(again), fail',
+  'a flood with no line breaks': 'repeat, write(again), fail',
+  'a sleep': 'sleep(1000)',
+  'a loop that catches everything': 'repeat, catch((repeat, fail), _, true), fail',
+  'a loop of slow built-ins': 'numlist(1, 500000, L), repeat, ground(L), fail',
+  'a loop of slow unifications': 'numlist(1, 500000, A), numlist(1, 500000, B), repeat, A = B, fail',
+  'a loop of the largest powers': 'repeat, _ is 7**93000, fail',
+  'a loop of the largest divisors': 'A is 7**93000, B is 3**165000, repeat, _ is gcd(A, B), fail',
+  'a loop of the longest numerals': 'A is 7**93000, repeat, number_codes(A, T), number_codes(_, T), fail',
+};
+
 export class Playground {
   constructor(readonly page: Page) {}
 
@@ -59,6 +72,17 @@ export class Playground {
     await expect(this.log.locator('.query')).toBeAttached();
     await this.reaches(state);
     return (await this.log.locator('.query ~ *').allTextContents()).join('\n');
+  }
+
+  /** Presses Stop, and returns how many milliseconds the prompt took to come back. */
+  stop() {
+    return this.page.evaluate(async () => {
+      const start = performance.now();
+      document.querySelector<HTMLElement>('#stop')?.click();
+      while (!document.querySelector('[data-state=idle]'))
+        await new Promise((later) => setTimeout(later, 2));
+      return performance.now() - start;
+    });
   }
 
   async download(name: string) {

@@ -1,4 +1,4 @@
-import { expect, test } from './playground';
+import { ENDLESS, expect, test } from './playground';
 
 test('a newcomer scores a stack, steps through answers and plays', async ({ playground }) => {
   expect(await playground.ask('[card(king, hearts),card(4,spades)]')).toContain(
@@ -80,25 +80,25 @@ test('history survives a reload', async ({ playground, page }) => {
   await expect(playground.box).toHaveValue('X = 1.');
 });
 
-const ENDLESS = {
-  'a loop': 'repeat, fail',
-  'a flood of output': 'repeat, writeln(again), fail',
-  'a flood with no line breaks': 'repeat, write(again), fail',
-  'a sleep': 'sleep(1000)',
-  'a loop that catches everything': 'repeat, catch((repeat, fail), _, true), fail',
-};
 for (const [kind, goal] of Object.entries(ENDLESS)) {
   test(`Stop ends ${kind} and keeps the database`, async ({ playground, page }) => {
     await playground.ask('assertz(kept(yes)).');
     await playground.enter(`${goal}.`);
     await page.waitForTimeout(700);
     await playground.reaches('running');
-    await playground.button('Stop').click();
-    await playground.reaches('idle');
+    // Half a second is for the benchmark to show. This allows for a busy computer.
+    expect(await playground.stop()).toBeLessThan(1500);
     await expect(playground.log).toContainText(/interrupted/i);
     expect(await playground.ask('kept(X).')).toBe('X = yes.');
   });
 }
+
+test('arithmetic that Stop could not end is refused', async ({ playground }) => {
+  for (const value of ['7**(10**8)', '7**(10**6)', 'powm(3, 7**9000, 7**9000 + 2)']) {
+    expect(await playground.ask(`X is ${value}.`)).toContain('too many digits');
+  }
+  expect(await playground.ask('X is powm(3, 2**3217 - 2, 2**3217 - 1).')).toBe('X = 1.');
+});
 
 test('a directive that loops can be stopped', async ({ playground }) => {
   await playground.write(':- writeln(started), repeat, fail.');
