@@ -131,11 +131,13 @@ export class Log {
   }
 
   private message(text: string): void {
-    const [, severity, title, rest] = /^\n*(error|warning|note)(:.*)([^]*)/.exec(text) ?? [];
+    const [, severity, title, rest] = /^\n*(error|warning|note)(:.*\n?)([^]*)/.exec(text) ?? [];
     // Anything else is what the program wrote to `user_error`, perhaps a part of a line.
     if (!severity) return this.write(element('span', 'standard-error', text));
     const heading = element('strong', '', element('span', 'severity', severity), title ?? '');
-    this.add(element('pre', `message ${severity}`, heading, rest?.trimEnd() ?? ''), linesIn(text));
+    const lines = (rest ?? '').trimEnd().split(/^/m);
+    const rows = lines.map((line) => element('span', '', line));
+    this.add(element('pre', `message ${severity}`, heading, ...rows), linesIn(text));
   }
 
   private openOutput(): Element | undefined {

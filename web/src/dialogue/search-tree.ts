@@ -47,10 +47,10 @@ class Viewport {
     this.zoom(Math.max(least, scale) / this.scale);
   }
 
-  /** Brings a part to the middle, unless it shows already. */
-  seek(part: Element): void {
+  /** Brings a part to the middle, unless it shows already and `isCentred` is false. */
+  seek(part: Element, isCentred = false): void {
     const [inner, outer] = [part.getBoundingClientRect(), this.root.getBoundingClientRect()];
-    const across = inner.left < outer.left || inner.right > outer.right;
+    const across = isCentred || inner.left < outer.left || inner.right > outer.right;
     const down = inner.top < outer.top || inner.bottom > outer.bottom;
     this.root.scrollBy(
       across ? (inner.left + inner.right - outer.left - outer.right) / 2 : 0,
@@ -135,7 +135,7 @@ export function drawSearchTree(
 
   const fitLegibly = () => {
     viewport.fit(SCALES.legible);
-    if (groups[0]) viewport.seek(groups[0]);
+    if (groups[0]) viewport.seek(groups[0], true);
   };
   const enlarge = button('Enlarge', () => {
     enlarge.textContent = figure.classList.toggle('enlarged') ? 'Shrink' : 'Enlarge';

@@ -29,6 +29,7 @@ export class Editor {
     this.extensions = [
       testMarks,
       lineNumbers(),
+      EditorView.lineWrapping,
       history(),
       language,
       indentUnit.of('    '),
