@@ -4,34 +4,22 @@ import { Log } from './dialogue/log';
 import { Prompt } from './dialogue/prompt';
 import { Session } from './dialogue/session';
 import { find, messageOf, notify, showPane } from './dom';
-import { Editor } from './editor/editor';
-import { select, showFindings } from './editor/findings';
-import { Tester } from './editor/testing';
 import { compiled } from './engine/engine';
-import type { Excerpt } from './engine/types';
 import { Desk } from './work/desk';
 import { share } from './work/sharing';
 
 const desk = new Desk();
 const sources = () => desk.program.sources;
-const log = new Log(find('#log'), reveal);
+const log = new Log(find('#log'), (source) => void editor.then((ready) => ready.reveal(source)));
 const session = new Session(log);
 const prompt = new Prompt(session, sources);
-const editor = new Editor(find('#editor'), sources, (text) => {
-  desk.edit(text);
-  tester.forget();
-});
-const tester = new Tester(editor.view, sources);
-
-function reveal({ file, from, to, text }: Excerpt): void {
-  if (editor.view.state.sliceDoc(from, to) === text) select(editor.view, from, to);
-  else notify(`That clause is no longer there, or ${file} is not the program on the screen.`);
-}
+// CodeMirror is nine tenths of the script, so the prompt and the interpreter do not wait for it.
+const editor = import('./editor/editor').then(
+  ({ Editor }) => new Editor(find('#editor'), sources, (text) => desk.edit(text)),
+);
 
 desk.onOpen = (program, { title, about, queries, typed }) => {
-  editor.open(program.text);
-  tester.forget();
-  showFindings('#problems');
+  void editor.then((ready) => ready.open(program.text));
   session.restart();
   log.clear();
   log.welcome(title, about);
@@ -54,7 +42,7 @@ for (const tab of document.querySelectorAll<HTMLElement>('#panes button')) {
 addEventListener('keydown', (event) => {
   if (!event.ctrlKey && !event.metaKey) return;
   if (event.key === 's') desk.save();
-  else if (event.key === 'Enter' && editor.view.hasFocus) {
+  else if (event.key === 'Enter' && document.activeElement?.matches('.cm-content')) {
     showPane('prompt');
     prompt.run(prompt.query);
   } else return;
@@ -76,7 +64,7 @@ addEventListener(
   { capture: true },
 );
 
-compiled.catch((error: unknown) =>
-  notify(`The interpreter could not be loaded: ${messageOf(error)}. Try reloading the page.`),
+Promise.all([compiled, editor]).catch((error: unknown) =>
+  notify(`A part of the page could not be loaded: ${messageOf(error)}. Try reloading the page.`),
 );
 void desk.start().then(() => prompt.focus());

@@ -10,10 +10,12 @@ export const ENDLESS = {
   'a sleep': 'sleep(1000)',
   'a loop that catches everything': 'repeat, catch((repeat, fail), _, true), fail',
   'a loop of slow built-ins': 'numlist(1, 500000, L), repeat, ground(L), fail',
-  'a loop of slow unifications': 'numlist(1, 500000, A), numlist(1, 500000, B), repeat, A = B, fail',
+  'a loop of slow unifications':
+    'numlist(1, 500000, A), numlist(1, 500000, B), repeat, A = B, fail',
   'a loop of the largest powers': 'repeat, _ is 7**93000, fail',
   'a loop of the largest divisors': 'A is 7**93000, B is 3**165000, repeat, _ is gcd(A, B), fail',
-  'a loop of the longest numerals': 'A is 7**93000, repeat, number_codes(A, T), number_codes(_, T), fail',
+  'a loop of the longest numerals':
+    'A is 7**93000, repeat, number_codes(A, T), number_codes(_, T), fail',
 };
 
 export class Playground {

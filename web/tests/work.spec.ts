@@ -62,7 +62,10 @@ test('a link carries the program and the query, and runs nothing until asked', a
   await expect(playground.editor).toHaveText('mine.');
 });
 
-test('a reload shows the edit, even if the address still holds the link', async ({ playground, page }) => {
+test('a reload shows the edit, even if the address still holds the link', async ({
+  playground,
+  page,
+}) => {
   await playground.open(link({ name: 'a.pl', program: 'shared.', query: '' }));
   await expect(playground.editor).toHaveText('shared.');
   await page.reload();

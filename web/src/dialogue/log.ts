@@ -1,8 +1,8 @@
 // The queries so far, and all that came of them.
 
 import { element } from '../dom';
-import { highlighted } from '../editor/language';
 import type { Excerpt, Shown } from '../engine/types';
+import { highlighted } from '../tokens';
 import { drawOutline } from './outline';
 import { drawSearchTree } from './search-tree';
 

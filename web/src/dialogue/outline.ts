@@ -1,8 +1,8 @@
 // What `why/1` found, as a tree that folds.
 
 import { button, element } from '../dom';
-import { highlighted } from '../editor/language';
 import type { Excerpt, OutlineLine } from '../engine/types';
+import { highlighted } from '../tokens';
 
 export function drawOutline(lines: OutlineLine[], reveal: (source: Excerpt) => void): HTMLElement {
   const root = element('div', 'outline');

@@ -1,8 +1,8 @@
 // A search tree, to pan, zoom, step through and save.
 
 import { button, download, element } from '../dom';
-import { highlighted } from '../editor/language';
 import type { Excerpt, SearchTree } from '../engine/types';
+import { highlighted } from '../tokens';
 
 const ZOOM_STEP = 1.25;
 const SCALES = { least: 0.05, legible: 0.7, most: 3 };

@@ -108,8 +108,7 @@ export class Session {
     }
     const engine = this.engine;
     this.loaded = '';
-    await engine.call('load', sources);
-    const { ending } = await this.drive(engine);
+    const [, { ending }] = await Promise.all([engine.call('load', sources), this.drive(engine)]);
     await engine.call('lastWord');
     if (ending === 'stopped')
       this.restart('The program did not finish loading, so the query was not run.');

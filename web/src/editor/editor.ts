@@ -15,14 +15,17 @@ import {
   lineNumbers,
   placeholder,
 } from '@codemirror/view';
-import type { Sources } from '../engine/types';
+import { notify } from '../dom';
+import type { Excerpt, Sources } from '../engine/types';
+import { select, showFindings } from './findings';
 import { help } from './help';
 import { language } from './language';
 import { problems } from './problems';
-import { testMarks } from './testing';
+import { Tester, testMarks } from './testing';
 
 export class Editor {
-  readonly view: EditorView;
+  private readonly view: EditorView;
+  private readonly tester: Tester;
   private readonly extensions: Extension;
 
   constructor(parent: HTMLElement, sources: () => Sources, onEdit: (text: string) => void) {
@@ -54,15 +57,25 @@ export class Editor {
       ]),
       EditorView.contentAttributes.of({ 'aria-label': 'Program' }),
       EditorView.updateListener.of((update) => {
-        if (update.docChanged) onEdit(update.state.doc.toString());
+        if (!update.docChanged) return;
+        onEdit(update.state.doc.toString());
+        this.tester.forget();
       }),
     ];
     this.view = new EditorView({ parent });
+    this.tester = new Tester(this.view, sources);
   }
 
   /** Undo does not reach back into the program before. */
   open(text: string): void {
     this.view.setState(EditorState.create({ doc: text, extensions: this.extensions }));
     this.view.dispatch({ effects: EditorView.scrollIntoView(0) });
+    this.tester.forget();
+    showFindings('#problems');
+  }
+
+  reveal({ file, from, to, text }: Excerpt): void {
+    if (this.view.state.sliceDoc(from, to) === text) select(this.view, from, to);
+    else notify(`That clause is no longer there, or ${file} is not the program on the screen.`);
   }
 }

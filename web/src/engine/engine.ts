@@ -6,10 +6,11 @@ import type { Calls, Request, Response } from './worker';
 // Inlined, so that starting another worker needs no network.
 import EngineWorker from './worker?worker&inline';
 
-/** Streaming would need the host to know WebAssembly's media type. */
 export const compiled: Promise<WebAssembly.Module> = fetch(address).then(async (response) => {
   if (!response.ok) throw new Error(`the server answered ${response.status} for ${address}`);
-  return WebAssembly.compile(await response.arrayBuffer());
+  // Compiling as it arrives needs a media type that not every host knows.
+  const headers = { 'content-type': 'application/wasm' };
+  return WebAssembly.compileStreaming(new Response(response.body, { headers }));
 });
 
 /** What a call is rejected with when its engine was closed on purpose. */
@@ -22,12 +23,13 @@ export class Engine {
     number,
     { resolve(result: unknown): void; reject(error: Error): void }
   >();
-  private readonly started = compiled.then((module) => this.send('start', [module]));
   private calls = 0;
   private failure?: Error;
 
   constructor(show?: (shown: Shown[]) => void) {
-    this.started.catch(() => this.worker.terminate());
+    compiled
+      .then((module) => this.send('start', [module]))
+      .catch((error: Error) => this.close(error));
     this.worker.onerror = (event) =>
       this.close(new Error(event.message || 'its worker could not start'));
     this.worker.onmessage = ({ data }: MessageEvent<Response>) => {
@@ -48,7 +50,8 @@ export class Engine {
     name: Name,
     ...values: Parameters<Calls[Name]>
   ): Promise<ReturnType<Calls[Name]>> {
-    await this.started;
+    // Messages keep their order, so this need not wait for the reply to `start`.
+    await compiled;
     return (await this.send(name, values)) as ReturnType<Calls[Name]>;
   }
 

@@ -5,7 +5,7 @@ import { Services } from './services';
 import type { Lookup, Problem, Shown, Sources, Status, TestResult } from './types';
 
 /** How long a query runs before the page gets a say. */
-const SLICE_MS = 40;
+const SLICE_MS = 80;
 
 export type Request = { id: number; name: keyof Calls; values: unknown[] };
 export type Response =

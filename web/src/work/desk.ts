@@ -135,7 +135,7 @@ export class Desk {
     forgetLink();
     this.open(Program.draft('program.pl', ''));
     showPane('program');
-    find('.cm-content').focus();
+    document.querySelector<HTMLElement>('.cm-content')?.focus();
   }
 
   /** Tells whether the address held a link that could be read. */
