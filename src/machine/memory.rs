@@ -164,6 +164,7 @@ impl<W> Machine<W> {
     /// Gives memory back to the system after an overflow has been unwound.
     pub(super) fn release_memory(&mut self) {
         self.limits.lasting_at_overflow = self.lasting_memory();
+        self.limits.collect_atoms_at = 0;
         self.drop_finished_searches();
         self.stacks.cells.truncate(self.stack_top());
         self.stacks.cells.shrink_to_fit();
