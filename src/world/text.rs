@@ -93,7 +93,9 @@ impl Machine {
             TextAs::Atom if text.len() == 1 => {
                 return Ok(Cell::atom(Atom::from_char(text.as_bytes()[0].into())));
             }
-            TextAs::Codes | TextAs::Chars => self.reserve(text.len() * 2 * size_of::<Cell>())?,
+            TextAs::Codes | TextAs::Chars => {
+                self.reserve(text.len().saturating_mul(2 * size_of::<Cell>()))?
+            }
             TextAs::String => self.reserve(text.len())?,
             TextAs::Atom if text == "[]" => {}
             TextAs::Atom => {

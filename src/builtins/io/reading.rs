@@ -4,6 +4,7 @@ use super::characters::typed_stream;
 use super::options::{Setting, settings};
 use super::properties::position_term;
 use crate::load::with_operators_of;
+use crate::machine::MAX_MEMORY;
 use crate::streams::{Direction, Position, StreamId};
 use crate::syntax::{self, Ending, Read, SyntaxError, TextAs, Tree};
 use crate::term::{Atom, Cell, Error, Fallible, atoms};
@@ -66,13 +67,17 @@ impl Wishes {
         Ok(wishes)
     }
 
-    fn parse(&self, machine: &mut Machine, text: &str, ending: Ending) -> Option<Read> {
+    fn parse(&self, machine: &mut Machine, text: &str, ending: Ending) -> Fallible<Option<Read>> {
+        // Tokens and trees take many times the room of their text.
+        if text.len() > MAX_MEMORY / 32 {
+            return Err(Error::Resource("memory"));
+        }
         let flag = std::mem::replace(&mut machine.world.syntax.double_quotes, self.double_quotes);
         let read = with_operators_of(machine, self.module, |machine| {
             syntax::read_term(text, 0, &machine.world.syntax, ending)
         });
         machine.world.syntax.double_quotes = flag;
-        read
+        Ok(read)
     }
 
     /// Unifies the term and the options that ask about it. No tree means the end of the file.
@@ -133,7 +138,7 @@ fn read_term(
     loop {
         let mut position = *machine.world.streams.position(id);
         let text = machine.take_clause_text(id)?;
-        let Some(read) = wishes.parse(machine, &text, Ending::FullStop) else {
+        let Some(read) = wishes.parse(machine, &text, Ending::FullStop)? else {
             machine.pass_end(id)?;
             return Ok(wishes.grant(machine, None, term, position));
         };
@@ -164,7 +169,7 @@ fn read_from_text(machine: &mut Machine, &[text, term, options, ..]: &Arguments)
     let is_atom = text == Cell::NIL && machine.heap.dialect.has_empty_list_as_atom();
     let text = if is_atom { "[]".into() } else { machine.text(text)? };
     let wishes = Wishes::read(machine, options)?;
-    match wishes.parse(machine, &text, Ending::Optional).map(|read| read.result).transpose() {
+    match wishes.parse(machine, &text, Ending::Optional)?.map(|read| read.result).transpose() {
         Ok(tree) => Ok(wishes.grant(machine, tree, term, Position::default())),
         Err(error) => {
             let before = text.get(..error.span.start).unwrap_or(&text).chars().count();

@@ -74,10 +74,15 @@ fn unify_parts<'a>(
     parts: impl IntoIterator<Item = &'a str>,
     kind: TextAs,
 ) -> Fallible<bool> {
-    let parts = parts.into_iter().map(|part| machine.new_text(part, kind));
-    let parts: Vec<Cell> = parts.collect::<Fallible<_>>()?;
-    let parts = machine.heap.list(parts);
-    machine.unify(list, parts)
+    let mut built = Vec::new();
+    for part in parts {
+        if built.len() > UNCHECKED_BYTES {
+            machine.reserve(built.len() * 3 * size_of::<Cell>())?;
+        }
+        built.push(machine.new_text(part, kind)?);
+    }
+    let built = machine.heap.list(built);
+    machine.unify(list, built)
 }
 
 /// A separator that is also padding takes the padding after it along, so a run of spaces
@@ -92,14 +97,17 @@ fn split_string(
     };
     let (text, separators, padding) = (read(text)?, read(separators)?, read(padding)?);
     let is_padding = |character| padding.contains(character);
-    let mut parts = Vec::new();
-    let mut rest = text.trim_matches(is_padding);
-    while let Some((part, after)) = rest.split_once(|character| separators.contains(character)) {
-        parts.push(part.trim_matches(is_padding));
+    let mut unread = Some(text.trim_matches(is_padding));
+    let parts = std::iter::from_fn(|| {
+        let rest = unread.take()?;
+        let Some((part, after)) = rest.split_once(|character| separators.contains(character))
+        else {
+            return Some(rest.trim_start_matches(is_padding));
+        };
         let is_both = rest[part.len()..].starts_with(is_padding);
-        rest = if is_both { after.trim_start_matches(is_padding) } else { after };
-    }
-    parts.push(rest.trim_start_matches(is_padding));
+        unread = Some(if is_both { after.trim_start_matches(is_padding) } else { after });
+        Some(part.trim_matches(is_padding))
+    });
     unify_parts(machine, strings, parts, TextAs::String)
 }
 

@@ -18,9 +18,10 @@ fn pieces(machine: &mut Machine, &[pattern, text, which, list, ..]: &Arguments) 
     })?;
     let text = machine.text(text)?;
     let most = if which == Cell::named("all") { usize::MAX } else { 1 };
-    let (mut pieces, mut done) = (Vec::new(), 0);
+    let (mut pieces, mut done, top) = (Vec::new(), 0, machine.heap.top());
     for captures in regex.captures_iter(&text).take(most) {
         machine.check_clock()?;
+        machine.reserve((machine.heap.top() - top) * size_of::<Cell>())?;
         let whole = captures.get(0).map_or(done..done, |whole| whole.range());
         pieces.push(machine.new_text(&text[done..whole.start], TextAs::String)?);
         let mut groups = Vec::new();
