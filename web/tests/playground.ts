@@ -64,7 +64,7 @@ export class Playground {
   }
 
   async reaches(state: string) {
-    await expect(this.page.locator('#prompt')).toHaveAttribute('data-state', state);
+    await expect(this.page.locator('#prompt')).toHaveAttribute('data-state', state, { timeout: 0 });
   }
 
   /** Runs a query until it is in a state, and returns all that it has shown. */

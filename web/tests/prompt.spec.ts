@@ -111,16 +111,65 @@ test('a directive that loops can be stopped', async ({ playground }) => {
 });
 
 test('running out of memory is an error like any other', async ({ playground }) => {
-  await playground.write('grow(N, [N|L]) :- M is N + 1, grow(M, L), true(L).\ntrue(_).');
+  test.slow();
+  await playground.write(`grow(N, [N|L]) :- M is N + 1, grow(M, L), true(L).
+true(_).
+many(Code, Text) :- format(string(Text), "~*c", [60000000, Code]).
+double(Atom) :- atom_concat(Atom, Atom, Longer), double(Longer).`);
   await playground.ask('assertz(kept(yes)).');
   for (const query of [
     'grow(0, _).',
     'length(L, 2000000000).',
     'findall(X, between(1, inf, X), L).',
+    'set_prolog_flag(stack_limit, 8000000000), grow(0, _).',
+    'tab(2**32 + 1).',
+    'format("~*c", [4294967297, 0\'x]).',
+    'compound_name_arity(_, f, 4294967297).',
+    'nth0(4294967296, _, x).',
+    'many(0\'a, Text), split_string(Text, "a", "", _).',
+    "many(0'a, Text), re_split(a, Text, _).",
+    "many(0'(, Text), term_string(_, Text).",
+    'double(a).',
   ]) {
-    expect(await playground.ask(query)).toMatch(/^error: .*memory/);
+    expect(await playground.ask(query), query).toMatch(/^error: out of memory/);
   }
-  expect(await playground.ask('kept(X).')).toBe('X = yes.');
+  expect(await playground.ask('\\+ \\+ length(_, 10000000), kept(X).')).toBe('X = yes.');
+});
+
+test('integers above 32 bits keep their value', async ({ playground }) => {
+  for (const [query, answer] of [
+    ['write_term(f(g(h)), [max_depth(4294967297)])', 'f(g(h))\ntrue.'],
+    ['nth_integer_root_and_remainder(4294967297, -100, R, _)', 'R = -1.'],
+    ['sub_atom(hello, 4294967297, 1, _, _)', 'false.'],
+    ['sub_atom(hello, 2147483648, 2147483649, _, _)', 'false.'],
+    ['findall(X, (L = [a,b,c|L], nth0(4294967296, L, X)), Xs)', 'Xs = [b].'],
+  ] as const) {
+    expect(await playground.ask(query)).toBe(answer);
+  }
+  const seek = "open('tarologic.pl', read, S), seek(S, 4294967297, bof, Place)";
+  expect(await playground.ask(seek)).toContain('Place = 4294967297');
+});
+
+test('files and the processor’s time start with the session', async ({ playground }) => {
+  const query = "\\+ \\+ (time_file('tarologic.pl', T), get_time(Now), Now - T < 99, cputime < 99)";
+  expect(await playground.ask(query)).toBe('true.');
+});
+
+test('deep terms do not overflow the browser’s stack', async ({ playground }) => {
+  await playground.write(`sum(0, 0) :- !.
+sum(N, T + 1) :- M is N - 1, sum(M, T).
+deep(N, X) :-
+    sum(N, T), copy_term(T, U), term_string(U, S), term_string(V, S), T == V,
+    assertz((value(N, Y) :- Y is V)), forall(between(1, 3, _), value(N, _)), value(N, X).`);
+  // The first is nearly the deepest that is compiled.
+  expect(await playground.ask('deep(290, X), deep(200000, Y), !.')).toBe('X = 290,\nY = 200000.');
+});
+
+test('a program reads back the files that it writes', async ({ playground }) => {
+  await playground.write(`again(Encoding, Text) :-
+    open(file, write, Out, [encoding(Encoding)]), write(Out, 'é€😀'), close(Out),
+    open(file, read, In, [encoding(Encoding)]), read_string(In, _, Text), close(In).`);
+  expect(await playground.ask('again(utf8, A), again(utf16be, A).')).toBe('A = "é€😀".');
 });
 
 test('halt starts afresh', async ({ playground }) => {
