@@ -8,11 +8,11 @@ use std::time::Duration;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use super::browser::{Browser, SETTINGS, Worker};
+use super::browser::{Browser, Worker};
 use super::json;
 use super::screen::{Screen, Shown, Wish};
 use crate::session::input::skip_rest_of_line;
-use crate::session::{self, Outcome, Session, Step, without_prompt};
+use crate::session::{self, Outcome, Session, Settings, Step, without_prompt};
 use crate::streams::{Extent, Scanner};
 use crate::syntax::{Lexer, TokenKind};
 use crate::term::{Dialect, Stop};
@@ -20,6 +20,11 @@ use crate::world::Machine;
 
 /// A time limit that only makes the machine watch the stopwatch, and so notice Stop.
 const YEAR: Duration = Duration::from_secs(365 * 24 * 60 * 60);
+
+/// Stop is noticed only at a check of the limits, and one call can be slow, as in a loop that
+/// sorts a long list. So checks come more often than usual, and at every call after a slow stretch.
+const MAX_CALLS_BETWEEN_CHECKS: u32 = 256;
+const SLOW_MILLISECONDS: f64 = 4.0;
 
 #[wasm_bindgen]
 pub struct Prompt {
@@ -61,7 +66,8 @@ impl Prompt {
     #[wasm_bindgen(constructor)]
     pub fn new(worker: Worker, files: &str) -> Result<Prompt, JsError> {
         let screen = Rc::new(RefCell::new(Screen::new(worker.clone())));
-        let mut machine = SETTINGS.machine(Browser::new(&worker, files)?, screen.clone());
+        let mut machine =
+            Settings::default().machine(Browser::new(&worker, files)?, screen.clone());
         machine.world.debugger.pictures = Some(Vec::new());
         Ok(Prompt { machine, worker, screen, session: None, query: None, answers: 0 })
     }
@@ -91,7 +97,7 @@ impl Prompt {
 
     /// Runs for about so many milliseconds at most, and returns a [`Status`].
     pub fn resume(&mut self, time: f64) -> String {
-        let status = self.run_until(self.worker.now() + time);
+        let status = self.run_for(time);
         self.screen.borrow_mut().pass_on();
         json(&status)
     }
@@ -133,9 +139,12 @@ impl Prompt {
         self.machine.world.streams.reset();
         self.machine.limits.interrupt.store(false, Ordering::Relaxed);
         self.machine.set_time_limit(Some(YEAR));
+        self.machine.limits.calls_between_checks = 1;
     }
 
-    fn run_until(&mut self, deadline: f64) -> Status {
+    fn run_for(&mut self, time: f64) -> Status {
+        let mut now = self.worker.now();
+        let deadline = now + time;
         loop {
             let step = match &mut self.session {
                 Some(Ok(session)) => session.resume(&mut self.machine),
@@ -156,10 +165,23 @@ impl Prompt {
                     }
                 }
                 Step::WantsInput => return Status::Reading(self.screen.borrow().wish.clone()),
-                Step::Paused if self.worker.now() < deadline => {}
-                Step::Paused => return Status::Running,
+                Step::Paused => {
+                    let before = std::mem::replace(&mut now, self.worker.now());
+                    self.pace_checks(now - before > SLOW_MILLISECONDS);
+                    if now >= deadline {
+                        return Status::Running;
+                    }
+                }
                 Step::Ended(outcome) => return self.end(outcome),
             }
+        }
+    }
+
+    fn pace_checks(&mut self, was_slow: bool) {
+        let calls = &mut self.machine.limits.calls_between_checks;
+        *calls = if was_slow { 1 } else { MAX_CALLS_BETWEEN_CHECKS.min(2 * *calls) };
+        if was_slow {
+            self.machine.check_limits_soon();
         }
     }
 
