@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::sync::mpsc::Sender;
 
-use lsp_server::{ErrorCode, RequestId};
+use lsp_server::{ErrorCode, RequestId, ResponseError};
 use lsp_types::{
     CodeLens, Command, Diagnostic, DiagnosticSeverity, ExecuteCommandParams, MessageType,
     NumberOrString, Position, Range, Url,
@@ -12,7 +12,7 @@ use lsp_types::{
 use serde_json::{Value, json};
 
 use super::program::Page;
-use super::worker::{Job, Report, delegate};
+use super::worker::{Job, Worker};
 use super::workspace::{View, Workspace};
 use super::{Event, Reply, error, transport};
 use crate::source::line_around;
@@ -23,30 +23,33 @@ use crate::transcript::{FileKind, Finding, Grade, Transcript};
 /// Its arguments are a document, and then a line from 0 unless all are to run.
 pub const RUN: &str = "tarologic.run";
 
-/// A run that has ended.
-pub struct Run {
-    pub request: RequestId,
+struct Run {
+    worker: Worker,
     uri: Url,
-    /// What [`Results::edits`] was when it began.
-    edits: u64,
     /// The place of each example and test that was asked for, by its line from 1.
     ranges: BTreeMap<usize, Range>,
-    report: io::Result<Report>,
 }
 
-/// What came of the runs since the last edit.
+/// The runs since the last edit.
 #[derive(Default)]
 pub struct Results {
+    running: BTreeMap<RequestId, Run>,
     /// By document, and then by line from 1.
     found: BTreeMap<Url, BTreeMap<usize, (Grade, Diagnostic)>>,
-    edits: u64,
 }
 
 impl Results {
     /// Any edit can change any result.
     pub fn clear(&mut self) {
-        self.found.clear();
-        self.edits += 1;
+        if !self.running.is_empty() {
+            let message = "The program changed while it ran. Run it again.";
+            transport::show(MessageType::INFO, message.into());
+        }
+        *self = Results::default();
+    }
+
+    pub fn cancel(&mut self, request: &RequestId) {
+        self.running.remove(request);
     }
 
     pub fn diagnostics(&self) -> impl Iterator<Item = (&Url, &Diagnostic)> {
@@ -56,17 +59,9 @@ impl Results {
     }
 
     /// Keeps a run's results, and returns them as the reply to its request.
-    pub fn record(&mut self, run: Run) -> Reply<Value> {
-        let failure =
-            |cause| error(ErrorCode::RequestFailed, format!("cannot run the program: {cause}"));
-        let report = run.report.map_err(failure)?;
-        if run.edits != self.edits {
-            transport::show(
-                MessageType::INFO,
-                "The program changed while it ran. Run it again.".into(),
-            );
-            return Ok(Value::Null);
-        }
+    pub fn record(&mut self, request: &RequestId, output: &[u8]) -> Reply<Value> {
+        let run = self.running.remove(request).ok_or_else(cancelled)?;
+        let report = run.worker.report(output, run.ranges.keys().copied()).map_err(cannot_run)?;
         let (lines, mut reply) = (self.found.entry(run.uri).or_default(), Vec::new());
         for (line, range) in run.ranges {
             // One line can hold several tests, and the worst result stands for them.
@@ -82,6 +77,14 @@ impl Results {
         }
         transport::result(reply)
     }
+}
+
+pub fn cancelled() -> ResponseError {
+    error(ErrorCode::RequestCanceled, "the run was stopped")
+}
+
+fn cannot_run(cause: io::Error) -> ResponseError {
+    error(ErrorCode::RequestFailed, format!("cannot run the program: {cause}"))
 }
 
 fn describe(finding: &Finding, range: Range, load_errors: &str) -> Diagnostic {
@@ -159,7 +162,7 @@ pub fn lenses(workspace: &mut Workspace, results: &Results, uri: &Url) -> Option
 /// Starts a run. Its request is answered when it ends, and the server goes on meanwhile.
 pub fn start(
     workspace: &mut Workspace,
-    results: &Results,
+    results: &mut Results,
     request: RequestId,
     asked: ExecuteCommandParams,
     events: Sender<Event>,
@@ -194,9 +197,8 @@ pub fn start(
         examples,
         tests,
     };
-    let edits = results.edits;
-    std::thread::spawn(move || {
-        _ = events.send(Event::Ran(Run { request, uri, edits, ranges, report: delegate(&job) }));
-    });
+    let id = request.clone();
+    let worker = Worker::start(&job, move |output| _ = events.send(Event::Ran(id, output)));
+    results.running.insert(request, Run { worker: worker.map_err(cannot_run)?, uri, ranges });
     Ok(())
 }

@@ -20,7 +20,7 @@ mod workspace;
 use std::io;
 use std::sync::mpsc;
 
-use lsp_server::{ErrorCode, Message, Request, ResponseError};
+use lsp_server::{ErrorCode, Message, Request, RequestId, ResponseError};
 use lsp_types::notification::{Exit, Notification};
 use lsp_types::request::{ExecuteCommand, Initialize, Request as _, Shutdown};
 use serde_json::Value;
@@ -41,7 +41,8 @@ enum Event {
     Message(Message),
     /// What is wrong with a message that could not be read.
     Malformed(io::Error),
-    Ran(lenses::Run),
+    /// A request's worker has ended, with this output.
+    Ran(RequestId, Vec<u8>),
     InputEnded,
 }
 
@@ -82,13 +83,12 @@ pub fn serve(options: Options) -> io::Result<bool> {
                 };
                 reply.map_or(Ok(()), |reply| transport::reply(id, reply))?;
             }
-            Event::Ran(run) => {
-                let id = Some(run.request.clone());
+            Event::Ran(request, output) => {
                 let reply = match &mut stage {
-                    Stage::Serving(server) => server.end_run(run)?,
-                    _ => Ok(Value::Null),
+                    Stage::Serving(server) => server.end_run(&request, &output)?,
+                    _ => Err(lenses::cancelled()),
                 };
-                transport::reply(id, reply)?;
+                transport::reply(Some(request), reply)?;
             }
             Event::Message(Message::Notification(news)) if news.method == Exit::METHOD => break,
             Event::Message(Message::Notification(news)) => {

@@ -3,10 +3,10 @@
 use std::io;
 use std::sync::mpsc::Sender;
 
-use lsp_server::ErrorCode;
+use lsp_server::{ErrorCode, RequestId};
 use lsp_types::notification::{
-    DidChangeTextDocument, DidChangeWatchedFiles, DidChangeWorkspaceFolders, DidCloseTextDocument,
-    DidOpenTextDocument, DidSaveTextDocument, LogMessage, Notification,
+    Cancel, DidChangeTextDocument, DidChangeWatchedFiles, DidChangeWorkspaceFolders,
+    DidCloseTextDocument, DidOpenTextDocument, DidSaveTextDocument, LogMessage, Notification,
 };
 use lsp_types::request::{
     CodeActionRequest, CodeLensRequest, Completion, DocumentHighlightRequest,
@@ -20,7 +20,7 @@ use lsp_types::{
 };
 use serde_json::{Value, json};
 
-use super::lenses::{self, Results, Run};
+use super::lenses::{self, Results};
 use super::positions::Encoding;
 use super::problems::{self, Publisher};
 use super::transport::{self, parameters};
@@ -114,12 +114,12 @@ impl Server {
 
     pub fn start_run(&mut self, request: lsp_server::Request, events: Sender<Event>) -> Reply<()> {
         let asked = parameters(request.params)?;
-        lenses::start(&mut self.workspace, &self.results, request.id, asked, events)
+        lenses::start(&mut self.workspace, &mut self.results, request.id, asked, events)
     }
 
     /// Shows the results of a run, and returns the reply to its request.
-    pub fn end_run(&mut self, run: Run) -> io::Result<Reply<Value>> {
-        let reply = self.results.record(run);
+    pub fn end_run(&mut self, request: &RequestId, output: &[u8]) -> io::Result<Reply<Value>> {
+        let reply = self.results.record(request, output);
         self.publisher.is_stale = true;
         self.publish()?;
         if let Some(count) = &mut self.refreshes {
@@ -170,6 +170,7 @@ impl Server {
                     .map(|folders| folders.into_iter().map(|folder| folder.uri));
                 self.workspace.change_folders(added, removed);
             }
+            Cancel::METHOD => self.results.cancel(&parameters(given["id"].clone())?),
             _ => return Ok(()),
         }
         self.publisher.is_stale = true;

@@ -1,9 +1,9 @@
 //! The process that runs examples and tests for a code lens, in `mark`'s sandbox and under its limits.
 //! A job arrives on standard input, and a report leaves on standard output.
 
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
@@ -42,23 +42,48 @@ pub struct Report {
     pub load_errors: String,
 }
 
-/// Has a worker do a job, and waits for it.
-pub fn delegate(job: &Job) -> io::Result<Report> {
-    let input = serde_json::to_vec(job)?;
-    let mut command = Command::new(std::env::current_exe()?);
-    command.arg(WORKER).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-    let mut child = command.spawn()?;
-    // If this fails the worker has died, which its status tells.
-    _ = child.stdin.take().map(|mut pipe| pipe.write_all(&input));
-    let output = child.wait_with_output()?;
-    let (grade, reason) = match output.status.code() {
-        Some(0) => return Ok(serde_json::from_slice(&output.stdout)?),
-        Some(OUT_OF_TIME) => (Grade::TimedOut, TOO_SLOW),
-        _ => (Grade::Failed, "the program ends the interpreter"),
-    };
-    let lines = job.examples.iter().chain(&job.tests);
-    let findings = lines.map(|&line| (line, Finding::plain(grade, line, reason))).collect();
-    Ok(Report { findings, ..Report::default() })
+/// A process that is doing a job. Dropping it ends the process.
+pub struct Worker(Child);
+
+impl Worker {
+    /// When the process ends, `on_end` is given its output, on another thread.
+    pub fn start(job: &Job, on_end: impl FnOnce(Vec<u8>) + Send + 'static) -> io::Result<Worker> {
+        let input = serde_json::to_vec(job)?;
+        let mut command = Command::new(std::env::current_exe()?);
+        command.arg(WORKER).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut child = command.spawn()?;
+        let (to_child, from_child) = (child.stdin.take(), child.stdout.take());
+        std::thread::spawn(move || {
+            let mut output = Vec::new();
+            // If these fail the worker has died, which its status tells.
+            _ = to_child.map(|mut pipe| pipe.write_all(&input));
+            _ = from_child.map(|mut pipe| pipe.read_to_end(&mut output));
+            on_end(output);
+        });
+        Ok(Worker(child))
+    }
+
+    /// What came of the examples and tests on these lines.
+    pub fn report(
+        mut self,
+        output: &[u8],
+        lines: impl Iterator<Item = usize>,
+    ) -> io::Result<Report> {
+        let (grade, reason) = match self.0.wait()?.code() {
+            Some(0) => return Ok(serde_json::from_slice(output)?),
+            Some(OUT_OF_TIME) => (Grade::TimedOut, TOO_SLOW),
+            _ => (Grade::Failed, "the program ends the interpreter"),
+        };
+        let findings = lines.map(|line| (line, Finding::plain(grade, line, reason))).collect();
+        Ok(Report { findings, ..Report::default() })
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
 }
 
 pub fn work() -> io::Result<()> {

@@ -96,3 +96,24 @@ fn a_run_has_a_time_limit_and_needs_something_to_run() {
         assert_eq!(client.request("workspace/executeCommand", params)["error"]["code"], -32602);
     }
 }
+
+#[test]
+fn a_run_is_stopped_by_cancelling_by_an_edit_and_by_a_shutdown() {
+    // Left alone, it would outlast the client's patience.
+    let text = "% ?- repeat, fail.\n% false.\n".repeat(100);
+    let stops: [fn(&mut Client); 3] = [
+        |client| client.notify("$/cancelRequest", json!({"id": "run"})),
+        |client| client.change("a.pl", "p.\n"),
+        |client| _ = client.ask("shutdown", Value::Null),
+    ];
+    for stop in stops {
+        let mut client = Client::editing(&text);
+        let all = lenses(&mut client, "a.pl")[1]["command"].clone();
+        let request = json!({"id": "run", "method": "workspace/executeCommand", "params": all});
+        client.send(request.to_string());
+        stop(&mut client);
+        let reply = client.reply();
+        assert_eq!((&reply["id"], &reply["error"]["code"]), (&json!("run"), &json!(-32800)));
+        assert!(client.diagnostics("a.pl").is_empty());
+    }
+}

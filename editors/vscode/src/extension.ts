@@ -1,6 +1,13 @@
 import path from 'node:path';
-import { type ExtensionContext, type Uri, commands, window, workspace } from 'vscode';
-import { LanguageClient } from 'vscode-languageclient/node';
+import {
+  type ExtensionContext,
+  ProgressLocation,
+  type Uri,
+  commands,
+  window,
+  workspace,
+} from 'vscode';
+import { ExecuteCommandRequest, LanguageClient } from 'vscode-languageclient/node';
 import { findBinary, sharedOptions } from './binary';
 
 let client: LanguageClient | undefined;
@@ -23,6 +30,7 @@ export function activate(context: ExtensionContext): void {
         documentSelector: ['file', 'untitled'].map((scheme) => ({ scheme, language: 'prolog' })),
         outputChannel: output,
         synchronize: { fileEvents },
+        middleware: { executeCommand: runLens },
       },
     );
     await client.start();
@@ -48,6 +56,18 @@ export async function deactivate(): Promise<void> {
   const running = client;
   client = undefined;
   if (running?.isRunning()) await running.dispose();
+}
+
+/** Runs a code lens, with a button that stops it. */
+function runLens(command: string, args: unknown[]): Thenable<unknown> {
+  const { type } = ExecuteCommandRequest;
+  return window.withProgress(
+    { location: ProgressLocation.Notification, title: 'Running…', cancellable: true },
+    async (_, token) =>
+      client
+        ?.sendRequest<unknown>(type.method, { command, arguments: args }, token)
+        .catch((error) => client?.handleFailedRequest(type, token, error, null)),
+  );
 }
 
 /** Saves a file, and loads it at a new prompt that starts in its folder. */
