@@ -22,6 +22,8 @@ fn grow_gently<T>(area: &mut Vec<T>) -> Fallible<()> {
     if step < MIN_GROWTH_CELLS || area.capacity() - area.len() > step / 2 {
         return Ok(());
     }
+    // Windows copies the whole area each time, where other systems move its pages.
+    let step = if cfg!(windows) { area.len() } else { step };
     area.try_reserve_exact(step).map_err(|_| Error::Resource("memory"))
 }
 
