@@ -64,7 +64,10 @@ directory_file_path(Folder, File, Path) :-
 %   A Pattern with no wildcard stands for itself.
 expand_file_name(Pattern, Files) :-
     atomic_list_concat([First|Parts], /, Pattern),
-    ( First == (~), getenv('HOME', Home) -> All = [Home|Parts] ; All = [First|Parts] ),
+    (   First == (~), ( getenv('HOME', Home) ; getenv('USERPROFILE', Home) )
+    ->  All = [Home|Parts]
+    ;   All = [First|Parts]
+    ),
     atomic_list_concat(All, /, Whole),
     (   has_wildcard(Whole)
     ->  findall(File, ( foldl(expanded, All, start, file(File)), access_file(File, exist) ), Found),
