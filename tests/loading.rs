@@ -185,3 +185,13 @@ fn a_cyclic_list_of_files_is_refused() {
     let goal = "X = [X], catch(consult(X), error(_, _), write(refused))";
     assert_eq!(run_goal("", goal).output, "refused");
 }
+
+#[test]
+fn paths_are_shown_with_slashes_on_every_system() {
+    let goal = "source_file(p, File), working_directory(Here, Here), \
+        absolute_file_name('my file.pl', File), directory_file_path(Here, 'my file.pl', File), \
+        tmp_file(a, Temporary), expand_file_name(~, [Home]), exists_directory(Home), \
+        write(File-Temporary)";
+    let shown = run_goal("p.\n", goal).output;
+    assert!(shown.contains("/my file.pl-") && !shown.contains('\\'), "{shown}");
+}

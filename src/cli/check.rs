@@ -8,6 +8,7 @@ use std::rc::Rc;
 use super::{FAILURE, SUCCESS, WRONG_USAGE, console_failed, wants_colour};
 use crate::analysis::analyse;
 use crate::diagnostics::{Severity, printable};
+use crate::host::{System, shown};
 use crate::session::{Games, Settings, load_games};
 use crate::source::{Text, decode, read_bytes};
 use crate::term::Dialect;
@@ -39,15 +40,14 @@ enum Format {
 pub fn run(arguments: Arguments) -> i32 {
     let dialect = if arguments.iso { Dialect::Iso } else { Dialect::Swi };
     let settings = Settings { dialect, ..Settings::default() };
-    let mut machine =
-        settings.machine(Rc::new(crate::host::System), Rc::new(RefCell::new(Pipe::default())));
+    let mut machine = settings.machine(Rc::new(System), Rc::new(RefCell::new(Pipe::default())));
     if arguments.games {
         load_games(&mut machine, Games::Stay);
     }
     let mut texts = Vec::new();
     for path in &arguments.files {
         match read_bytes(&*machine.host, path).and_then(|bytes| decode(&bytes).map(|_| bytes)) {
-            Ok(bytes) => texts.push(Text { name: path.display().to_string(), bytes }),
+            Ok(bytes) => texts.push(Text { name: shown(path), bytes }),
             Err(error) => {
                 let message = format!("error: cannot read `{}`: {error}", path.display());
                 _ = writeln!(io::stderr(), "{}", printable(&message));

@@ -16,6 +16,7 @@ use super::transcripts::saving::{Destinations, real_path};
 use super::transcripts::{TranscriptFile, parse_seconds};
 use super::{FAILURE, SUCCESS, WRONG_USAGE, cannot, complain, console_failed};
 use crate::diagnostics::printable;
+use crate::host::shown;
 use crate::mark::class::Collector;
 use crate::mark::reports::{self, ClassMarks};
 use crate::mark::{self, MarkingKey, Paper, Submission};
@@ -136,7 +137,7 @@ fn read_key(arguments: &Arguments) -> Result<MarkingKey, String> {
     opening.seed.get_or_insert(0);
     let folder = real_path(&path.with_file_name(".")).into();
     let Arguments { loose, timeout, .. } = *arguments;
-    let name = path.display().to_string();
+    let name = shown(&path);
     Ok(MarkingKey {
         paper: Paper {
             name,

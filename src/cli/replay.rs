@@ -11,7 +11,7 @@ use super::choices::Choices;
 use super::transcripts::{TranscriptFile, files_in, opening, parse_seconds, path_from, saving};
 use super::{FAILURE, SUCCESS, cannot, complain, console_failed};
 use crate::diagnostics::printable;
-use crate::host::System;
+use crate::host::{System, shown};
 use crate::source::find_source;
 use crate::transcript::{
     Checked, FileKind, Grade, Opening, Replay, Replayed, Rewrite, RunPurpose, Setup, directions,
@@ -164,7 +164,7 @@ fn replay(
     let is_updated = arguments.update
         && !replayed.has_load_errors
         && update(file, &plan, &mut replayed, &mut totals.status);
-    let (name, mut report) = (file.path.display().to_string(), String::new());
+    let (name, mut report) = (shown(&file.path), String::new());
     for Checked { line, title, finding } in replayed.checked {
         if is_updated && !finding.rewrites.is_empty() {
             totals.updated += 1;

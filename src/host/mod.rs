@@ -8,7 +8,7 @@ mod sandbox;
 mod system;
 
 use std::io::{self, Read, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -108,6 +108,14 @@ pub trait Host {
 pub struct Bare;
 
 impl Host for Bare {}
+
+/// A path as programs and messages show it. It has `/` on Windows too, as in SWI-Prolog, so that it
+/// can be pasted between quotes and a transcript holds on every system.
+pub fn shown(path: impl AsRef<Path>) -> String {
+    let text = path.as_ref().to_string_lossy();
+    // With this prefix, Windows does not take `/` for a separator.
+    if text.starts_with(r"\\?\") { text.into() } else { text.replace(MAIN_SEPARATOR, "/") }
+}
 
 fn no_files() -> io::Error {
     io::Error::new(io::ErrorKind::NotFound, "There are no files here")

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::loader::{self, load, qualified, report_at};
 use super::modules::remove_games;
-use crate::host::{Folder, Host};
+use crate::host::{Folder, Host, shown};
 use crate::source::source_candidates;
 use crate::source::{Source, SourceFile, Text, read_bytes};
 use crate::term::{Atom, Cell, Error, Fallible, atoms};
@@ -38,7 +38,7 @@ fn absolute(host: &dyn Host, path: &Path) -> PathBuf {
 /// Has a text loaded whenever the file of its name is asked for. Returns that file's path.
 pub fn stand_in(machine: &mut Machine, text: Text) -> Cell {
     let path = absolute(&*machine.host, text.name.as_ref());
-    let name = Cell::named(&path.to_string_lossy());
+    let name = Cell::named(&shown(&path));
     machine.world.ledger.stand_ins.insert(path, text);
     machine.heap.term("$path", &[name])
 }
@@ -73,7 +73,7 @@ fn find(machine: &mut Machine, &[spec, path, ..]: &Arguments) -> Fallible<bool> 
             _ => Error::Existence("source_sink", spec),
         });
     };
-    machine.unify(path, Cell::named(&absolute(&*host, found).to_string_lossy()))
+    machine.unify(path, Cell::named(&shown(absolute(&*host, found))))
 }
 
 /// The text of a file's name, which may be written `folder/name`.
@@ -105,12 +105,12 @@ fn open(machine: &mut Machine, path: Cell) -> Fallible<Opened> {
     let short =
         path.strip_prefix(here).ok().filter(|rest| rest.file_name().is_some()).unwrap_or(path);
     let stamp = last_change(host, path);
-    let read = || Ok(Text { name: short.display().to_string(), bytes: read_bytes(host, path)? });
+    let read = || Ok(Text { name: shown(short), bytes: read_bytes(host, path)? });
     let text = machine.world.ledger.stand_ins.get(path).cloned().map_or_else(read, Ok);
     text.and_then(|text| SourceFile::decode(&text, path))
         .map(|(file, guess)| Opened(file, guess, stamp))
         .map_err(|error| {
-            machine.file_error("open", "source_sink", Cell::named(&short.to_string_lossy()), &error)
+            machine.file_error("open", "source_sink", Cell::named(&shown(short)), &error)
         })
 }
 

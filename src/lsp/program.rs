@@ -11,6 +11,7 @@ use super::disk::{ReadOnly, Stamp, stamp};
 use super::positions::Lines;
 use super::workspace::Workspace;
 use crate::analysis::analyse;
+use crate::host::shown;
 use crate::load::stand_in;
 use crate::session::lookup::Index;
 use crate::session::unit_tests::{self, UnitTest};
@@ -52,7 +53,7 @@ impl Program {
             load_games(&mut machine, Games::Stay);
         }
         let text = |path: &Path, bytes| Text {
-            name: path.strip_prefix(folder).unwrap_or(path).display().to_string(),
+            name: shown(path.strip_prefix(folder).unwrap_or(path)),
             bytes,
         };
         for document in workspace.documents() {

@@ -12,6 +12,7 @@ use walkdir::WalkDir;
 use zip::ZipArchive;
 
 use super::choosing::is_program;
+use crate::host::shown;
 
 /// What a zip may unpack to, in MiB and in files.
 const MOST_FOR_A_STUDENT: (u64, usize) = (64, 10_000);
@@ -98,8 +99,7 @@ pub fn files_near(model: &[PathBuf]) -> (Vec<Handed>, Vec<String>) {
     let mut files: Vec<Handed> =
         list_folder(folder, 0, DEPTH).take(MOST).filter_map(handed).collect();
     let name = |path: &PathBuf| {
-        parts_of(path.strip_prefix(folder).unwrap_or(path.file_name().unwrap_or_default().as_ref()))
-            .join("/")
+        shown(path.strip_prefix(folder).unwrap_or(path.file_name().unwrap_or_default().as_ref()))
     };
     let mut names: Vec<String> = model.iter().map(name).collect();
     files.extend(
@@ -127,8 +127,7 @@ pub struct Collector {
 impl Collector {
     /// The submission that is one file, folder or zip.
     pub fn submission(&mut self, given: &Path) -> io::Result<Submission> {
-        let mut submission =
-            Submission { name: given.display().to_string(), ..Submission::default() };
+        let mut submission = Submission { name: shown(given), ..Submission::default() };
         let Ok(path) = dunce::canonicalize(given) else {
             // A broken link is one student's mistake, and a wrong name is the teacher's.
             given.symlink_metadata()?;

@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use super::clock::unify_float;
-use crate::host::{Change, Entry, Folder, Mode};
+use crate::host::{Change, Entry, Folder, Mode, shown};
 use crate::term::{Cell, Error, Fallible};
 use crate::world::{Arguments, Builtin, Machine, det};
 
@@ -48,7 +48,7 @@ pub fn file_name(machine: &Machine, term: Cell) -> Fallible<String> {
 }
 
 fn unify_path(machine: &mut Machine, term: Cell, path: impl AsRef<Path>) -> Fallible<bool> {
-    machine.unify(term, Cell::named(&path.as_ref().to_string_lossy()))
+    machine.unify(term, Cell::named(&shown(path)))
 }
 
 fn inspect(machine: &Machine, file: Cell) -> Fallible<io::Result<Entry>> {
@@ -157,11 +157,8 @@ fn file_name_extension(machine: &mut Machine, arguments: &Arguments) -> Fallible
         let (base, extension) = (machine.text(base)?, machine.text(extension)?);
         let suffix = format!(".{}", extension.trim_start_matches('.'));
         let is_complete = suffix == "." || base.ends_with(&suffix);
-        return unify_path(
-            machine,
-            file,
-            format!("{base}{}", if is_complete { "" } else { &suffix }),
-        );
+        let whole = format!("{base}{}", if is_complete { "" } else { &suffix });
+        return machine.unify(file, Cell::named(&whole));
     }
     let name = file_name(machine, file)?;
     let (stem, ending) = (name.rsplit_once('.'))
@@ -183,7 +180,7 @@ fn tmp_file(machine: &mut Machine, &[base, file, ..]: &Arguments) -> Fallible<bo
 
 fn getenv(machine: &mut Machine, &[name, value, ..]: &Arguments) -> Fallible<bool> {
     match machine.host.variable(&machine.text(name)?) {
-        Some(found) => unify_path(machine, value, found),
+        Some(found) => machine.unify(value, Cell::named(&found)),
         None => Ok(false),
     }
 }

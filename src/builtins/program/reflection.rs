@@ -1,6 +1,7 @@
 //! What a program can find out about its own predicates.
 
 use crate::compile::is_system_module;
+use crate::host::shown;
 use crate::load::qualified;
 use crate::machine::database::{Definition, is_protected};
 use crate::prolog::{Import, LIBRARY};
@@ -76,7 +77,7 @@ fn heads(machine: &mut Machine, &[name, list, ..]: &Arguments) -> Fallible<bool>
 fn place(machine: &mut Machine, &[source, name, line, ..]: &Arguments) -> Fallible<bool> {
     let Some(source) = Source::from_term(&machine.heap, source) else { return Ok(false) };
     let file = &machine.world.files[source.file as usize];
-    let path = file.path.as_ref().map_or(file.name.as_str().into(), |path| path.to_string_lossy());
+    let path = file.path.as_ref().map_or(file.name.clone(), shown);
     let (path, number) = (Cell::named(&path), Cell::count(file.line_at(source.offset as usize)));
     Ok(machine.heap.unify(name, path) && machine.heap.unify(line, number))
 }

@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 
 use super::cannot;
 use super::choices::Choices;
-use crate::host::System;
+use crate::host::{System, shown};
 use crate::source::read_text;
 use crate::term::Dialect;
 use crate::transcript::{FileKind, Opening, Transcript};
@@ -78,6 +78,6 @@ pub fn path_from(transcript: &Path, file: &Path) -> String {
         .ancestors()
         .enumerate()
         .find_map(|(up, shared)| Some((up, file.strip_prefix(shared).ok()?)));
-    let Some((up, rest)) = shared else { return file.display().to_string() };
-    "../".repeat(up) + &rest.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+    let Some((up, rest)) = shared else { return shown(file) };
+    "../".repeat(up) + &shown(rest)
 }
