@@ -73,14 +73,13 @@ impl Host for System {
             Mode::Append => how.append(true).create(true),
             Mode::Update => how.write(true).create(true),
         };
-        let file = how.open(path)?;
-        match file.metadata()?.file_type() {
-            kind if kind.is_file() => Ok(Box::new(file)),
-            kind if kind.is_dir() => {
-                Err(io::Error::new(io::ErrorKind::IsADirectory, "Is a directory"))
-            }
-            _ => Ok(Box::new(Cancellable(file))),
+        if path.is_dir() {
+            return Err(io::Error::new(io::ErrorKind::IsADirectory, "Is a directory"));
         }
+        let file = how.open(path)?;
+        // Windows has no metadata for a device such as `NUL`.
+        let is_file = file.metadata().is_ok_and(|found| found.is_file());
+        Ok(if is_file { Box::new(file) } else { Box::new(Cancellable(file)) })
     }
 
     fn inspect(&self, path: &Path) -> io::Result<Entry> {
