@@ -115,3 +115,12 @@ fn ctrl_c_works_on_a_dumb_terminal() -> Result<(), Error> {
     press(session, "\x03", "?- ")?;
     press(session, "X is 6 * 7.\n", "X = 42.")
 }
+
+#[test]
+fn pause_keeps_the_window_until_enter() -> Result<(), Error> {
+    let home = tempfile::tempdir().unwrap();
+    let script = r#""$0" --pause -g 'halt(3)'; status=$?; read line; echo "$status $line.""#;
+    let session = &mut start_in_shell(home.path(), "xterm", script)?;
+    session.exp_string("Press Enter")?;
+    press(session, "first\nsecond\n", "3 second.")
+}

@@ -2,6 +2,7 @@
 
 mod check;
 mod choices;
+mod ctrl_c;
 #[cfg(feature = "lsp")]
 mod lsp;
 mod mark;

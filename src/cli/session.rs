@@ -8,16 +8,15 @@ use std::rc::Rc;
 use std::sync::atomic::Ordering;
 
 use clap::{ValueEnum, ValueHint};
-use signal_hook::consts::SIGINT;
 
 use super::choices::Choices;
+use super::ctrl_c;
 use super::transcripts::{opening, saving};
-use super::{
-    FAILURE, INTERRUPTED, SUCCESS, WRONG_USAGE, cannot, complain, console_failed, wants_colour,
-};
+use super::{FAILURE, SUCCESS, WRONG_USAGE, cannot, complain, console_failed, wants_colour};
 use crate::diagnostics::{self, Severity};
-use crate::host::{CANCELLED, Host, System};
+use crate::host::{CANCELLED, System};
 use crate::session::{self, Frontend, Games, Outcome, Settings};
+use crate::streams::Console;
 use crate::term::Stop;
 use crate::terminal::{Pipe, Terminal};
 use crate::transcript::Opening;
@@ -51,6 +50,9 @@ pub struct Options {
     /// Show no banner and no advice
     #[arg(short, long)]
     quiet: bool,
+    /// Wait for Enter at the end, in a window that would close at once
+    #[arg(long)]
+    pause: bool,
     #[command(flatten)]
     choices: Choices,
     /// Words for the program, which reads them from the flag argv
@@ -80,14 +82,18 @@ pub fn run(mut options: Options) -> i32 {
     let first_file = options.first_file.take().filter(|name| name != "none");
     options.files.splice(..0, first_file.into_iter().chain(options.scripts.drain(..)));
     let options = &options;
-    // Ctrl-C asks the query to stop. If the last one has not been noticed, it ends the process.
-    _ = signal_hook::flag::register_conditional_default(SIGINT, System.interrupt());
-    _ = signal_hook::flag::register(SIGINT, System.interrupt());
-    if io::stdin().is_terminal() {
+    ctrl_c::catch();
+    let status = if io::stdin().is_terminal() {
         run_on(Terminal::new(wants_colour(&io::stdout())), options)
     } else {
         run_on(Pipe::default(), options)
+    };
+    if options.pause {
+        let mut console = Pipe::default();
+        console.write_error("\nThe program has ended. Press Enter to close.");
+        _ = console.read_line("");
     }
+    status
 }
 
 fn run_on(frontend: impl Frontend + 'static, options: &Options) -> i32 {
@@ -132,9 +138,7 @@ fn run_with(frontend: impl Frontend + 'static, settings: Settings, options: &Opt
         // With the flag set, output is saved only where that needs no waiting.
         machine.limits.interrupt.store(true, Ordering::Relaxed);
         machine.world.streams.finish();
-        // A shell stops its loop only if the program died by the signal.
-        _ = signal_hook::low_level::emulate_default_handler(SIGINT);
-        return INTERRUPTED;
+        ctrl_c::end_process();
     }
     let is_excused = machine.world.has_chosen_status || options.on_error == Some(OnError::Print);
     let is_faulted = is_faulted && !machine.world.has_chosen_status;

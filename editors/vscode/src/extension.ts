@@ -84,7 +84,7 @@ async function openPrompt(chosen?: Uri): Promise<void> {
   const terminal = window.createTerminal({
     name: `Prolog: ${path.basename(saved.fsPath)}`,
     shellPath: binary,
-    shellArgs: [...sharedOptions(), saved.fsPath],
+    shellArgs: ['--pause', ...sharedOptions(), saved.fsPath],
     cwd: path.dirname(saved.fsPath),
     isTransient: true,
   });
