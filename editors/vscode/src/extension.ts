@@ -7,7 +7,12 @@ import {
   window,
   workspace,
 } from 'vscode';
-import { ExecuteCommandRequest, LanguageClient } from 'vscode-languageclient/node';
+import {
+  ExecuteCommandRequest,
+  LSPErrorCodes,
+  LanguageClient,
+  type ResponseError,
+} from 'vscode-languageclient/node';
 import { findBinary, sharedOptions } from './binary';
 
 let client: LanguageClient | undefined;
@@ -60,13 +65,14 @@ export async function deactivate(): Promise<void> {
 
 /** Runs a code lens, with a button that stops it. */
 function runLens(command: string, args: unknown[]): Thenable<unknown> {
-  const { type } = ExecuteCommandRequest;
   return window.withProgress(
     { location: ProgressLocation.Notification, title: 'Running…', cancellable: true },
     async (_, token) =>
       client
-        ?.sendRequest<unknown>(type.method, { command, arguments: args }, token)
-        .catch((error) => client?.handleFailedRequest(type, token, error, null)),
+        ?.sendRequest<unknown>(ExecuteCommandRequest.method, { command, arguments: args }, token)
+        .catch((error: ResponseError) => {
+          if (error.code !== LSPErrorCodes.RequestCancelled) throw error;
+        }),
   );
 }
 
