@@ -1,6 +1,18 @@
 import path from 'node:path';
-import { type ExtensionContext, type Uri, commands, window, workspace } from 'vscode';
-import { LanguageClient } from 'vscode-languageclient/node';
+import {
+  type ExtensionContext,
+  ProgressLocation,
+  type Uri,
+  commands,
+  window,
+  workspace,
+} from 'vscode';
+import {
+  ExecuteCommandRequest,
+  LSPErrorCodes,
+  LanguageClient,
+  type ResponseError,
+} from 'vscode-languageclient/node';
 import { findBinary, sharedOptions } from './binary';
 
 let client: LanguageClient | undefined;
@@ -23,6 +35,7 @@ export function activate(context: ExtensionContext): void {
         documentSelector: ['file', 'untitled'].map((scheme) => ({ scheme, language: 'prolog' })),
         outputChannel: output,
         synchronize: { fileEvents },
+        middleware: { executeCommand: runLens },
       },
     );
     await client.start();
@@ -50,6 +63,19 @@ export async function deactivate(): Promise<void> {
   if (running?.isRunning()) await running.dispose();
 }
 
+/** Runs a code lens, with a button that stops it. */
+function runLens(command: string, args: unknown[]): Thenable<unknown> {
+  return window.withProgress(
+    { location: ProgressLocation.Notification, title: 'Running…', cancellable: true },
+    async (_, token) =>
+      client
+        ?.sendRequest<unknown>(ExecuteCommandRequest.method, { command, arguments: args }, token)
+        .catch((error: ResponseError) => {
+          if (error.code !== LSPErrorCodes.RequestCancelled) throw error;
+        }),
+  );
+}
+
 /** Saves a file, and loads it at a new prompt that starts in its folder. */
 async function openPrompt(chosen?: Uri): Promise<void> {
   const uri = chosen ?? window.activeTextEditor?.document.uri;
@@ -64,7 +90,7 @@ async function openPrompt(chosen?: Uri): Promise<void> {
   const terminal = window.createTerminal({
     name: `Prolog: ${path.basename(saved.fsPath)}`,
     shellPath: binary,
-    shellArgs: [...sharedOptions(), saved.fsPath],
+    shellArgs: ['--pause', ...sharedOptions(), saved.fsPath],
     cwd: path.dirname(saved.fsPath),
     isTransient: true,
   });
