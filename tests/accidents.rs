@@ -30,7 +30,8 @@ macro_rules! accidents {
 }
 
 accidents!(survives, "1g", "survives({})":
-    deep_successor deep_list deep_sum deep_prefix deep_body cycles shared_subterms huge_requests);
+    deep_successor deep_list deep_sum deep_prefix deep_body cycles shared_subterms huge_integers
+    huge_requests);
 
 accidents!(needs_little_memory, "16m", "survives({})": passing_atoms assignments);
 

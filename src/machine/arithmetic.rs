@@ -1,21 +1,17 @@
 //! Evaluates terms: a quick path for small integers, and one general evaluator behind it.
 
-use dashu_int::ops::BitTest;
 use rand::RngExt;
 
 use super::Machine;
 use crate::compile::Comparison;
-use crate::term::arithmetic::{Binary, Constant, Fault, MAX_BITS, Unary, power_modulo};
+use crate::term::arithmetic::{Binary, Constant, Fault, Unary, power_modulo};
 use crate::term::{Atom, Cell, Error, Fallible, Functor, Number, Tag, atoms};
 
-/// How many functions the quick path applies, by recursion, before it leaves a term to the general evaluator.
+/// How many functions the quick path applies before it leaves a term to the general evaluator.
 const QUICK_STEPS: u32 = 2000;
 
 /// Shared subterms can make one expression take for ever, so the evaluator watches the clock.
 const STEPS_BETWEEN_CHECKS: u64 = 1024;
-
-/// An operation on two integers of more bits can take longer than Ctrl-C should wait.
-const HUGE_BITS: usize = MAX_BITS / 64;
 
 enum Task {
     Evaluate(Cell),
@@ -119,11 +115,9 @@ impl<W> Machine<W> {
 
     fn apply_to_numbers(&mut self, function: Binary, x: Number, y: Number) -> Fallible<Number> {
         let dialect = self.heap.dialect;
-        let is_huge =
-            |number: &Number| matches!(number, Number::Big(big) if big.bit_len() > HUGE_BITS);
-        let is_long = is_huge(&x) && is_huge(&y);
+        let is_long = x.is_huge() && y.is_huge();
         let value = self.limits.compute(is_long, move || function.apply(x, y, dialect))?;
-        if is_long || value.as_ref().is_ok_and(is_huge) {
+        if is_long || value.as_ref().is_ok_and(Number::is_huge) {
             self.check_clock()?;
         }
         value.map_err(|fault| self.error_for(fault, function.name(), 2))

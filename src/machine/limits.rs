@@ -19,7 +19,8 @@ const GRACE: Duration = Duration::from_millis(100);
 
 /// The highest that the memory limit can be set. A browser gives 4 GiB in all, and that must also
 /// hold a built-in's working copies, and the holes that growing areas leave.
-pub const MAX_MEMORY: usize = if cfg!(target_family = "wasm") { 256 << 20 } else { usize::MAX };
+pub const MAX_MEMORY: usize = if cfg!(target_family = "wasm") { 256 << 20 } else { usize::MAX / 2 };
+const DEFAULT_MEMORY: usize = if cfg!(target_family = "wasm") { MAX_MEMORY } else { 1 << 30 };
 
 pub struct Limits {
     /// The most bytes for stacks, heap, clauses and atoms together.
@@ -55,7 +56,7 @@ impl Limits {
     pub(super) fn new(host: Rc<dyn Host>) -> Limits {
         let forced = host.variable("TAROLOGIC_COLLECT_EVERY").filter(|_| cfg!(debug_assertions));
         Limits {
-            memory: MAX_MEMORY.min(1 << 30),
+            memory: DEFAULT_MEMORY,
             deadline: None,
             alarm: None,
             interrupt: host.interrupt(),

@@ -5,7 +5,7 @@
 
 pub use platform::{Decoder, likeliest};
 
-#[cfg(not(target_family = "wasm"))]
+#[cfg(not(all(feature = "web", target_family = "wasm")))]
 mod platform {
     use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
     use encoding_rs::Encoding;
@@ -34,7 +34,7 @@ mod platform {
     }
 }
 
-#[cfg(target_family = "wasm")]
+#[cfg(all(feature = "web", target_family = "wasm"))]
 mod platform {
     use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
     use wasm_bindgen::prelude::*;

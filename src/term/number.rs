@@ -3,6 +3,9 @@
 use std::cmp::Ordering;
 
 use dashu_int::IBig;
+use dashu_int::ops::BitTest;
+
+use super::arithmetic::MAX_BITS;
 
 #[derive(Clone, PartialEq, Debug)]
 pub enum Number {
@@ -40,6 +43,11 @@ impl Number {
             Number::Big(value) => Some(value.clone()),
             Number::Float(_) => None,
         }
+    }
+
+    /// Whether work on it can take longer than Ctrl-C should wait.
+    pub fn is_huge(&self) -> bool {
+        matches!(self, Number::Big(value) if value.bit_len() > MAX_BITS / 64)
     }
 
     pub fn is_float(&self) -> bool {

@@ -60,7 +60,10 @@ fn integer_root(machine: &mut Machine, &[degree, integer, root, ..]: &Arguments)
     }
     // With more degrees than bits, the root is 1, 0 or -1.
     let is_tiny = as_size(count) > 8 * integer.to_le_bytes().len();
-    let value = if is_tiny { integer.signum() } else { integer.nth_root(as_size(count)) };
+    let is_long = Number::from(integer.clone()).is_huge();
+    let take_root =
+        move || if is_tiny { integer.signum() } else { integer.nth_root(as_size(count)) };
+    let value = machine.limits.compute(is_long, take_root)?;
     let value = machine.heap.number(&Number::from(value));
     machine.unify(root, value)
 }

@@ -5,6 +5,9 @@ use crate::syntax::{parse_number, skip_layout, try_number_text};
 use crate::term::{Cell, Error, Fallible, Number};
 use crate::world::{Arguments, Builtin, Machine, det};
 
+/// Reading a number of more digits can take longer than Ctrl-C should wait.
+const MANY_DIGITS: usize = 100_000;
+
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
     det("atom_chars(?Atom, ?Chars)", "Chars is the list of the characters of Atom.", |m, a| atom_list(m, a, Chars)),
@@ -122,7 +125,7 @@ fn number_list(
     };
     let start =
         if dialect.has_comments_in_numbers() { skip_layout(&text) } else { text.trim_start() };
-    match parse_number(start, dialect) {
+    match read_number(machine, start)? {
         None => {
             Err(Error::Formal(machine.heap.term("syntax_error", &[Cell::named("illegal_number")])))
         }
@@ -130,12 +133,24 @@ fn number_list(
     }
 }
 
+fn read_number(machine: &Machine, text: &str) -> Fallible<Option<Number>> {
+    let dialect = machine.heap.dialect;
+    if text.len() < MANY_DIGITS {
+        return Ok(parse_number(text, dialect));
+    }
+    let text = text.to_owned();
+    machine.limits.compute(true, move || parse_number(&text, dialect))
+}
+
 fn atom_number(machine: &mut Machine, &[atom, number, ..]: &Arguments) -> Fallible<bool> {
     if machine.heap.as_number(atom).is_some() {
         return Err(Error::Type("atom", atom));
     }
     match machine.optional_text(atom, TextAs::String, "atom")? {
-        Some(text) => unify_number(machine, number, parse_number(&text, machine.heap.dialect)),
+        Some(text) => {
+            let value = read_number(machine, &text)?;
+            unify_number(machine, number, value)
+        }
         None => spell_number(machine, number, atom, Atom),
     }
 }
@@ -144,7 +159,7 @@ fn number_string(machine: &mut Machine, &[number, string, ..]: &Arguments) -> Fa
     if string.is_variable() {
         return spell_number(machine, number, string, TextAs::String);
     }
-    let value = parse_number(&machine.list_text(string)?, machine.heap.dialect);
+    let value = read_number(machine, &machine.list_text(string)?)?;
     unify_number(machine, number, value)
 }
 
@@ -153,7 +168,7 @@ fn name(machine: &mut Machine, &[atomic, codes, ..]: &Arguments) -> Fallible<boo
         return machine.unify_text(codes, &machine.atomic_text(atomic, "atomic")?, Codes);
     }
     let text = machine.list_text(codes)?;
-    match parse_number(&text, machine.heap.dialect) {
+    match read_number(machine, &text)? {
         None => machine.unify_text(atomic, &text, Atom),
         number => unify_number(machine, atomic, number),
     }

@@ -216,15 +216,23 @@ impl Formatter<'_> {
                 .map(|text| text.chars().take(count.unwrap_or(usize::MAX)).collect()),
             ('c', _) => char_of_code(term).map(|code| code.to_string().repeat(count.unwrap_or(1))),
             ('e' | 'f' | 'g' | 'E' | 'G', _) => {
-                Some(numbers::real(letter, count.unwrap_or(6), &machine.evaluate(term)?))
+                let (value, places) = (machine.evaluate(term)?, count.unwrap_or(6));
+                Some(
+                    machine
+                        .limits
+                        .compute(value.is_huge(), move || numbers::real(letter, places, &value))?,
+                )
             }
             ('r' | 'R', _) if count.is_some_and(|radix| !(2..=36).contains(&radix)) => {
                 return Err(Error::Domain("radix", Cell::count(count.unwrap_or(0))));
             }
-            _ => machine
-                .evaluate(term)?
-                .to_big()
-                .map(|value| numbers::integer(letter, count, &value)),
+            _ => {
+                let value = machine.evaluate(term)?;
+                let is_long = value.is_huge();
+                machine.limits.compute(is_long, move || {
+                    Some(numbers::integer(letter, count, &value.to_big()?))
+                })?
+            }
         })
     }
 

@@ -9,11 +9,14 @@ const EXACT_DIGITS: usize = 1100;
 
 /// `~d`, `~D`, `~I`, `~r` or `~R`.
 pub fn integer(letter: char, count: Option<usize>, value: &IBig) -> String {
-    let decimal = value.to_string();
-    let (sign, digits) = decimal.split_at(usize::from(decimal.starts_with('-')));
+    let text = match letter {
+        'r' | 'R' => value.in_radix(count.unwrap_or(8) as _).to_string(),
+        _ => value.to_string(),
+    };
+    let (sign, digits) = text.split_at(usize::from(text.starts_with('-')));
     match letter {
-        'r' => value.in_radix(count.unwrap_or(8) as _).to_string(),
-        'R' => integer('r', count, value).to_uppercase(),
+        'r' => text,
+        'R' => text.to_uppercase(),
         'I' => format!("{sign}{}", grouped(digits, count.unwrap_or(3).max(1), '_')),
         _ => {
             let places = count.unwrap_or(0);
