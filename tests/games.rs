@@ -329,3 +329,11 @@ fn the_tracer_takes_only_commands_from_a_pipe() {
     assert!(trace.contains("Call: (12) rank(king) ? skip\n"), "{trace}");
     assert!(output.contains("X = after.") && !output.contains("Call:"), "{output}");
 }
+
+#[test]
+fn the_games_get_no_warning_from_check() {
+    let files = ["src/prolog/games/tarologic.pl", "src/prolog/games/noughts.pl"];
+    for file in files {
+        assert_cmd::Command::new(BINARY).args(["check", file]).assert().success().stderr("");
+    }
+}

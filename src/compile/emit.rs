@@ -74,7 +74,16 @@ pub fn emit_clause(heap: &mut Heap, base: usize, head: Cell, body: &[Goal]) -> O
     emitter.plan_for(body);
     emitter.head(head)?;
     emitter.sequence(body, Sequel { needs: Set::default(), is_return: true })?;
-    Some(Compiled { instructions: emitter.code, sites: emitter.sites, frames: emitter.frames })
+    let Emitter { mut code, sites, frames, .. } = emitter;
+    // Nested branches end in jumps to jumps.
+    for index in (0..code.len()).rev() {
+        if let Instruction::Jump { target } = code[index]
+            && let relay @ Instruction::Jump { .. } = code[target as usize]
+        {
+            code[index] = relay;
+        }
+    }
+    Some(Compiled { instructions: code, sites, frames })
 }
 
 fn each_variable(heap: &Heap, term: Cell, visit: &mut impl FnMut(Cell)) {

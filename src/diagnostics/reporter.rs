@@ -20,6 +20,8 @@ pub struct Messages {
     errors: Mutable<usize>,
     /// Whether any error, and any warning, has been shown. A program's own messages count too.
     has_shown: [Mutable<bool>; 2],
+    /// Clauses are not reviewed. That spares each start-up a quarter of its work, on the bundled games.
+    pub trusts_clauses: Mutable<bool>,
     /// One for the newest copy of each text.
     pub reviews: RefCell<BTreeMap<FileId, Review>>,
     /// A rehearsal's messages are kept here, and not written.
@@ -51,6 +53,7 @@ impl Reporter for Messages {
         match event {
             Event::Opened { file } => self.opened(machine, file),
             Event::Message(message) => self.reported(machine, message),
+            Event::ClauseRead { .. } if self.trusts_clauses.get() => {}
             Event::ClauseRead { file, tree } => {
                 let found = self.reviews.borrow_mut().get_mut(&file)?.clause(machine, tree);
                 self.show(machine, Some(file), found?);

@@ -225,7 +225,7 @@ fn contrast(found: Diagnostic, expected: String, got: String) -> Diagnostic {
 
 /// A term with `_A`, `_B` and so on for the variables that it repeats, and `_` for the others.
 fn value(machine: &mut Machine, term: Cell) -> String {
-    if machine.heap.is_cyclic(term) || machine.heap.unfolds_beyond(term, 100 * MAX_CHARACTERS) {
+    if machine.heap.is_cyclic(term) {
         return show(machine, term);
     }
     let mut letters = ('A'..='Z').map(|letter| format!("_{letter}"));

@@ -63,7 +63,10 @@ pub fn load_games(machine: &mut Machine, games: Games) -> Outcome {
     let pairs: Vec<Cell> = GAMES.iter().map(pair).collect();
     let mode = Cell::named(if games == Games::Stay { "stay" } else { "step_aside" });
     let pairs = heap.list(pairs);
-    call_system(machine, "$load_games", &[pairs, mode])
+    Messages::of(machine).trusts_clauses.set(true);
+    let outcome = call_system(machine, "$load_games", &[pairs, mode]);
+    Messages::of(machine).trusts_clauses.set(false);
+    outcome
 }
 
 /// Loads a file into `user`, even if the program has its own `consult/1`.

@@ -106,16 +106,6 @@ impl Heap {
         true
     }
 
-    /// Whether sharing makes an acyclic term longer than the heap by `excess` subterms, written out.
-    pub fn unfolds_beyond(&self, term: Cell, excess: usize) -> bool {
-        if !term.is_compound() || self.is_small_tree(term) || self.is_cyclic(term) {
-            return false;
-        }
-        let mut pending = vec![term];
-        (0..self.top() + excess)
-            .all(|_| pending.pop().map(|term| pending.extend(self.arguments(term))).is_some())
-    }
-
     /// Cuts every cycle with a new variable. Returns the acyclic term, and the equations
     /// `(variable, value)` that would tie it up again. Other variables stay shared.
     pub fn unroll_cycles(&mut self, term: Cell) -> (Cell, Vec<(Cell, Cell)>) {

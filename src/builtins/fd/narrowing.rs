@@ -19,6 +19,9 @@ pub struct Span {
     pub mask: u64,
 }
 
+/// The bounds of a domain with no holes. Each fits in a cell, or is missing.
+pub type OpenSpan = [Option<i64>; 2];
+
 impl Span {
     #[inline(always)]
     pub fn is_fixed(self) -> bool {
@@ -64,6 +67,13 @@ impl Store<'_> {
             Some(value) => Some(Span { min: value, max: value, mask: 1 }),
             None => self.place(term)?.span(),
         }
+    }
+
+    #[inline(always)]
+    pub fn open_span(&self, term: Cell) -> Option<OpenSpan> {
+        let place = self.place(self.deref(term)).filter(|place| place.holes == Cell::NIL)?;
+        let bounds = [place.min, place.max];
+        bounds.iter().all(|bound| !bound.is_pointer()).then(|| bounds.map(Cell::as_small))
     }
 
     #[inline]

@@ -96,7 +96,7 @@ current_key(Key) :- distinct(Key, recorded(Key, _)).
 %
 %   Term is the stored term or the clause that Reference stands for.
 instance(Reference, Term) :-
-    (   is_clause_reference(Reference)
+    (   subsumes_term('$clause'(_), Reference)
     ->  '$referenced'(Reference, Term)
     ;   record_number(Reference, Number), once(record(_, Number, Term))
     ).
@@ -104,13 +104,9 @@ instance(Reference, Term) :-
 %!  erase(+Reference) is semidet.
 %
 %   Removes the stored term or the clause that Reference stands for.
-erase(Reference) :-
-    (   is_clause_reference(Reference)
-    ->  '$erase_clause'(Reference)
-    ;   record_number(Reference, Number), once(retract(record(_, Number, _)))
-    ).
-
-is_clause_reference(Reference) :- nonvar(Reference), Reference = '$clause'(_).
+erase(Reference) :- var(Reference), !, instantiation_error(Reference).
+erase('$clause'(Number)) :- !, '$erase_clause'('$clause'(Number)).
+erase(Reference) :- record_number(Reference, Number), retract(record(_, Number, _)), !.
 
 record_number(Reference, Number) :-
     (   var(Reference) -> instantiation_error(Reference)

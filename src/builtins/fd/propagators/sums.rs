@@ -2,7 +2,7 @@
 
 use super::Rule;
 use crate::builtins::fd::int::Int;
-use crate::builtins::fd::narrowing::Span;
+use crate::builtins::fd::narrowing::{OpenSpan, Span};
 use crate::builtins::fd::store::{Narrowed, Store, require};
 use crate::term::{Cell, Tag};
 
@@ -47,8 +47,29 @@ impl Store<'_> {
         }
         match (self.span(x), self.span(y), self.span(z)) {
             (Some(a), Some(b), Some(c)) => self.plus_small(propagator, [x, y, z], [a, b, c]),
+            (None, Some(b), None) if b.is_fixed() => {
+                match [x, z].map(|term| self.open_span(term)) {
+                    [Some(a), Some(c)] => self.shift_open([(x, a), (z, c)], b.min),
+                    _ => self.plus_generally(propagator, [x, y, z]),
+                }
+            }
             _ => self.plus_generally(propagator, [x, y, z]),
         }
+    }
+
+    /// `X + offset = Z` over open domains, of which a recursion that counts makes a long chain.
+    fn shift_open(&mut self, [x, z]: [(Cell, OpenSpan); 2], offset: i64) -> Narrowed {
+        for ((term, [min, max]), (_, other), offset) in [(z, x, offset), (x, z, -offset)] {
+            let [low, high] = other.map(|bound| bound.map(|bound| bound + offset));
+            if low > min || high.is_some_and(|high| max.is_none_or(|max| high < max)) {
+                self.confine(
+                    term,
+                    &low.map_or(Int::Inf, Int::Small),
+                    &high.map_or(Int::Sup, Int::Small),
+                )?;
+            }
+        }
+        Ok(())
     }
 
     #[inline(always)]
