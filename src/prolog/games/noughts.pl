@@ -54,7 +54,7 @@ result(_, Os, [computer_wins_with_line|Line]) :- line(Os, Line).
 result(Xs, Os, [its_a_draw]) :- \+ free(_, Xs, Os).
 
 
-% ---------------------------------------------------------------- The board
+% ---------------- The board
 
 % The squares, in the order in which the computer prefers them.
 square(8).  square(5).  square(4).  square(2).  square(6).
@@ -86,7 +86,7 @@ mark(Xs, Os, Square, Mark) :-
     ).
 
 
-% ---------------------------------------------------------------- The players
+% ---------------- The players
 
 % Fails at the end of the input.
 user_move(Xs, Os, Square) :-

@@ -12,7 +12,7 @@
 :- dynamic(in_force/1).
 
 
-% ---------------------------------------------------------------- Cards
+% ---------------- Cards
 
 %!  card(?Rank, ?Suit) is nondet.
 %
@@ -91,7 +91,7 @@ refuse(Term, Why) :-
     throw(error(domain_error(card, Term), context(_, Why))).
 
 
-% ---------------------------------------------------------------- Rule sets
+% ---------------- Rule sets
 
 % rule_set(Name, JackPoints, BonusAgainstZero, Totals). The totals are either the scores of
 % all the cards `collected` so far, or are `running`: carried on from round to round.
@@ -134,7 +134,7 @@ totals_are(Kind) :-
     rule_set(Name, _, _, Kind).
 
 
-% ---------------------------------------------------------------- Scores
+% ---------------- Scores
 
 %!  value(?Stack, ?Points) is nondet.
 %
@@ -239,7 +239,7 @@ check_cards(Stack) :-
            refuse(Card, Why)).
 
 
-% ---------------------------------------------------------------- Scores, backwards
+% ---------------- Scores, backwards
 
 % The stacks come from one deck, so their cards are chosen together. The rules above, read from
 % the score back to the sum, tell library/card_search.pl what to aim for.
@@ -311,7 +311,7 @@ aim(exactly(Score), aim(Sort, Low, Sum)) :-
     ).
 
 
-% ---------------------------------------------------------------- A stack typed at the prompt
+% ---------------- A stack typed at the prompt
 
 %!  prompt_term(+Term, -Goal) is semidet.
 %
@@ -355,7 +355,7 @@ rule_applied(Stack, 'A stack of only figures earns ~w more~n', [Bonus]) :-
     Bonus > 0.
 
 
-% ---------------------------------------------------------------- The game
+% ---------------- The game
 
 %!  round(+Player1, +Player2, +Stack1, +Stack2) is det.
 %
@@ -457,7 +457,7 @@ ask_to_continue(Answer) :-
 means(y, yes).  means(yes, yes).  means(n, no).  means(no, no).
 
 
-% ---------------------------------------------------------------- Dealing and reading stacks
+% ---------------- Dealing and reading stacks
 
 next_stack(Source, Player, Stack, Deck0, Deck) :-
     format('Describe the stack of ~w:~n', [Player]),
