@@ -131,8 +131,8 @@ impl<W> Machine<W> {
                     self.set(to, pair);
                 }
                 PutStructure { to, fresh, ref arguments, header } => {
-                    let address = self.put_structure(header, fresh, arguments);
-                    self.set(to, Cell::pointer(Tag::Structure, address));
+                    let structure = self.put_structure(header, fresh, arguments);
+                    self.set(to, structure);
                 }
                 PutGround { to, length } => {
                     self.put_ground(to, &code[pc..][..length as usize]);

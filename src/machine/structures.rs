@@ -152,7 +152,7 @@ impl<W> Machine<W> {
         header: Functor,
         fresh: u8,
         arguments: &[Register; FIRST_ARGUMENTS],
-    ) -> usize {
+    ) -> Cell {
         let (top, count) = (self.heap.top(), header.arity().min(FIRST_ARGUMENTS));
         // Appending a fixed block and trimming it is quicker than pushing each cell.
         self.heap.cells.extend_from_slice(&[header.cell(); FIRST_ARGUMENTS + 1]);
@@ -166,7 +166,7 @@ impl<W> Machine<W> {
         }
         self.heap.cells.truncate(top + 1 + count);
         self.position.next_argument = 0;
-        top
+        Cell::pointer(Tag::Structure, top)
     }
 
     #[inline(never)]
@@ -220,15 +220,10 @@ impl<W> Machine<W> {
         position: Register,
         from: Register,
     ) -> bool {
-        let term = self.term(from);
-        let (first, arity) = match term.tag() {
-            Tag::List => (term.address(), 2),
-            _ => (term.address() + 1, self.heap.header(term).arity()),
-        };
-        let index = self.term(position).as_small().map_or(u64::MAX, |place| (place - 1) as u64);
-        (index < arity as u64)
-            .then(|| self.set(to, self.heap.cells[first + index as usize]))
-            .is_some()
+        let index =
+            self.term(position).as_small().and_then(|place| usize::try_from(place - 1).ok());
+        let slot = index.and_then(|index| self.heap.slots(self.term(from)).nth(index));
+        slot.map(|slot| self.set(to, self.heap.cells[slot])).is_some()
     }
 
     #[inline(always)]

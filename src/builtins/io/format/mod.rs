@@ -12,7 +12,7 @@ use super::characters::char_of_code;
 use super::writing::{canonical, portrays, text_output, text_with_options};
 use crate::streams::{Device, Stream, StreamId, USER_OUTPUT};
 use crate::syntax::{TextAs, WriteOptions};
-use crate::term::{Atom, Cell, Error, Fallible, Kind, as_size};
+use crate::term::{Atom, Cell, Error, Fallible, Kind, as_size, atoms};
 use crate::world::{Arguments, Builtin, Machine, det};
 use columns::Page;
 
@@ -33,7 +33,7 @@ fn sink(machine: &Machine, output: Cell) -> Fallible<Option<TextAs>> {
     };
     match (TextAs::named(functor.name().text()), functor.arity()) {
         (Some(kind), 1) | (Some(kind @ (TextAs::Codes | TextAs::Chars)), 2) => Ok(Some(kind)),
-        _ if functor.name().text() == "$stream" => Ok(None),
+        _ if functor.name() == atoms::STREAM => Ok(None),
         _ => Err(Error::Type("output", output)),
     }
 }
@@ -53,7 +53,7 @@ fn still_open(machine: &Machine, id: Cell) -> Option<StreamId> {
 
 fn captured(machine: &mut Machine, &[id, string, ..]: &Arguments) -> Fallible<bool> {
     let Some(id) = still_open(machine, id) else {
-        return Err(Error::Existence("stream", machine.heap.term("$stream", &[id])));
+        return Err(Error::Existence("stream", machine.heap.compound(atoms::STREAM, &[id])));
     };
     let Device::Memory(text) = &machine.world.streams.get(id).device else { return Ok(false) };
     let text = machine.heap.string(text);
