@@ -15,7 +15,7 @@ pub fn is_control(functor: Functor) -> bool {
 }
 
 fn is_control_term(heap: &Heap, term: Cell) -> bool {
-    term.tag() == Tag::Structure && is_control(heap.header(term))
+    term.is(Tag::Structure) && is_control(heap.header(term))
 }
 
 /// Returns the body with each variable goal `G` as `call(G)`, so that binding it later to a

@@ -17,9 +17,9 @@ impl Emitter<'_> {
         let shared = self.needs(first) | self.needs(second);
         let shortcut = self.shortcut(first);
         let before = self.registers.clone();
-        let frames = self.push_frames(self.needs(second) | after.needs);
+        let frame = self.push_frame(self.needs(second) | after.needs);
         let branch = self.code.len();
-        self.code.push(Instruction::Branch { frames: frames.len() as u8, alternative: FAIL });
+        self.code.push(Instruction::Branch { alternative: FAIL });
         let join = self.first_branch(first, shared, after)?;
         self.patch(branch);
         self.code.push(Instruction::Trust { arity: 0, target: self.here() + 1 });
@@ -28,7 +28,7 @@ impl Emitter<'_> {
             // Both ways into the second branch must leave the variables in the same registers.
             self.registers.wishes = before.homes;
         }
-        self.pop_frames(&frames)?;
+        self.pop_frame(&frame)?;
         shortcut.into_iter().for_each(|test| self.patch(test));
         self.second_branch(second, shared, join, rest, after)
     }

@@ -8,8 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::goals::{Action, Goal};
 use super::registers::{Registers, Set, Variable, parallel_moves};
-use super::{Address, BUILTIN_ARGUMENTS, Compiled, FAIL, FRAME_REGISTERS, Instruction};
-use super::{FrameShape, PredicateId, Register, SCRATCH_REGISTER, Site};
+use super::{Address, Compiled, FAIL, FrameShape, Instruction, PredicateId, Register, Site};
 use crate::term::{Cell, Heap};
 
 pub struct Emitter<'a> {
@@ -74,15 +73,7 @@ pub fn emit_clause(heap: &mut Heap, base: usize, head: Cell, body: &[Goal]) -> O
     emitter.plan_for(body);
     emitter.head(head)?;
     emitter.sequence(body, Sequel { needs: Set::default(), is_return: true })?;
-    let Emitter { mut code, sites, frames, .. } = emitter;
-    // Nested branches end in jumps to jumps.
-    for index in (0..code.len()).rev() {
-        if let Instruction::Jump { target } = code[index]
-            && let relay @ Instruction::Jump { .. } = code[target as usize]
-        {
-            code[index] = relay;
-        }
-    }
+    let Emitter { code, sites, frames, .. } = emitter;
     Some(Compiled { instructions: code, sites, frames })
 }
 
@@ -214,12 +205,9 @@ impl Emitter<'_> {
             }
             Action::Builtin { index, module, arguments: terms } => {
                 self.begin_terms(goal, keeping);
-                let mut arguments = [SCRATCH_REGISTER; BUILTIN_ARGUMENTS];
-                for (register, &term) in arguments.iter_mut().zip(terms) {
-                    *register = self.value(term, None)?.register;
-                }
-                let (count, index, module) = (terms.len() as u8, *index, *module);
-                self.code.push(Instruction::Builtin { count, index, module, arguments });
+                let register = |&term| Some(self.value(term, None)?.register);
+                let arguments = terms.iter().map(register).collect::<Option<_>>()?;
+                self.code.push(Instruction::Builtin { index: *index, module: *module, arguments });
             }
             Action::Unify(left, right) => {
                 self.begin_terms(goal, after.needs);
@@ -276,50 +264,38 @@ impl Emitter<'_> {
                 false => constants.push(Instruction::PutConstant { to, value: argument }),
             }
         }
-        let frames = (!is_last).then(|| self.push_frames(self.later));
-        let newest_frame = self.code.len().saturating_sub(1);
+        let push = self.code.len();
+        let frame = (!is_last).then(|| self.push_frame(self.later));
         self.code.extend(parallel_moves(moves));
         self.code.extend(constants);
-        self.code.push(Instruction::execute(arguments.len() as u8, predicate));
-        if let Some(frames) = frames {
-            self.patch(newest_frame);
+        self.code.push(Instruction::Execute { arity: arguments.len() as u8, predicate });
+        if let Some(frame) = frame {
+            self.patch(push);
             self.plan_for(rest);
-            self.pop_frames(&frames)?;
+            self.pop_frame(&frame)?;
         }
         Some(())
     }
 
-    /// Saves the variables among `needs` that have a value, in as many frames as it takes.
-    pub fn push_frames(&mut self, needs: Set) -> Vec<Vec<Variable>> {
+    /// Saves the variables among `needs` that have a value, and returns them.
+    pub fn push_frame(&mut self, needs: Set) -> Vec<Variable> {
         let homes = self.registers.homes.iter().filter(|home| needs.contains(home.0));
-        let live: Vec<(Variable, Register)> = homes.copied().collect();
-        let mut frames: Vec<&[(Variable, Register)]> = live.chunks(FRAME_REGISTERS).collect();
-        frames.resize(frames.len().max(1), &[]);
-        for frame in &frames {
-            let saved =
-                std::array::from_fn(|i| frame.get(i).map_or(SCRATCH_REGISTER, |home| home.1));
-            self.code.push(Instruction::PushFrame {
-                count: frame.len() as u8,
-                saved,
-                resume: FAIL,
-            });
-        }
-        frames.iter().map(|frame| frame.iter().map(|home| home.0).collect()).collect()
+        let (frame, saved): (_, Vec<Register>) = homes.copied().unzip();
+        self.code.push(Instruction::PushFrame { saved: saved.into(), resume: FAIL });
+        frame
     }
 
-    pub fn pop_frames(&mut self, frames: &[Vec<Variable>]) -> Option<()> {
+    pub fn pop_frame(&mut self, frame: &[Variable]) -> Option<()> {
         self.registers.retain(Set::default());
-        for frame in frames.iter().rev() {
-            let mut saved = [SCRATCH_REGISTER; FRAME_REGISTERS];
-            for (register, &variable) in saved.iter_mut().zip(frame) {
-                *register = self.make_home(variable, None)?;
+        let saved = frame.iter().map(|&variable| self.make_home(variable, None));
+        let (saved, mut marks) = (saved.collect::<Option<_>>()?, Set::default());
+        for (&variable, place) in frame.iter().zip(0..) {
+            if self.marks.contains(variable) {
+                marks.insert(place);
             }
-            let is_mark = |&variable| u16::from(self.marks.contains(variable));
-            let marks = frame.iter().rfold(0, |bits, variable| bits << 1 | is_mark(variable));
-            let count = frame.len() as u8;
-            self.frames.push(FrameShape { offset: self.here(), count, marks });
-            self.code.push(Instruction::PopFrame { count, saved });
         }
+        self.frames.push(FrameShape { offset: self.here(), count: frame.len() as u8, marks });
+        self.code.push(Instruction::PopFrame { saved });
         Some(())
     }
 }

@@ -13,7 +13,7 @@ enum Operation {
     Evaluate(Operand),
     Unary(Unary, Operand),
     Binary(Binary, Operand, Operand),
-    WithConstant(Binary, Operand, Cell),
+    WithConstant(Binary, Operand, i64),
 }
 
 impl Emitter<'_> {
@@ -37,7 +37,7 @@ impl Emitter<'_> {
     pub fn test(&mut self, test: Test) -> Option<()> {
         let otherwise = FAIL;
         let instruction = match test {
-            Test::Compare(test, left, value) if value.as_small().is_some() => {
+            Test::Compare(test, left, right) if let Some(value) = right.as_small() => {
                 let left = self.operand(left)?.register;
                 Instruction::CompareConstant { test, left, otherwise, value }
             }
@@ -79,9 +79,11 @@ impl Emitter<'_> {
             {
                 (&[only], Some(function), _) => Operation::Unary(function, self.operand(only)?),
                 (&[left, right], _, Some(function)) => match (left.as_small(), right.as_small()) {
-                    (_, Some(_)) => Operation::WithConstant(function, self.operand(left)?, right),
-                    (Some(_), _) if matches!(function, Binary::Add | Binary::Multiply) => {
-                        Operation::WithConstant(function, self.operand(right)?, left)
+                    (_, Some(value)) => {
+                        Operation::WithConstant(function, self.operand(left)?, value)
+                    }
+                    (Some(value), _) if matches!(function, Binary::Add | Binary::Multiply) => {
+                        Operation::WithConstant(function, self.operand(right)?, value)
                     }
                     _ => Operation::Binary(function, self.operand(left)?, self.operand(right)?),
                 },
@@ -106,21 +108,14 @@ impl Emitter<'_> {
             Operation::Unary(function, from) => {
                 Instruction::ApplyUnary { function, to, from: from.register }
             }
-            Operation::Binary(function, left, right) => {
-                let (left, right) = (left.register, right.register);
-                match function {
-                    Binary::Add => Instruction::Add { to, left, right },
-                    Binary::Subtract => Instruction::Subtract { to, left, right },
-                    _ => Instruction::ApplyBinary { function, to, left, right },
-                }
-            }
+            Operation::Binary(function, left, right) => Instruction::ApplyBinary {
+                function,
+                to,
+                left: left.register,
+                right: right.register,
+            },
             Operation::WithConstant(function, left, value) => {
-                let left = left.register;
-                match (function, value.as_small().and_then(|small| Cell::small(-small))) {
-                    (Binary::Add, _) => Instruction::AddConstant { to, left, value },
-                    (Binary::Subtract, Some(value)) => Instruction::AddConstant { to, left, value },
-                    _ => Instruction::ApplyConstant { function, to, left, value },
-                }
+                Instruction::ApplyConstant { function, to, left: left.register, value }
             }
         });
         Some(result)

@@ -13,7 +13,7 @@ use crate::term::{Cell, Functor, Tag, atoms, deref_in, slots_in};
 pub enum Guard {
     Kind(Kinds, Register),
     Compare(Comparison, Register, Register),
-    CompareConstant(Comparison, Register, Cell),
+    CompareConstant(Comparison, Register, i64),
 }
 
 /// When a clause is sure to reach a cut, given that its guard holds and that the key of its
@@ -29,8 +29,7 @@ pub enum Commits {
 /// Reads a stored rule, whose cells start with its root, the header of `:-`, its head and its body.
 pub fn foresee(rule: &[Cell]) -> (Option<Guard>, Commits) {
     let parts = |term| slots_in(rule, term).map(|slot| deref_in(rule, rule[slot])).collect();
-    let header =
-        |term: Cell| (term.tag() == Tag::Structure).then(|| rule[term.address()].as_header());
+    let header = |term: Cell| (term.is(Tag::Structure)).then(|| rule[term.address()].as_header());
     let split = |body: Cell| match header(body) == Some(Functor::new(atoms::COMMA, 2)) {
         true => (rule[body.address() + 1], rule[body.address() + 2]),
         false => (body, Cell::NONE),
@@ -66,8 +65,8 @@ fn read_guard(test: Functor, operands: &[Cell], arguments: &[Cell]) -> Option<Gu
     Some(match *operands {
         // The other tests belong to the standard, so a program cannot replace them.
         [term] if name != "string" => Guard::Kind(Kinds::named(name)?, position(term)?),
-        [left, right] if right.as_small().is_some() => {
-            Guard::CompareConstant(Comparison::named(name)?, position(left)?, right)
+        [left, right] if let Some(value) = right.as_small() => {
+            Guard::CompareConstant(Comparison::named(name)?, position(left)?, value)
         }
         [left, right] => {
             Guard::Compare(Comparison::named(name)?, position(left)?, position(right)?)

@@ -1,6 +1,7 @@
 //! The instruction set. An instruction that cannot do what it says backtracks.
 
 use std::cmp::Ordering;
+use std::rc::Rc;
 
 use crate::term::arithmetic::{Binary, Unary};
 use crate::term::{Atom, Cell, Functor, Kind};
@@ -21,60 +22,35 @@ pub const FAIL: Address = 0;
 /// The target of a call that has not been linked yet.
 pub const LINK: Address = 1;
 
-pub const FRAME_REGISTERS: usize = 10;
-pub const FIRST_ARGUMENTS: usize = 5;
-pub const MORE_ARGUMENTS: usize = 8;
-pub const BUILTIN_ARGUMENTS: usize = 8;
-
-/// In the instructions for structures and lists, bit `i` of `fresh` says that argument `i`
-/// is a new variable, whose register is to be set rather than read.
+/// An argument of a compound term that is being built or taken apart.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Argument {
+    pub register: Register,
+    /// It is a new variable, whose register is to be set rather than read.
+    pub is_fresh: bool,
+}
+
+/// A compound term with no `header` is a list cell.
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub enum Instruction {
-    /// Copies a register.
-    Move { to: Register, from: Register },
-    /// Copies two registers, one after the other.
-    MoveTwo { to: [Register; 2], from: [Register; 2] },
+    /// Copies registers, as `(to, from)`, one after the other.
+    Move(Box<[(Register, Register)]>),
     /// Loads an atom or a small integer.
     PutConstant { to: Register, value: Cell },
     /// Makes a variable.
     PutVariable { to: Register },
-    /// Builds a list cell.
-    PutList { to: Register, fresh: u8, head: Register, tail: Register },
-    /// Builds a structure of two arguments.
-    PutPair { to: Register, fresh: u8, left: Register, right: Register, header: Functor },
-    /// Builds any structure.
-    PutStructure {
-        to: Register,
-        fresh: u8,
-        arguments: [Register; FIRST_ARGUMENTS],
-        header: Functor,
-    },
-    /// Builds a term that has no variables, from the `length` cells that follow.
-    PutGround { to: Register, length: u32 },
-    /// One cell of such a term, laid out as in a record.
-    Data(Cell),
+    /// Builds a compound term.
+    PutCompound { to: Register, header: Option<Functor>, arguments: Box<[Argument]> },
+    /// Builds a term that has no variables, from the cells of its record.
+    PutGround { to: Register, cells: Rc<[Cell]> },
 
     /// Unifies a register with an atom or a small integer.
     GetConstant { from: Register, value: Cell },
     /// Unifies two registers.
     GetValue { from: Register, other: Register },
-    /// Unifies a register with a list cell of two new variables.
-    SplitList { from: Register, head: Register, tail: Register },
-    /// Unifies a register with a list cell of a known head and a new tail.
-    ExtendList { from: Register, head: Register, tail: Register },
-    /// Unifies a register with any list cell.
-    GetList { from: Register, fresh: u8, head: Register, tail: Register },
-    /// Unifies a register with a structure of two arguments, the commonest size.
-    GetPair { from: Register, fresh: u8, left: Register, right: Register, header: Functor },
-    /// Unifies a register with any structure, taking it apart or building it.
-    GetStructure {
-        from: Register,
-        fresh: u8,
-        arguments: [Register; FIRST_ARGUMENTS],
-        header: Functor,
-    },
-    /// Goes on with the last structure's arguments.
-    MoreArguments { count: u8, fresh: u8, arguments: [Register; MORE_ARGUMENTS] },
+    /// Unifies a register with a compound term, taking it apart or building it. No argument reads
+    /// what an earlier one sets.
+    GetCompound { from: Register, header: Option<Functor>, arguments: Box<[Argument]> },
 
     /// Loads the argument of a compound term at a position, which is an integer.
     LoadArgument { to: Register, position: Register, from: Register },
@@ -83,23 +59,17 @@ pub enum Instruction {
 
     /// Evaluates a term.
     Evaluate { to: Register, from: Register },
-    /// Evaluates two terms and adds them.
-    Add { to: Register, left: Register, right: Register },
-    /// Evaluates two terms and subtracts one from the other.
-    Subtract { to: Register, left: Register, right: Register },
-    /// Evaluates a term and adds a small integer.
-    AddConstant { to: Register, left: Register, value: Cell },
     /// Evaluates a term and applies a function.
     ApplyUnary { function: Unary, to: Register, from: Register },
     /// Evaluates two terms and applies a function.
     ApplyBinary { function: Binary, to: Register, left: Register, right: Register },
     /// Evaluates a term and applies a function whose second argument is a small integer.
-    ApplyConstant { function: Binary, to: Register, left: Register, value: Cell },
+    ApplyConstant { function: Binary, to: Register, left: Register, value: i64 },
 
     /// Evaluates and compares two terms, and jumps unless the test holds.
     Compare { test: Comparison, left: Register, right: Register, otherwise: Address },
     /// Likewise, against a small integer.
-    CompareConstant { test: Comparison, left: Register, otherwise: Address, value: Cell },
+    CompareConstant { test: Comparison, left: Register, otherwise: Address, value: i64 },
     /// Jumps unless the term is of one of the kinds.
     TestKind { kinds: Kinds, from: Register, otherwise: Address },
     /// Jumps if the term has a value, and that has another key: see [`top_key`](crate::term::top_key).
@@ -115,23 +85,22 @@ pub enum Instruction {
     TestOrder { test: Comparison, left: Register, right: Register, otherwise: Address },
 
     /// Saves the live registers and where to resume.
-    PushFrame { count: u8, saved: [Register; FRAME_REGISTERS], resume: Address },
+    PushFrame { saved: Box<[Register]>, resume: Address },
     /// Restores the newest frame's values into registers, and drops it.
-    PopFrame { count: u8, saved: [Register; FRAME_REGISTERS] },
-    /// Goes to a predicate, or past its first switch if the first argument is a list.
-    /// It is the only place where the collector runs and limits are checked.
-    Execute { arity: u8, predicate: PredicateId, target: Address, on_list: Address },
+    PopFrame { saved: Box<[Register]> },
+    /// Goes to a predicate. It is the only place where the collector runs and limits are checked.
+    Execute { arity: u8, predicate: PredicateId },
     /// Resumes where the newest frame says.
     Proceed,
     /// Runs a built-in written in Rust.
-    Builtin { count: u8, index: u16, module: Atom, arguments: [Register; BUILTIN_ARGUMENTS] },
+    Builtin { index: u16, module: Atom, arguments: Box<[Register]> },
     /// Goes to an address.
     Jump { target: Address },
     /// Backtracks.
     Fail,
 
-    /// Makes a choice point out of the newest frames, for the other side of a disjunction.
-    Branch { frames: u8, alternative: Address },
+    /// Makes a choice point out of the newest frame, for the other side of a disjunction.
+    Branch { alternative: Address },
     /// Loads the number of choice points.
     Mark { to: Register },
     /// Loads the number of choice points that there were when the predicate was called.
@@ -141,10 +110,14 @@ pub enum Instruction {
     /// Removes the choice points made since the predicate was called, before any other call.
     NeckCut,
 
-    /// Picks clauses by an argument. A hash table of `mask + 1` cases follows.
-    Switch { from: Register, mask: u16, unbound: Address, list: Address },
-    /// One slot of a switch's table. An empty slot leads to the clauses for any other key.
-    Case { target: Address, key: Cell },
+    /// Picks clauses by an argument's key: see [`top_key`](crate::term::top_key).
+    Switch {
+        from: Register,
+        unbound: Address,
+        list: Address,
+        cases: Box<[(Cell, Address)]>,
+        otherwise: Address,
+    },
     /// Makes a choice point that resumes at the next instruction, and goes to a clause.
     Try { arity: u8, target: Address },
     /// Restores the arguments, moves the choice point on, and goes to a clause.
@@ -172,8 +145,6 @@ pub enum Instruction {
     /// Leaves the run loop for something rare.
     Leave(Service),
 }
-
-const _: () = assert!(size_of::<Instruction>() == 16);
 
 /// What a search does with each clause.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -206,9 +177,17 @@ pub enum Service {
 }
 
 impl Instruction {
-    /// A call that is not linked yet.
-    pub fn execute(arity: u8, predicate: PredicateId) -> Instruction {
-        Instruction::Execute { arity, predicate, target: LINK, on_list: LINK }
+    /// Where the instruction at `at` goes on if all is well, unless only the run can tell.
+    pub fn successor(&self, at: Address) -> Option<Address> {
+        use Instruction::*;
+        match *self {
+            Jump { target } | TestFree { target, .. } => Some(target),
+            Try { target, .. } | Retry { target, .. } | Trust { target, .. } => Some(target),
+            Execute { .. } | Proceed | Fail | Switch { .. } | CallGoal { .. } => None,
+            Search { .. } | Inspect { .. } | NextClause | Count | NextCount => None,
+            Intercept { .. } | Leave(_) => None,
+            _ => Some(at + 1),
+        }
     }
 
     /// The place within the same clause that the instruction refers to.
@@ -234,6 +213,10 @@ impl Instruction {
 pub struct Comparison(u8);
 
 impl Comparison {
+    pub const LESS: Comparison = Comparison(1);
+    pub const AT_MOST: Comparison = Comparison(3);
+    pub const GREATER: Comparison = Comparison(4);
+    pub const UNEQUAL: Comparison = Comparison(13);
     const ALL: [(&str, u8); 6] =
         [("<", 1), ("=:=", 2), ("=<", 3), (">", 4), (">=", 6), ("=\\=", 13)];
 
@@ -243,6 +226,19 @@ impl Comparison {
 
     pub fn name(self) -> &'static str {
         Comparison::ALL.iter().find(|test| test.1 == self.0).map_or("", |test| test.0)
+    }
+
+    #[inline(always)]
+    pub fn accepts_integers(self, x: i64, y: i64) -> bool {
+        self.0
+            & if x < y {
+                1
+            } else if x == y {
+                2
+            } else {
+                4
+            }
+            != 0
     }
 
     #[inline(always)]
@@ -256,6 +252,9 @@ impl Comparison {
 pub struct Kinds(u8);
 
 impl Kinds {
+    pub const VARIABLE: Kinds = Kinds(1 << Kind::Variable as u8);
+    pub const VALUE: Kinds = Kinds(!Kinds::VARIABLE.0);
+
     pub fn or_variable(self) -> Kinds {
         Kinds(self.0 | 1 << Kind::Variable as u8)
     }
@@ -263,15 +262,8 @@ impl Kinds {
     /// The kinds that a type test such as `atomic/1` accepts.
     pub fn named(name: &str) -> Option<Kinds> {
         let kinds: &[Kind] = match name {
-            "var" => &[Kind::Variable],
-            "nonvar" => &[
-                Kind::Integer,
-                Kind::Float,
-                Kind::String,
-                Kind::EmptyList,
-                Kind::Atom,
-                Kind::Compound,
-            ],
+            "var" => return Some(Kinds::VARIABLE),
+            "nonvar" => return Some(Kinds::VALUE),
             "integer" => &[Kind::Integer],
             "float" => &[Kind::Float],
             "number" => &[Kind::Integer, Kind::Float],

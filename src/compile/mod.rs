@@ -18,7 +18,8 @@ mod terms;
 pub use body::{is_control, prepare_body};
 pub use guards::{Commits, Guard, foresee};
 pub use instruction::*;
-pub use select::{Candidate, case_slot, selection_code};
+pub use registers::Set;
+pub use select::{Candidate, selection_code};
 
 use std::rc::Rc;
 
@@ -60,8 +61,8 @@ pub type Live = Rc<[(u32, Register)]>;
 pub struct FrameShape {
     pub offset: Address,
     pub count: u8,
-    /// A bit for each term that is the mark of a cut.
-    pub marks: u16,
+    /// The places of the terms that are the marks of cuts.
+    pub marks: Set,
 }
 
 pub struct Compiled {

@@ -94,8 +94,8 @@ impl Registers {
     }
 }
 
-/// The instructions that perform the moves `(to, from)` as if all at once.
-pub fn parallel_moves(mut moves: Vec<(Register, Register)>) -> Vec<Instruction> {
+/// The instruction that performs the moves `(to, from)` as if all at once.
+pub fn parallel_moves(mut moves: Vec<(Register, Register)>) -> Option<Instruction> {
     let mut ordered = Vec::new();
     moves.retain(|(to, from)| to != from);
     while let Some(&(blocked, _)) = moves.first() {
@@ -109,11 +109,5 @@ pub fn parallel_moves(mut moves: Vec<(Register, Register)>) -> Vec<Instruction> 
             }
         }
     }
-    let instruction = |moves: &[(Register, Register)]| match *moves {
-        [first, second] => {
-            Instruction::MoveTwo { to: [first.0, second.0], from: [first.1, second.1] }
-        }
-        _ => Instruction::Move { to: moves[0].0, from: moves[0].1 },
-    };
-    ordered.chunks(2).map(instruction).collect()
+    (!ordered.is_empty()).then(|| Instruction::Move(ordered.into()))
 }

@@ -23,12 +23,6 @@ pub struct Candidate {
     pub keys: Vec<Option<Cell>>,
 }
 
-/// Where a switch's table starts looking for a key.
-#[inline(always)]
-pub fn case_slot(key: Cell) -> usize {
-    ((key.bits() as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48) as usize
-}
-
 /// Builds the code piece by piece through `install`, and returns its entry.
 pub fn selection_code(
     clauses: &[Candidate],
@@ -164,19 +158,10 @@ impl Builder<'_> {
             chosen.truncate(last.map_or(usize::MAX, |last| last + 1));
             self.select(&chosen, bound)
         };
-        let size = (2 * keys.len()).next_power_of_two();
-        let empty = Instruction::Case { target: code_for(Cell::NONE), key: Cell::NONE };
-        let mut table = vec![empty; size];
-        for &key in keys.iter().filter(|&&key| key != list_key) {
-            let mut slot = case_slot(key) % size;
-            while table[slot] != empty {
-                slot = (slot + 1) % size;
-            }
-            table[slot] = Instruction::Case { target: code_for(key), key };
-        }
-        let (from, mask) = (position as Register, (size - 1) as u16);
-        table.insert(0, Instruction::Switch { from, mask, unbound, list: code_for(list_key) });
-        table
+        let (list, otherwise) = (code_for(list_key), code_for(Cell::NONE));
+        let others = keys.into_iter().filter(|&key| key != list_key);
+        let cases = others.map(|key| (key, code_for(key))).collect();
+        vec![Instruction::Switch { from: position as Register, unbound, list, cases, otherwise }]
     }
 
     fn try_each(&self, members: &[usize]) -> Vec<Instruction> {

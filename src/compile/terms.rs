@@ -2,9 +2,8 @@
 
 use super::emit::Emitter;
 use super::registers::Variable;
-use super::{FIRST_ARGUMENTS, Instruction, MORE_ARGUMENTS, NIL_REGISTER};
-use super::{Register, SCRATCH_REGISTER};
-use crate::term::{Attributes, Cell, Record, Tag};
+use super::{Argument, Instruction, NIL_REGISTER, Register};
+use crate::term::{Attributes, Cell, Functor, Record, Tag};
 
 /// A term with no variables is copied in one step, if it has this many cells.
 const MIN_GROUND_CELLS: usize = 8;
@@ -15,12 +14,6 @@ pub struct Operand {
     pub register: Register,
     /// The variable that lives there, unless the register is a temporary.
     variable: Option<Variable>,
-}
-
-/// The arguments of one instruction for a structure or a list.
-struct Arguments {
-    registers: [Register; MORE_ARGUMENTS],
-    fresh: u8,
 }
 
 impl Emitter<'_> {
@@ -110,9 +103,9 @@ impl Emitter<'_> {
         } else if term == Cell::NIL {
             Some(Operand { register: NIL_REGISTER, variable: None })
         } else if let Some(record) = self.as_ground(term) {
-            let (operand, length) = (self.temporary(wish)?, record.cells().len() as u32);
-            self.code.push(Instruction::PutGround { to: operand.register, length });
-            self.code.extend(record.cells().iter().copied().map(Instruction::Data));
+            let operand = self.temporary(wish)?;
+            let cells = record.cells().into();
+            self.code.push(Instruction::PutGround { to: operand.register, cells });
             Some(operand)
         } else if term.is_pointer() {
             self.build(term, wish)
@@ -132,7 +125,7 @@ impl Emitter<'_> {
             self.release(operand);
             let is_free = self.registers.is_free(from);
             let to = self.make_home(variable, is_free.then_some(from))?;
-            self.code.extend((!is_free).then_some(Instruction::Move { to, from }));
+            self.code.extend((!is_free).then(|| Instruction::Move([(to, from)].into())));
             self.release(Operand { register: to, variable: Some(variable) });
             return Some(());
         } else if term.is_pointer() {
@@ -150,7 +143,7 @@ impl Emitter<'_> {
     fn as_ground(&mut self, term: Cell) -> Option<Record> {
         let is_ground = term.is_pointer() && !self.heap.contains(term, Cell::is_variable);
         let record = is_ground.then(|| self.heap.record(term, Attributes::Drop))?;
-        (term.tag() == Tag::Boxed || record.cells().len() >= MIN_GROUND_CELLS).then_some(record)
+        (term.is(Tag::Boxed) || record.cells().len() >= MIN_GROUND_CELLS).then_some(record)
     }
 
     fn children(&self, term: Cell) -> Vec<(Cell, Option<Operand>)> {
@@ -165,71 +158,26 @@ impl Emitter<'_> {
                 *operand = Some(self.value(*child, None)?);
             }
         }
-        let (first, more) = children.split_at_mut(self.heap.slots(term).len().min(FIRST_ARGUMENTS));
-        // If more arguments follow, they must not be given the result's register.
-        let early = if more.is_empty() { None } else { Some(self.temporary(wish)?) };
-        self.load_constants(first)?;
-        let Arguments { registers, fresh } = self.arguments(first)?;
-        let result = early.or_else(|| self.temporary(wish))?;
-        let (to, [head, tail, ..]) = (result.register, registers);
-        self.code.push(match term.tag() {
-            Tag::List => Instruction::PutList { to, fresh, head, tail },
-            Tag::Structure if first.len() == 2 => Instruction::PutPair {
-                to,
-                fresh,
-                left: head,
-                right: tail,
-                header: self.heap.header(term),
-            },
-            _ => {
-                let arguments = std::array::from_fn(|index| registers[index]);
-                Instruction::PutStructure { to, fresh, arguments, header: self.heap.header(term) }
-            }
-        });
-        self.more_arguments(more)?;
+        self.load_constants(&mut children)?;
+        let arguments = self.arguments(&mut children, false)?;
+        let (result, header) = (self.temporary(wish)?, self.header(term));
+        self.code.push(Instruction::PutCompound { to: result.register, header, arguments });
         Some(result)
     }
 
     fn take_apart(&mut self, term: Cell, operand: Operand) -> Option<()> {
         let mut children = self.children(term);
-        let (first, more) = children.split_at_mut(self.heap.slots(term).len().min(FIRST_ARGUMENTS));
-        self.load_constants(first)?;
+        self.load_constants(&mut children)?;
         self.release(operand);
-        let Arguments { registers, fresh } = self.arguments(first)?;
-        let (from, [head, tail, ..]) = (operand.register, registers);
-        self.code.push(match (term.tag(), fresh) {
-            (Tag::List, 0b11) => Instruction::SplitList { from, head, tail },
-            (Tag::List, 0b10) => Instruction::ExtendList { from, head, tail },
-            (Tag::List, _) => Instruction::GetList { from, fresh, head, tail },
-            _ if first.len() == 2 => Instruction::GetPair {
-                from,
-                fresh,
-                left: head,
-                right: tail,
-                header: self.heap.header(term),
-            },
-            _ => {
-                let arguments = std::array::from_fn(|index| registers[index]);
-                Instruction::GetStructure { from, fresh, arguments, header: self.heap.header(term) }
-            }
-        });
-        self.more_arguments(more)?;
+        let (arguments, header) = (self.arguments(&mut children, true)?, self.header(term));
+        self.code.push(Instruction::GetCompound { from: operand.register, header, arguments });
         let mut nested =
             children.into_iter().filter_map(|(child, operand)| Some((child, operand?)));
         nested.try_for_each(|(child, operand)| self.match_term(child, operand))
     }
 
-    fn more_arguments(&mut self, children: &mut [(Cell, Option<Operand>)]) -> Option<()> {
-        for chunk in children.chunks_mut(MORE_ARGUMENTS) {
-            self.load_constants(chunk)?;
-            let Arguments { registers: arguments, fresh } = self.arguments(chunk)?;
-            self.code.push(Instruction::MoreArguments {
-                count: chunk.len() as u8,
-                fresh,
-                arguments,
-            });
-        }
-        Some(())
+    fn header(&self, term: Cell) -> Option<Functor> {
+        term.is(Tag::Structure).then(|| self.heap.header(term))
     }
 
     fn load_constants(&mut self, children: &mut [(Cell, Option<Operand>)]) -> Option<()> {
@@ -239,27 +187,32 @@ impl Emitter<'_> {
         Some(())
     }
 
-    /// Gives each child a register, in the order in which the machine will visit them.
-    /// A compound child that is not built yet gets a new variable, and keeps it as its operand.
-    fn arguments(&mut self, children: &mut [(Cell, Option<Operand>)]) -> Option<Arguments> {
-        let mut arguments = Arguments { registers: [SCRATCH_REGISTER; MORE_ARGUMENTS], fresh: 0 };
-        for (index, (child, loaded)) in children.iter_mut().enumerate() {
-            if let Some(variable) = self.fresh_variable(*child) {
+    /// Gives each child a register, in the order in which the machine will visit them. One that must
+    /// be matched afterwards gets a new variable, and keeps it as its operand.
+    fn arguments(
+        &mut self,
+        children: &mut [(Cell, Option<Operand>)],
+        is_matching: bool,
+    ) -> Option<Box<[Argument]>> {
+        let mut met = Vec::new();
+        let argument = |(child, loaded): &mut (Cell, Option<Operand>)| {
+            let is_repeat = is_matching && met.contains(child);
+            let fresh = self.fresh_variable(*child);
+            if let Some(variable) = fresh {
                 self.make_home(variable, None)?;
-                arguments.fresh |= 1 << index;
+                met.push(*child);
             }
             let operand = match loaded.take() {
                 Some(operand) => operand,
-                None if child.is_variable() => self.value(*child, None)?,
+                None if child.is_variable() && !is_repeat => self.value(*child, None)?,
                 None => {
-                    arguments.fresh |= 1 << index;
-                    arguments.registers[index] = loaded.insert(self.temporary(None)?).register;
-                    continue;
+                    let register = loaded.insert(self.temporary(None)?).register;
+                    return Some(Argument { register, is_fresh: true });
                 }
             };
-            arguments.registers[index] = operand.register;
             self.release(operand);
-        }
-        Some(arguments)
+            Some(Argument { register: operand.register, is_fresh: fresh.is_some() })
+        };
+        children.iter_mut().map(argument).collect()
     }
 }

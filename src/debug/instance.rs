@@ -49,7 +49,7 @@ impl Instance {
             return Instance::default();
         };
         let path = machine.heap.list_items(path).0.into_iter().rev();
-        let path = path.map(|position| position.address().saturating_sub(1)).collect();
+        let path = path.map(|position| position.as_count().saturating_sub(1)).collect();
         Instance { path, ..Instance::of(machine, clause) }
     }
 

@@ -73,7 +73,7 @@ struct Frame {
 impl Frame {
     fn read(machine: &Machine, frame: Cell) -> Option<Frame> {
         let [depth, goal, text, caller, _] = machine.heap.unwrap(frame, Atom::new("frame"))?;
-        Some(Frame { depth: depth.address(), goal, text: machine.heap.as_string(text)?, caller })
+        Some(Frame { depth: depth.as_count(), goal, text: machine.heap.as_string(text)?, caller })
     }
 
     fn line(&self, machine: &mut Machine, port: usize) -> String {

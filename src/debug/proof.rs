@@ -27,13 +27,13 @@ impl Progress {
         let [owner, count, steps, branch, tests] = heap.unwrap(state, Atom::new("why"))?;
         let [depth, number, clause] = heap.unwrap(owner, Atom::new("owner"))?;
         Some(Progress {
-            depth: depth.address(),
-            number: number.address(),
+            depth: depth.as_count(),
+            number: number.as_count(),
             clause,
-            count: count.address(),
+            count: count.as_count(),
             steps,
-            branch: branch.address(),
-            is_testing: tests.address() > 0,
+            branch: branch.as_count(),
+            is_testing: tests.as_count() > 0,
         })
     }
 

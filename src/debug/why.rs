@@ -75,7 +75,7 @@ fn call(machine: &mut Machine, &[state, depth, number, follows, ..]: &Arguments)
 }
 
 fn attempt(machine: &mut Machine, &[depth, number, ..]: &Arguments) -> Fallible<bool> {
-    match machine.world.debugger.inquiry.trial(depth.address(), number.address()) {
+    match machine.world.debugger.inquiry.trial(depth.as_count(), number.as_count()) {
         Some(trial) if trial.attempts.len() == MAX_ATTEMPTS => trial.unrecorded += 1,
         Some(trial) => trial.attempts.push(Attempt::default()),
         None => {}
@@ -84,14 +84,14 @@ fn attempt(machine: &mut Machine, &[depth, number, ..]: &Arguments) -> Fallible<
 }
 
 fn exit(machine: &mut Machine, &[depth, number, ..]: &Arguments) -> Fallible<bool> {
-    machine.world.debugger.inquiry.close(depth.address(), number.address());
+    machine.world.debugger.inquiry.close(depth.as_count(), number.as_count());
     Ok(true)
 }
 
 fn fail(machine: &mut Machine, &[depth, number, failure, state, ..]: &Arguments) -> Fallible<bool> {
     let body = progress(machine, state)?;
     let inquiry = &mut machine.world.debugger.inquiry;
-    let trial = inquiry.close(depth.address(), number.address());
+    let trial = inquiry.close(depth.as_count(), number.as_count());
     let Some(mut attempt) = inquiry.attempt(&body).map(std::mem::take) else { return Ok(true) };
     match trial {
         Some(trial) => {

@@ -69,7 +69,7 @@ fn named_text(
         Some((value, name.as_atom()?.text().to_owned()))
     };
     let names: Vec<_> = heap.list_items(names).0.into_iter().filter_map(name).collect();
-    let written = write_spaced(machine, term, priority.address() as u16, &names, SPACED_LEVELS);
+    let written = write_spaced(machine, term, priority.as_count() as u16, &names, SPACED_LEVELS);
     let written = machine.heap.string(&written);
     machine.unify(text, written)
 }
@@ -93,7 +93,7 @@ fn show_outline(machine: &mut Machine, &[lines, ..]: &Arguments) -> Fallible<boo
     let line = |line| {
         let [depth, text, site] = machine.heap.unwrap(line, Atom::new("line"))?;
         let placed = Line::placed(machine.heap.as_string(text)?, place_of(machine, site));
-        Some(Line { depth: depth.address(), ..placed })
+        Some(Line { depth: depth.as_count(), ..placed })
     };
     let outline = Outline(machine.list(lines)?.into_iter().filter_map(line).collect());
     show(machine, Picture::Outline(outline))

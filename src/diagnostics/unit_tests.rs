@@ -94,7 +94,7 @@ fn describe_problem(machine: &mut Machine, subject: Subject, problem: Cell) -> D
     let first_word = parts.first().map_or("", |&first| split(machine, first).0);
     match (kind, &parts[..]) {
         ("no_solution", &[position, goal]) => {
-            let written = subject.goal(position.address());
+            let written = subject.goal(position.as_count());
             let written = written.filter(|written| written.functor() == machine.heap.functor(goal));
             let found = subject.error("failed").at(subject.place_of(written), "this goal failed");
             with_failed_goal(machine, found, written, goal)

@@ -5,7 +5,7 @@ use rand::RngExt;
 use super::Machine;
 use crate::compile::Comparison;
 use crate::term::arithmetic::{Binary, Constant, Fault, Unary, power_modulo};
-use crate::term::{Atom, Cell, Error, Fallible, Functor, Number, Tag, atoms};
+use crate::term::{Atom, Cell, Error, Fallible, Functor, Number, Pace, Paced, Tag, atoms};
 
 /// How many functions the quick path applies before it leaves a term to the general evaluator.
 const QUICK_STEPS: u32 = 2000;
@@ -23,7 +23,7 @@ enum Task {
 
 #[inline(always)]
 fn are_small(left: Cell, right: Cell) -> bool {
-    Cell::from_bits(left.bits() | right.bits()).tag() == Tag::Int
+    Cell::from_bits(left.bits() | right.bits()).is(Tag::Int)
 }
 
 /// Knows the commonest functions without reading their names.
@@ -50,12 +50,18 @@ fn function_of_floats(function: Binary, x: f64, y: f64) -> Option<f64> {
 impl<W> Machine<W> {
     /// Dereferences both cells, unless they are small integers already.
     #[inline(always)]
-    pub(super) fn small_pair(&self, left: Cell, right: Cell) -> Option<(Cell, Cell)> {
+    pub(super) fn small_pair(
+        &self,
+        pace: Pace,
+        left: Cell,
+        right: Cell,
+    ) -> Paced<Option<(Cell, Cell)>> {
         if are_small(left, right) {
-            return Some((left, right));
+            return Ok(Some((left, right)));
         }
-        let (left, right) = (self.heap.deref(left), self.heap.deref(right));
-        are_small(left, right).then_some((left, right))
+        let (Ok(left) | Err(left)) = self.heap.follow(pace, left)?;
+        let (Ok(right) | Err(right)) = self.heap.follow(pace, right)?;
+        Ok(are_small(left, right).then_some((left, right)))
     }
 
     /// The values of two floats, or of a float and a small integer.
@@ -66,30 +72,24 @@ impl<W> Machine<W> {
         value(left).zip(value(right)).filter(|_| !are_small(left, right))
     }
 
+    /// The value, if it is a small integer like the operands.
     #[inline(always)]
-    pub(super) fn apply_binary(
+    pub(super) fn apply_to_small(function: Binary, (x, y): (Cell, Cell)) -> Option<Cell> {
+        match function {
+            Binary::Add => x.bits().checked_add(y.bits()).map(Cell::from_bits),
+            Binary::Subtract => x.bits().checked_sub(y.bits()).map(Cell::from_bits),
+            Binary::Multiply => x.bits().checked_mul(y.bits() >> 3).map(Cell::from_bits),
+            _ => function.apply_small(x.bits() >> 3, y.bits() >> 3).and_then(Cell::small),
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn apply_generally(
         &mut self,
         function: Binary,
         left: Cell,
         right: Cell,
     ) -> Fallible<Cell> {
-        let Some((x, y)) = self.small_pair(left, right) else {
-            return self.apply_generally(function, left, right);
-        };
-        let quick = match function {
-            Binary::Add => x.bits().checked_add(y.bits()).map(Cell::from_bits),
-            Binary::Subtract => x.bits().checked_sub(y.bits()).map(Cell::from_bits),
-            Binary::Multiply => x.bits().checked_mul(y.bits() >> 3).map(Cell::from_bits),
-            _ => function.apply_small(x.bits() >> 3, y.bits() >> 3).and_then(Cell::small),
-        };
-        match quick {
-            Some(value) => Ok(value),
-            None => self.apply_generally(function, left, right),
-        }
-    }
-
-    #[inline(never)]
-    fn apply_generally(&mut self, function: Binary, left: Cell, right: Cell) -> Fallible<Cell> {
         if let Some((x, y)) = self.float_pair(left, right)
             && let Some(value) =
                 function_of_floats(function, x, y).filter(|value| value.is_finite())
@@ -131,22 +131,14 @@ impl<W> Machine<W> {
     }
 
     /// Whether an arithmetic comparison of two terms holds.
-    #[inline(always)]
-    pub fn holds(&mut self, test: Comparison, left: Cell, right: Cell) -> Fallible<bool> {
-        match self.small_pair(left, right) {
-            Some((x, y)) => Ok(test.accepts(Some(x.bits().cmp(&y.bits())))),
-            None => self.holds_generally(test, left, right),
-        }
-    }
-
     #[inline(never)]
-    fn holds_generally(&mut self, test: Comparison, left: Cell, right: Cell) -> Fallible<bool> {
+    pub fn holds(&mut self, test: Comparison, left: Cell, right: Cell) -> Fallible<bool> {
         Ok(test.accepts(self.evaluate(left)?.compare(&self.evaluate(right)?)))
     }
 
     #[inline(never)]
     pub fn evaluate_to_cell(&mut self, term: Cell) -> Fallible<Cell> {
-        if term.tag() == Tag::Int {
+        if term.is(Tag::Int) {
             return Ok(term);
         }
         let value = self.evaluate(term)?;
@@ -188,7 +180,7 @@ impl<W> Machine<W> {
     }
 
     fn evaluate_small(&self, term: Cell, steps: &mut u32) -> Option<i64> {
-        if term.tag() != Tag::Structure {
+        if !term.is(Tag::Structure) {
             return term.as_small();
         }
         *steps = steps.checked_sub(1)?;
@@ -242,7 +234,7 @@ impl<W> Machine<W> {
         if let Some(number) = self.heap.as_number(term) {
             return Ok(Some(number));
         }
-        let Some(functor) = self.heap.functor(term).filter(|_| term.tag() != Tag::List) else {
+        let Some(functor) = self.heap.functor(term).filter(|_| !term.is(Tag::List)) else {
             return self.character_value(term).map(Some);
         };
         let name = functor.name();

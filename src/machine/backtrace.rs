@@ -107,13 +107,12 @@ impl<W> Machine<W> {
     }
 
     fn builtin_goal(&mut self) -> Option<Record> {
-        let Instruction::Builtin { count, arguments, .. } =
-            self.code.instructions[self.position.pc as usize]
+        let Instruction::Builtin { arguments, .. } =
+            &self.code.instructions[self.position.pc as usize]
         else {
             return None;
         };
-        let arguments: Vec<Cell> =
-            arguments[..count.into()].iter().map(|&at| self.get(at)).collect();
+        let arguments: Vec<Cell> = arguments.iter().map(|&at| self.get(at)).collect();
         let goal = self.heap.term(self.running_builtin()?.name().text(), &arguments);
         Some(self.heap.record(goal, Attributes::Drop))
     }

@@ -1,11 +1,11 @@
 //! A row in a table of built-ins. Linking, `help/1` and the reference page all read these rows.
 
 use super::Machine;
-use crate::compile::{BUILTIN_ARGUMENTS, Instruction};
+use crate::compile::Instruction;
 use crate::term::{Atom, Cell, Fallible, Functor};
 
 /// A built-in's arguments, dereferenced. Those beyond its arity mean nothing.
-pub type Arguments = [Cell; BUILTIN_ARGUMENTS];
+pub type Arguments = [Cell; 8];
 
 pub(super) type Function<W> = fn(&mut Machine<W>, &Arguments) -> Fallible<bool>;
 

@@ -1,27 +1,25 @@
 //! Calling built-ins, and goals that are only known at run time.
 
+use super::builtin::Function;
 use super::run::{Exit, Next};
 use super::{Arguments, Machine, code};
-use crate::compile::{
-    BUILTIN_ARGUMENTS, LINK, MAX_PREDICATE_ARITY, Register, is_control, prepare_body,
-};
+use crate::compile::{LINK, MAX_PREDICATE_ARITY, Register, is_control, prepare_body};
 use crate::term::{Atom, Cell, Error, Fallible, Functor, atoms};
 
 impl<W> Machine<W> {
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn call_builtin(
         &mut self,
-        index: u16,
+        function: Function<W>,
         module: Atom,
-        count: u8,
-        registers: &[Register; BUILTIN_ARGUMENTS],
+        registers: &[Register],
     ) -> Fallible<bool> {
-        let mut arguments: Arguments = [Cell::NIL; BUILTIN_ARGUMENTS];
-        for (argument, &register) in arguments.iter_mut().zip(registers).take(count.into()) {
+        let mut arguments: Arguments = [Cell::ZERO; _];
+        for (argument, &register) in arguments.iter_mut().zip(registers) {
             *argument = self.term(register);
         }
         self.context_module = module;
-        let result = (self.builtins[usize::from(index)].function)(self, &arguments);
+        let result = function(self, &arguments);
         // One built-in can take as long, and as much room, as thousands of calls.
         self.check_limits_if_due();
         if self.database.links_are_stale {

@@ -6,7 +6,8 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::database::{Clause, Database};
-use crate::compile::{Address, Compiled, FAIL, FrameShape, Instruction, LINK, Live, Service, Site};
+use super::run::Chains;
+use crate::compile::{Address, Compiled, FAIL, FrameShape, Instruction, Live, Service, Site};
 use crate::term::{Functor, atoms};
 
 // The code area starts with one instruction at each of these addresses, after FAIL and LINK.
@@ -41,9 +42,11 @@ pub struct Block {
     is_pinned: bool,
 }
 
-pub struct Code {
-    /// Lent to the run loop while that runs.
+pub struct Code<W: 'static> {
     pub instructions: Vec<Instruction>,
+    /// What has run of them, without and with watching for woken goals. Chains hold copies of
+    /// instructions and links, so all are dropped when one of those may have changed.
+    pub(super) chains: [Chains<W>; 2],
     blocks: BTreeMap<Address, Block>,
     /// Reclaimed blocks, by length.
     free: FxHashMap<usize, Vec<Address>>,
@@ -54,15 +57,13 @@ pub struct Code {
     live: Vec<Option<Live>>,
 }
 
-impl Code {
-    pub fn new(database: &mut Database) -> Code {
+impl<W> Code<W> {
+    pub fn new(database: &mut Database) -> Code<W> {
         let mut execute = |module, name, arity: u8| {
-            Instruction::execute(
-                arity,
-                database.predicate_id(module, Functor::named(name, arity.into())),
-            )
+            let predicate = database.predicate_id(module, Functor::named(name, arity.into()));
+            Instruction::Execute { arity, predicate }
         };
-        let drop_choice = Instruction::Trust { arity: 0, target: FAIL };
+        let drop_choice = || Instruction::Trust { arity: 0, target: FAIL };
         let live = |address| match address {
             PROCEED => Some([].into()),
             CALL => Some([(0, 0)].into()),
@@ -75,9 +76,9 @@ impl Code {
                 Instruction::Proceed,
                 Instruction::Leave(Service::Solved),
                 Instruction::Leave(Service::Exhausted),
-                drop_choice,
-                drop_choice,
-                drop_choice,
+                drop_choice(),
+                drop_choice(),
+                drop_choice(),
                 Instruction::Leave(Service::CleanUp),
                 Instruction::NextClause,
                 Instruction::Leave(Service::Resume),
@@ -90,6 +91,7 @@ impl Code {
                 Instruction::NextCount,
                 execute(atoms::SYSTEM, "$between", 3),
             ],
+            chains: Default::default(),
             blocks: BTreeMap::new(),
             free: FxHashMap::default(),
             stubs: FxHashMap::default(),
@@ -101,7 +103,7 @@ impl Code {
     /// Installs code that belongs to no clause, or finds the same code installed before.
     pub fn install_stub(&mut self, stub: Vec<Instruction>) -> Address {
         *self.stubs.entry(stub).or_insert_with_key(|stub| {
-            self.instructions.extend(stub);
+            self.instructions.extend_from_slice(stub);
             (self.instructions.len() - stub.len()) as Address
         })
     }
@@ -116,7 +118,7 @@ impl Code {
         for label in instructions.iter_mut().filter_map(Instruction::label) {
             *label += if *label == FAIL { 0 } else { start };
         }
-        self.instructions[start as usize..][..length].copy_from_slice(&instructions);
+        self.instructions[start as usize..][..length].swap_with_slice(&mut instructions);
         self.live.resize(self.instructions.len(), None);
         let live = &mut self.live[start as usize..][..length];
         live.fill(None);
@@ -152,12 +154,8 @@ impl Code {
         self.live.get(address as usize)?.as_ref()
     }
 
-    pub fn unlink_calls(&mut self) {
-        for instruction in &mut self.instructions {
-            if let Instruction::Execute { target, on_list, .. } = instruction {
-                (*target, *on_list) = (LINK, LINK);
-            }
-        }
+    pub fn drop_chains(&mut self) {
+        self.chains.iter_mut().for_each(Vec::clear);
     }
 
     /// Makes every clause compile again when it next runs. Running code goes on as it is.
@@ -178,6 +176,7 @@ impl Code {
             !is_dead
         });
         self.installed = 0;
+        self.drop_chains();
     }
 
     pub fn block_count(&self) -> usize {

@@ -29,7 +29,7 @@ impl Marks {
     }
 
     fn mark_from(&mut self, heap: &Heap, root: Cell) {
-        let mut next = Some(root);
+        let mut next = Some(root).filter(|root| root.is_pointer());
         while let Some(term) = next {
             let address = term.address();
             let slots = match term.tag() {
@@ -118,11 +118,7 @@ impl<W> Machine<W> {
         });
         let mut marks = Marks { words: vec![0; self.heap.top() / 64 + 1], pending: Vec::new() };
         marks.insert(0);
-        self.each_root(arity, |heap, root| {
-            if root.is_pointer() {
-                marks.mark_from(heap, *root);
-            }
-        });
+        self.each_root(arity, |heap, root| marks.mark_from(heap, *root));
         // What an assignment overwrote comes back on backtracking.
         for entry in
             self.heap.trail.iter().filter(|entry| entry.old != Cell::variable(entry.address))

@@ -6,24 +6,18 @@ use std::rc::Rc;
 use super::database::Clause;
 use super::stacks::{frame_header, read_header};
 use super::{Machine, code};
-use crate::compile::{Address, FAIL, FRAME_REGISTERS, FrameShape};
+use crate::compile::{Address, FrameShape, Set};
 use crate::term::Cell;
 
-/// A copy of a frame that a compiled clause pushed.
+/// A frame that a compiled clause pushed.
 #[derive(Clone, Copy)]
 pub struct Frame {
     pub resume: Address,
-    /// A bit for each term that is the mark of a cut.
-    pub marks: u16,
-    saved: [Cell; FRAME_REGISTERS],
+    /// The places of the terms that are the marks of cuts.
+    pub marks: Set,
+    header: usize,
     count: usize,
     previous: usize,
-}
-
-impl Frame {
-    pub fn terms(&self) -> &[Cell] {
-        &self.saved[..self.count]
-    }
 }
 
 impl<W> Machine<W> {
@@ -35,14 +29,14 @@ impl<W> Machine<W> {
     pub fn frame_below(&self, above: Option<&Frame>) -> Option<Frame> {
         let header = above.map_or(self.stacks.frame, |frame| frame.previous).checked_sub(1)?;
         let (previous, resume) = read_header(self.stacks.cells[header]);
-        // A clause with many variables pushes several frames, and pops them one after the other.
-        let resume = if resume == FAIL { above?.resume + 1 } else { resume };
         let (start, block) = self.code.block_at(resume)?;
         let shape = block.frames.iter().find(|shape| start + shape.offset == resume);
         let FrameShape { count, marks, .. } = *shape?;
-        let (mut saved, count) = ([Cell::NIL; FRAME_REGISTERS], usize::from(count));
-        saved[..count].copy_from_slice(&self.stacks.cells[header - count..header]);
-        Some(Frame { resume, marks, saved, count, previous })
+        Some(Frame { resume, marks, header, count: count.into(), previous })
+    }
+
+    pub fn frame_terms(&self, frame: &Frame) -> &[Cell] {
+        &self.stacks.cells[frame.header - frame.count..frame.header]
     }
 
     /// The clause that resumes here and the path to its goal. Its code is then never reclaimed.

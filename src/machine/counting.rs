@@ -2,7 +2,7 @@
 
 use super::{Machine, code};
 use crate::compile::Address;
-use crate::term::Cell;
+use crate::term::{Cell, Pace};
 
 impl<W> Machine<W> {
     #[inline(never)]
@@ -22,7 +22,7 @@ impl<W> Machine<W> {
         let [next, high, variable] = [saved[0], saved[1], saved[2]];
         // The last step leaves no choice point, and only a real call can check the limits.
         if next == high || self.limits.fuel == 1 {
-            self.restore_arguments(3);
+            _ = self.restore_arguments(Pace::Careful, 3, 3);
             self.keep_choices(self.position.entry_mark);
             return code::COUNT;
         }

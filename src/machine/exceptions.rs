@@ -60,7 +60,7 @@ impl<W> Machine<W> {
 
     /// Goes on unwinding after a clean-up. Its frame tells which exception was waiting.
     pub(super) fn rethrow(&mut self) -> Address {
-        let index = self.stacks.cells[self.stacks.frame - 2].address();
+        let index = self.stacks.cells[self.stacks.frame - 2].as_count();
         let thrown = self.stacks.unwinding.drain(index..).next();
         thrown.map_or(FAIL, |thrown| self.unwind(thrown))
     }
@@ -184,10 +184,7 @@ impl<W> Machine<W> {
         Some(match self.code.instructions[self.position.pc as usize] {
             Builtin { index, .. } => self.builtins[usize::from(index)].functor(),
             Compare { test, .. } | CompareConstant { test, .. } => Functor::named(test.name(), 2),
-            Evaluate { .. } | Add { .. } | Subtract { .. } | AddConstant { .. } => {
-                Functor::named("is", 2)
-            }
-            ApplyUnary { .. } | ApplyBinary { .. } | ApplyConstant { .. } => {
+            Evaluate { .. } | ApplyUnary { .. } | ApplyBinary { .. } | ApplyConstant { .. } => {
                 Functor::named("is", 2)
             }
             Inspect { purpose: Purpose::Retract, .. } => Functor::named("retract", 1),

@@ -153,8 +153,8 @@ impl<W> Machine<W> {
         self.limits.fuel = fuel;
     }
 
-    /// Runs at a call, when only its `arity` arguments are in the registers.
-    pub(super) fn check_limits(&mut self, arity: usize) -> Fallible<()> {
+    /// Runs at a call, when only its arguments are in the registers.
+    pub(super) fn check_limits(&mut self) -> Fallible<()> {
         // The call is made again, so it must not count twice or stop here again.
         self.limits.calls -= 1;
         let allowed = self.limits.most_calls.saturating_sub(self.inferences());
@@ -172,7 +172,7 @@ impl<W> Machine<W> {
         if self.code.installed > MIN_CODE_GROWTH + self.code.block_count() + self.stack_top() {
             self.reclaim_code();
         }
-        self.check_memory(arity)
+        self.check_memory(self.database.predicate(self.last_called()).functor.arity())
     }
 
     pub fn check_clock(&self) -> Fallible<()> {

@@ -24,20 +24,11 @@ fn needs_search(predicate: &Predicate) -> bool {
 }
 
 impl<W> Machine<W> {
-    /// Links the call that was just made, so that next time it jumps straight to its code.
-    pub(super) fn link_call_site(&mut self) -> Fallible<Address> {
-        let site = self.position.call_site as usize;
-        let Instruction::Execute { arity, predicate, .. } = self.code.instructions[site] else {
-            unreachable!("only a call jumps to LINK")
-        };
-        let entry = self.link(predicate)?;
-        let target = self.database.predicate(predicate).entry;
-        let on_list = match self.code.instructions[target as usize] {
-            Instruction::Switch { from: 0, list, .. } => list,
-            _ => target,
-        };
-        self.code.instructions[site] = Instruction::Execute { arity, predicate, target, on_list };
-        Ok(entry)
+    pub(super) fn last_called(&self) -> PredicateId {
+        match self.code.instructions[self.position.call_site as usize] {
+            Instruction::Execute { predicate, .. } => predicate,
+            _ => unreachable!("a call site holds a call"),
+        }
     }
 
     /// The code that runs when a module calls a name.
@@ -57,10 +48,11 @@ impl<W> Machine<W> {
                 let count = functor.arity();
                 let first = match self.builtins[usize::from(index)].instruction {
                     Some(make) => make(module, count),
-                    None => {
-                        let arguments = std::array::from_fn(|register| register as u8);
-                        Instruction::Builtin { count: count as u8, index, module, arguments }
-                    }
+                    None => Instruction::Builtin {
+                        index,
+                        module,
+                        arguments: (0..count as u8).collect(),
+                    },
                 };
                 self.code.install_stub(vec![first, Instruction::Jump { target: code::PROCEED }])
             }
@@ -140,6 +132,6 @@ impl<W> Machine<W> {
             self.code.forget_compilations();
         }
         self.database.unlink_predicates();
-        self.code.unlink_calls();
+        self.code.drop_chains();
     }
 }

@@ -6,6 +6,8 @@ mod backtrace;
 mod bags;
 mod builtin;
 mod calls;
+mod chains;
+mod choices;
 mod code;
 mod collect;
 mod continuation;
@@ -21,7 +23,9 @@ mod query;
 mod run;
 mod search;
 mod stacks;
+mod steps;
 mod structures;
+mod switch;
 mod wake;
 
 use std::rc::Rc;
@@ -52,7 +56,7 @@ pub struct Machine<W: 'static> {
     position: Position,
     pub limits: Limits,
     pub database: Database,
-    code: code::Code,
+    code: code::Code<W>,
     pub builtins: Vec<&'static Builtin<W>>,
     interception: intercept::Interception,
     /// The module of the clause that called the running built-in.
@@ -79,8 +83,10 @@ struct Position {
     call_site: Address,
     /// How many choice points there were when the current predicate was called.
     entry_mark: usize,
-    /// The next argument of the structure being read, or 0 if it is being built.
-    next_argument: usize,
+    /// Whether the running chains look for woken goals.
+    is_watchful: bool,
+    /// Why the run loop is about to stop.
+    exit: Option<run::Exit>,
 }
 
 impl<W> Machine<W> {

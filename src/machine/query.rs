@@ -157,26 +157,18 @@ impl<W> Machine<W> {
     /// Runs the loop, and does for it whatever it leaves to be done.
     fn solve(&mut self) -> Result<Progress, Unfinished> {
         loop {
-            let code = std::mem::take(&mut self.code.instructions);
-            let exit = match self.must_watch() {
-                true => self.run::<true>(&code),
-                false => self.run::<false>(&code),
-            };
-            self.code.instructions = code;
-            let next = match exit {
+            let next = match self.run() {
                 Exit::Service(Service::Solved) => return Ok(Progress::Answered),
                 Exit::Service(Service::Exhausted) => return Ok(Progress::Exhausted),
                 Exit::Service(Service::Uncaught) => {
                     return self.stacks.unwinding.pop().map_or(Ok(Progress::Exhausted), Err);
                 }
                 Exit::Service(Service::Rethrow) => Ok(self.rethrow()),
-                Exit::Service(Service::Link) => self.link_call_site(),
+                Exit::Service(Service::Link) => self.link(self.last_called()),
                 Exit::Service(Service::InterpretClause) => self.interpret_clause(),
                 Exit::Service(Service::Resume) => Ok(self.resume_clause()),
                 Exit::Service(Service::CleanUp) => Ok(self.clean_up_after_failure()),
-                Exit::CheckLimits(arity) => {
-                    self.check_limits(arity.into()).and(Err(Error::Wait(Wait::Pause)))
-                }
+                Exit::CheckLimits => self.check_limits().and(Err(Error::Wait(Wait::Pause))),
                 Exit::Link(predicate) => self.link(predicate),
                 Exit::Compile(clause) => Ok(self.clause_code(&clause)),
                 Exit::Wake => Ok(self.wake()),

@@ -1,15 +1,25 @@
-//! The run loop. It only reads the code; whatever changes code, or is rare, happens in `query`.
+//! How code runs. Whatever changes code, or is rare, happens in `query` instead.
+//!
+//! When an address is first reached, its instruction is turned into a *step*: a closure that is made
+//! for just that kind of operands. A step owns the one that follows it, and calls it last of all,
+//! which compiles to a plain jump. Such a *chain* ends at a call, a return or a failure, by giving an
+//! address back to the loop here. `chains` strings steps together, and `steps` says what each does.
+
+use std::cell::OnceCell;
 
 use super::Machine;
-use crate::compile::{Address, Comparison, Instruction, PredicateId, Register, Service, case_slot};
-use crate::term::arithmetic::Binary;
-use crate::term::{Cell, Error, Tag, top_key};
+use super::chains::Course;
+use crate::compile::{Address, FAIL, PredicateId, Service};
+use crate::term::{Detour, Error, Pace, Paced};
+
+/// A browser gets one copy of each step. More would gain too little to be worth their download.
+pub(super) const SPARES_CODE: bool = cfg!(target_family = "wasm");
 
 /// Why the run loop stopped. `pc` is then the instruction that it stopped at.
 pub(super) enum Exit {
     Service(Service),
-    /// The fuel ran out at a call with this many arguments.
-    CheckLimits(u8),
+    /// The fuel ran out at a call.
+    CheckLimits,
     /// A goal built at run time calls a predicate that is not linked.
     Link(PredicateId),
     /// A search found a clause that has no code yet.
@@ -28,320 +38,144 @@ impl From<Error> for Exit {
     }
 }
 
+pub(super) trait Step<W> {
+    fn run(&self, machine: &mut Machine<W>) -> Address;
+}
+
+pub(super) type Chain<W> = Box<dyn Step<W>>;
+
+/// The chains that have been made, by their first address.
+pub(super) type Chains<W> = Vec<OnceCell<Chain<W>>>;
+
+impl<W> Step<W> for Chain<W> {
+    #[inline(always)]
+    fn run(&self, machine: &mut Machine<W>) -> Address {
+        (**self).run(machine)
+    }
+}
+
+/// The step that backtracks.
+impl<W> Step<W> for () {
+    fn run(&self, machine: &mut Machine<W>) -> Address {
+        machine.fail()
+    }
+}
+
+/// Where a step goes on.
+pub(super) enum Onward<'a, W: 'static> {
+    Next,
+    Fork(&'a dyn Step<W>),
+    Loop(Address),
+}
+
+/// What a step does. It is lent the step's forks.
+pub(super) trait Action<W: 'static, F>:
+    for<'a> Fn(&mut Machine<W>, Pace, &'a F) -> Paced<Onward<'a, W>>
+{
+}
+
+impl<W: 'static, F, A> Action<W, F> for A where
+    A: for<'a> Fn(&mut Machine<W>, Pace, &'a F) -> Paced<Onward<'a, W>>
+{
+}
+
+#[inline(always)]
+pub(super) fn make_step<W: 'static, F>(
+    next: impl Step<W>,
+    forks: F,
+    action: impl for<'a> Fn(&mut Machine<W>, Pace, &'a F) -> Paced<Onward<'a, W>>,
+) -> impl Step<W> {
+    (next, forks, action)
+}
+
+impl<W: 'static, N: Step<W>, F, A: Action<W, F>> Step<W> for (N, F, A) {
+    #[inline(always)]
+    fn run(&self, machine: &mut Machine<W>) -> Address {
+        perform(self, machine, if SPARES_CODE { Pace::Careful } else { Pace::Hasty })
+    }
+}
+
+#[inline(always)]
+fn perform<W: 'static, N: Step<W>, F, A: Action<W, F>>(
+    step: &(N, F, A),
+    machine: &mut Machine<W>,
+    pace: Pace,
+) -> Address {
+    match step.2(machine, pace, &step.1) {
+        Ok(Onward::Next) => step.0.run(machine),
+        Ok(Onward::Fork(other)) => other.run(machine),
+        Ok(Onward::Loop(address)) => address,
+        Err(Detour::SlowDown) if pace == Pace::Hasty => {
+            std::hint::cold_path();
+            perform_carefully(step, machine)
+        }
+        Err(_) => machine.fail(),
+    }
+}
+
+#[inline(never)]
+fn perform_carefully<W: 'static, N: Step<W>, F, A: Action<W, F>>(
+    step: &(N, F, A),
+    machine: &mut Machine<W>,
+) -> Address {
+    perform(step, machine, Pace::Careful)
+}
+
+/// One side of a branch, whose chain is made when it is first taken.
+pub(super) struct Fork<W: 'static> {
+    chain: OnceCell<Chain<W>>,
+    start: Address,
+    course: Course,
+}
+
+impl<W> Fork<W> {
+    pub fn new(start: Address, course: Course) -> Fork<W> {
+        Fork { chain: OnceCell::new(), start, course }
+    }
+
+    #[inline(always)]
+    pub fn take(&self, machine: &Machine<W>, pace: Pace) -> Paced<Onward<'_, W>> {
+        if let Some(chain) = self.chain.get() {
+            return Ok(Onward::Fork(&**chain));
+        }
+        pace.slow_down()?;
+        Ok(Onward::Fork(self.open(machine)))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn open(&self, machine: &Machine<W>) -> &dyn Step<W> {
+        &**self.chain.get_or_init(|| machine.chain(self.start, self.course))
+    }
+}
+
 impl<W> Machine<W> {
-    /// Runs from `self.position.pc`. Only the `WATCHFUL` copy of the loop looks for woken goals,
-    /// so programs without coroutines do not pay for them.
+    /// Runs from `self.position.pc`. Chains that look for woken goals are kept apart, so programs
+    /// without coroutines do not pay for them.
     #[inline(never)]
-    pub(super) fn run<const WATCHFUL: bool>(&mut self, code: &[Instruction]) -> Exit {
-        use Instruction::*;
-        // The address of the next instruction.
-        let mut pc = self.position.pc as usize;
-
-        macro_rules! leave {
-            ($exit:expr) => {
-                leave!($exit, pc as Address - 1)
-            };
-            ($exit:expr, $address:expr) => {{
-                self.position.pc = $address;
-                return $exit;
-            }};
-        }
-        macro_rules! attempt {
-            ($result:expr) => {
-                match $result {
-                    Ok(value) => value,
-                    Err(exit) => leave!(Exit::from(exit)),
-                }
-            };
-        }
-        macro_rules! jump {
-            ($target:expr) => {{
-                pc = $target as usize;
-                continue;
-            }};
-        }
-        // Runs the instruction that usually comes next without going round the loop.
-        macro_rules! at_once {
-            ($instruction:pat => $action:expr) => {
-                if let Some(&$instruction) = code.get(pc) {
-                    pc += 1;
-                    $action
-                }
-            };
-        }
-        macro_rules! require {
-            ($condition:expr) => {
-                if !$condition {
-                    if WATCHFUL {
-                        self.heap.woken.clear();
-                    }
-                    jump!(self.backtrack())
-                }
-            };
-        }
-        macro_rules! unless {
-            ($condition:expr, $otherwise:expr) => {
-                if !$condition {
-                    jump!($otherwise)
-                }
-            };
-        }
-        macro_rules! cut {
-            ($mark:expr) => {{
-                let mark = $mark;
-                if mark < self.stacks.cleanup_level {
-                    // The cut is made again once the clean-up has run.
-                    self.cut_to_cleanup();
-                    leave!(Exit::Wake)
-                }
-                self.keep_choices(mark);
-            }};
-        }
-        macro_rules! apply {
-            ($function:expr, $to:expr, $left:expr, $right:expr) => {{
-                let value = attempt!(self.apply_binary($function, $left, $right));
-                self.set($to, value);
-            }};
-        }
-
-        loop {
-            if WATCHFUL && !self.heap.woken.is_empty() && self.code.live_at(pc as Address).is_some()
-            {
-                leave!(Exit::Wake, pc as Address)
-            }
-            let instruction = &code[pc];
-            pc += 1;
-            match *instruction {
-                Move { to, from } => self.set(to, self.get(from)),
-                MoveTwo { to, from } => {
-                    self.set(to[0], self.get(from[0]));
-                    self.set(to[1], self.get(from[1]));
-                }
-                PutConstant { to, value } => self.set(to, value),
-                PutVariable { to } => {
-                    let variable = self.heap.new_variable();
-                    self.set(to, variable);
-                }
-                PutList { to, fresh, head, tail } => {
-                    let list = self.put_list(fresh, head, tail);
-                    self.set(to, list);
-                }
-                PutPair { to, fresh, left, right, header } => {
-                    let pair = self.put_pair(header, fresh, left, right);
-                    self.set(to, pair);
-                }
-                PutStructure { to, fresh, ref arguments, header } => {
-                    let structure = self.put_structure(header, fresh, arguments);
-                    self.set(to, structure);
-                }
-                PutGround { to, length } => {
-                    self.put_ground(to, &code[pc..][..length as usize]);
-                    pc += length as usize;
-                }
-
-                GetConstant { from, value } => require!(self.get_constant(from, value)),
-                GetValue { from, other } if WATCHFUL => {
-                    require!(self.heap.unify(self.get(from), self.get(other)))
-                }
-                GetValue { from, other } => {
-                    require!(self.heap.unify_inline(self.get(from), self.get(other)))
-                }
-                SplitList { from, head, tail } => require!(self.get_list(from, 0b11, head, tail)),
-                ExtendList { from, head, tail } => require!(self.get_list(from, 0b10, head, tail)),
-                GetList { from, fresh, head, tail } => {
-                    require!(self.get_list(from, fresh, head, tail))
-                }
-                GetPair { from, fresh, left, right, header } => {
-                    require!(self.get_pair(from, header, fresh, left, right))
-                }
-                GetStructure { from, fresh, ref arguments, header } => {
-                    require!(self.get_structure(from, header, fresh, arguments));
-                }
-                MoreArguments { count, fresh, ref arguments } => {
-                    require!(self.more_arguments(fresh, &arguments[..usize::from(count)]));
-                }
-
-                LoadArgument { to, position, from } => {
-                    require!(self.load_argument(to, position, from))
-                }
-                LoadFunctor { name, arity, from } => self.load_functor(name, arity, from),
-
-                Evaluate { to, from } => {
-                    let value = attempt!(self.evaluate_to_cell(self.term(from)));
-                    self.set(to, value);
-                }
-                Add { to, left, right } => apply!(Binary::Add, to, self.get(left), self.get(right)),
-                Subtract { to, left, right } => {
-                    apply!(Binary::Subtract, to, self.get(left), self.get(right))
-                }
-                AddConstant { to, left, value } => apply!(Binary::Add, to, self.get(left), value),
-                ApplyUnary { function, to, from } => {
-                    let value = attempt!(self.apply_unary(function, self.term(from)));
-                    self.set(to, value);
-                }
-                ApplyBinary { function, to, left, right } => {
-                    apply!(function, to, self.get(left), self.get(right))
-                }
-                ApplyConstant { function, to, left, value } => {
-                    apply!(function, to, self.get(left), value)
-                }
-
-                Compare { test, left, right, otherwise } => {
-                    unless!(attempt!(self.holds(test, self.get(left), self.get(right))), otherwise);
-                }
-                CompareConstant { test, left, otherwise, value } => {
-                    unless!(attempt!(self.holds(test, self.get(left), value)), otherwise);
-                }
-                TestKind { kinds, from, otherwise } => {
-                    unless!(kinds.contains(self.heap.kind(self.term(from))), otherwise);
-                }
-                TestKey { from, otherwise, key } => {
-                    let own = top_key(&self.heap.cells, self.get(from));
-                    unless!(own.is_none_or(|own| own == key), otherwise);
-                }
-                TestSmall { left, right, otherwise } => {
-                    let Some((x, y)) = self.small_pair(self.get(left), self.get(right)) else {
-                        jump!(otherwise)
-                    };
-                    self.set(left, x);
-                    self.set(right, y);
-                    at_once!(Compare { test, otherwise, .. } => {
-                        unless!(test.accepts(Some(x.bits().cmp(&y.bits()))), otherwise)
-                    });
-                }
-                TestFree { from, target, otherwise } => {
-                    jump!(if self.term(from).tag() == Tag::Variable { target } else { otherwise })
-                }
-                TestIdentical { expected, left, right, otherwise } => {
-                    let identical = self.heap.identical(self.get(left), self.get(right));
-                    unless!(identical == expected, otherwise);
-                }
-                TestOrder { test, left, right, otherwise } => {
-                    unless!(self.is_in_order(test, left, right), otherwise);
-                }
-
-                PushFrame { count, ref saved, resume } => self.push_frame(count, saved, resume),
-                PopFrame { count, ref saved } => self.pop_frame(count, saved),
-                Execute { arity, target, on_list, .. } => {
-                    self.position.call_site = pc as Address - 1;
-                    self.position.entry_mark = self.stacks.choices.len();
-                    self.limits.fuel -= 1;
-                    if self.limits.fuel == 0 {
-                        leave!(Exit::CheckLimits(arity))
-                    }
-                    if WATCHFUL {
-                        self.shorten_chains(0..arity);
-                    }
-                    if self.get(0).tag() == Tag::List {
-                        jump!(on_list)
-                    }
-                    pc = target as usize;
-                    at_once!(Switch { from, mask, unbound, list } => {
-                        jump!(self.switch(from, unbound, list, mask, &code[pc..]))
-                    });
-                }
-                Proceed => {
-                    pc = self.newest_header().1 as usize;
-                    at_once!(PopFrame { count, ref saved } => self.pop_frame(count, saved));
-                }
-                Builtin { count, index, module, ref arguments } => {
-                    if WATCHFUL {
-                        self.shorten_chains(arguments.iter().copied().take(count.into()));
-                    }
-                    require!(attempt!(self.call_builtin(index, module, count, arguments)));
-                    if !WATCHFUL && self.must_watch() {
-                        leave!(Exit::Wake, pc as Address)
-                    }
-                }
-                Jump { target } => jump!(target),
-                Fail => require!(false),
-
-                Branch { frames, alternative } => self.branch(frames, alternative),
-                Mark { to } => self.set(to, Cell::count(self.stacks.choices.len())),
-                MarkEntry { to } => self.set(to, Cell::count(self.position.entry_mark)),
-                Cut { mark } => cut!(self.term(mark).address()),
-                // Only a woken goal can have left a clean-up since the call.
-                NeckCut if WATCHFUL => cut!(self.position.entry_mark),
-                NeckCut if self.position.entry_mark == self.stacks.choices.len() => {}
-                NeckCut => self.keep_choices(self.position.entry_mark),
-
-                Switch { from, mask, unbound, list } => {
-                    jump!(self.switch(from, unbound, list, mask, &code[pc..]))
-                }
-                Case { .. } | Data(_) => unreachable!("a table is jumped over"),
-                Try { arity, target } => {
-                    self.push_choice(arity, pc as Address);
-                    jump!(target)
-                }
-                Retry { arity, target } => {
-                    self.restore_arguments(arity);
-                    self.stacks.choices[self.position.entry_mark].alternative = pc as Address;
-                    jump!(target)
-                }
-                Trust { arity, target } => {
-                    self.restore_arguments(arity);
-                    self.keep_choices(self.position.entry_mark);
-                    jump!(target)
-                }
-                Search { predicate } => jump!(attempt!(self.search_to_call(predicate))),
-                Inspect { purpose, module } => jump!(attempt!(self.inspect(purpose, module))),
-                NextClause => jump!(attempt!(self.next_clause())),
-
-                Count => jump!(self.count()),
-                NextCount => jump!(self.next_count()),
-
-                CallGoal { extra, module } => jump!(attempt!(self.call_goal(extra, module))),
-                Qualify { argument, module } => self.qualify(argument, module),
-                Intercept { predicate } => jump!(self.intercept(predicate, pc as Address)),
-                Leave(service) => leave!(Exit::Service(service)),
+    pub(super) fn run(&mut self) -> Exit {
+        self.position.is_watchful = self.must_watch();
+        let kind = usize::from(self.position.is_watchful);
+        let mut chains = std::mem::take(&mut self.code.chains[kind]);
+        chains.resize_with(self.code.instructions.len(), OnceCell::new);
+        let mut pc = self.position.pc;
+        while let Some(chain) = chains.get(pc as usize) {
+            let (start, chain) = (pc, chain.get_or_init(|| self.chain(pc, Course::START)));
+            // A predicate that calls itself need not wait for its chain to be looked up.
+            while pc == start {
+                pc = chain.run(self);
             }
         }
+        self.code.chains[kind] = chains;
+        self.position.exit.take().expect("only `leave` gives an address outside the code")
     }
 
+    /// Ends the loop at the instruction `at`. Only an error can end it during a trial.
+    #[cold]
     #[inline(never)]
-    fn is_in_order(&mut self, test: Comparison, left: Register, right: Register) -> bool {
-        test.accepts(Some(self.heap.compare(self.get(left), self.get(right))))
-    }
-
-    #[inline(always)]
-    fn branch(&mut self, frames: u8, alternative: Address) {
-        self.push_choice_at(self.stacks.frame, alternative);
-        for _ in 0..frames {
-            self.stacks.frame = self.newest_header().0;
-        }
-    }
-
-    #[inline(always)]
-    fn switch(
-        &mut self,
-        from: Register,
-        unbound: Address,
-        list: Address,
-        mask: u16,
-        cases: &[Instruction],
-    ) -> Address {
-        let mut wanted = self.get(from);
-        if wanted.is_variable() {
-            wanted = self.term(from);
-            if wanted.is_variable() {
-                return unbound;
-            }
-            self.set(from, wanted);
-        }
-        if wanted.is_pointer() {
-            if wanted.tag() == Tag::List {
-                return list;
-            }
-            wanted = self.heap.header(wanted).cell();
-        }
-        let mut slot = case_slot(wanted);
-        loop {
-            match cases[slot & usize::from(mask)] {
-                Instruction::Case { target, key } if key == wanted || key == Cell::NONE => {
-                    return target;
-                }
-                _ => slot += 1,
-            }
-        }
+    pub(super) fn leave(&mut self, at: Address, exit: Exit) -> Address {
+        self.stacks.trial.alternative = FAIL;
+        (self.position.pc, self.position.exit) = (at, Some(exit));
+        Address::MAX
     }
 }

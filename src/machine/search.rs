@@ -7,7 +7,7 @@ use super::run::{Exit, Next};
 use super::{Machine, code};
 use crate::compile::{Address, FAIL, PredicateId, Purpose, is_system_module};
 use crate::source::Source;
-use crate::term::{Atom, Cell, Error, Fallible, atoms};
+use crate::term::{Atom, Cell, Error, Fallible, Pace, atoms};
 
 /// The state behind a choice point that has more clauses to try. A cut leaves it here,
 /// to be dropped when a later search passes by.
@@ -102,7 +102,7 @@ impl<W> Machine<W> {
                 purpose,
                 saved,
             });
-            self.push_choice(saved, code::NEXT_CLAUSE);
+            _ = self.save_arguments(Pace::Careful, saved, saved.into(), code::NEXT_CLAUSE);
         }
         self.use_clause(clause, purpose)
     }
@@ -113,7 +113,7 @@ impl<W> Machine<W> {
         let search = self.stacks.searches.last_mut().expect("a search outlives its choice point");
         let clause = search.cursor.take_next().expect("a search with a choice point has a clause");
         let (has_more, purpose, saved) = (search.cursor.has_more(), search.purpose, search.saved);
-        self.restore_arguments(saved);
+        _ = self.restore_arguments(Pace::Careful, saved, saved.into());
         if !has_more {
             self.stacks.searches.pop();
             self.keep_choices(self.position.entry_mark);
@@ -148,7 +148,9 @@ impl<W> Machine<W> {
     fn match_arguments(&mut self, clause: &Clause) -> Option<Cell> {
         if let Some(constants) = clause.constant_arguments() {
             let mut pairs = constants.iter().zip(0..);
-            let matched = pairs.all(|(&constant, register)| self.get_constant(register, constant));
+            let matched = pairs.all(|(&constant, register)| {
+                self.get_constant(Pace::Careful, register, constant).is_ok()
+            });
             return matched.then_some(Cell::atom(atoms::TRUE));
         }
         let [head, body] = clause.load(&mut self.heap);

@@ -23,15 +23,15 @@
 //! above `protected`, and its header points back to the frame of `p`.
 
 use super::bags::Bag;
+use super::choices::Trial;
 use super::search::Search;
 use super::{Machine, Unfinished};
-use crate::compile::{Address, FRAME_REGISTERS, Register};
-use crate::term::{Attributes, Cell};
+use crate::compile::{Address, Register};
+use crate::term::{Attributes, Cell, Pace, Paced};
 
 const ADDRESS_BITS: u32 = 28;
-/// Copying this many registers unconditionally is quicker than counting them.
-const EAGER: usize = 4;
-/// Room for the widest frame, or for all the arguments of a predicate.
+/// The stack always has this much room above its top: enough for the widest frame, or for all the
+/// arguments of a predicate.
 const WINDOW: usize = 264;
 
 #[derive(Default)]
@@ -43,6 +43,7 @@ pub(super) struct Stacks {
     /// The cells below this belong to choice points.
     pub protected: usize,
     pub choices: Vec<Choice>,
+    pub trial: Trial,
     /// Backtracking keeps the heap below this. A choice point learns so when it becomes the newest.
     pub lasting_top: usize,
     /// One more than the index of the newest clean-up's choice point, or 0.
@@ -75,14 +76,6 @@ pub(super) fn read_header(header: Cell) -> (usize, Address) {
     ((bits >> ADDRESS_BITS) as usize, bits as Address & ((1 << ADDRESS_BITS) - 1))
 }
 
-/// The stack from `start` up. It always has this much room above its top.
-#[inline(always)]
-fn window(stack: &mut [Cell], start: usize) -> &mut [Cell; WINDOW] {
-    // Positions fit in 32 bits, and saying so leaves a single bounds check.
-    let start = start as u32 as usize;
-    (&mut stack[start..start + WINDOW]).try_into().expect("the slice is one window long")
-}
-
 impl<W> Machine<W> {
     #[inline(always)]
     pub(super) fn stack_top(&self) -> usize {
@@ -92,9 +85,16 @@ impl<W> Machine<W> {
     /// Leaves a window's room above a new top.
     #[inline(always)]
     pub(super) fn make_room(&mut self, top: usize) {
+        _ = self.need_room(Pace::Careful, top);
+    }
+
+    #[inline(always)]
+    pub(super) fn need_room(&mut self, pace: Pace, top: usize) -> Paced {
         if top + WINDOW > self.stacks.cells.len() {
+            pace.slow_down()?;
             self.grow_stack(top);
         }
+        Ok(())
     }
 
     #[cold]
@@ -104,31 +104,33 @@ impl<W> Machine<W> {
     }
 
     #[inline(always)]
-    pub(super) fn newest_header(&self) -> (usize, Address) {
-        read_header(self.stacks.cells[self.stacks.frame - 1])
+    pub(super) fn newest_header(&self, pace: Pace) -> Paced<(usize, Address)> {
+        Ok(read_header(*pace.sure(self.stacks.cells.get(self.stacks.frame.wrapping_sub(1)))?))
     }
 
     #[inline(always)]
-    pub(super) fn push_frame(
-        &mut self,
-        count: u8,
-        saved: &[Register; FRAME_REGISTERS],
-        resume: Address,
-    ) {
-        let (top, count) = (self.stack_top(), usize::from(count));
-        let slots = window(&mut self.stacks.cells, top);
-        each_slot(count, |index| slots[index] = self.registers[usize::from(saved[index])]);
-        slots[count] = frame_header(self.stacks.frame, resume);
-        self.stacks.frame = top + count + 1;
-        self.make_room(self.stacks.frame);
+    pub(super) fn push_frame(&mut self, pace: Pace, saved: &[Register], resume: Address) -> Paced {
+        let (top, previous) = (self.stack_top() as u32 as usize, self.stacks.frame);
+        let end = top + saved.len() + 1;
+        self.need_room(pace, end)?;
+        let frame = &mut self.stacks.cells[top..end];
+        for (slot, &register) in frame.iter_mut().zip(saved) {
+            *slot = self.registers[usize::from(register)];
+        }
+        frame[saved.len()] = frame_header(previous, resume);
+        self.stacks.frame = end;
+        Ok(())
     }
 
     #[inline(always)]
-    pub(super) fn pop_frame(&mut self, count: u8, saved: &[Register; FRAME_REGISTERS]) {
-        let count = usize::from(count);
-        let slots = window(&mut self.stacks.cells, self.stacks.frame - 1 - count);
-        each_slot(count, |index| self.registers[usize::from(saved[index])] = slots[index]);
-        self.stacks.frame = read_header(slots[count]).0;
+    pub(super) fn pop_frame(&mut self, pace: Pace, saved: &[Register]) -> Paced {
+        let start = self.stacks.frame.wrapping_sub(1 + saved.len()) as u32 as usize;
+        let frame = pace.sure(self.stacks.cells.get(start..start + 1 + saved.len()))?;
+        for (&register, &value) in saved.iter().zip(frame) {
+            self.registers[usize::from(register)] = value;
+        }
+        self.stacks.frame = read_header(frame[saved.len()]).0;
+        Ok(())
     }
 
     /// Pushes a frame that holds any terms.
@@ -145,31 +147,48 @@ impl<W> Machine<W> {
         self.make_room(self.stacks.frame);
     }
 
-    /// Makes a choice point that saves the first `arity` registers.
+    /// Makes a choice point that saves the first `arity` registers, by copying `width` of them.
     #[inline(always)]
-    pub(super) fn push_choice(&mut self, arity: u8, alternative: Address) {
-        let (top, arity) = (self.stack_top(), usize::from(arity));
-        copy_arguments(window(&mut self.stacks.cells, top), &self.registers, arity);
-        self.push_choice_at(top + arity, alternative);
+    pub(super) fn save_arguments(
+        &mut self,
+        pace: Pace,
+        arity: u8,
+        width: usize,
+        alternative: Address,
+    ) -> Paced {
+        let top = self.stack_top() as u32 as usize;
+        pace.sure(self.stacks.cells.get_mut(top..top + width))?
+            .copy_from_slice(&self.registers[..width]);
+        self.push_choice_at(pace, top + usize::from(arity), alternative)
+    }
+
+    /// Makes a choice point out of the newest frame.
+    #[inline(always)]
+    pub(super) fn branch(&mut self, pace: Pace, alternative: Address) -> Paced {
+        let previous = self.newest_header(pace)?.0;
+        self.push_choice_at(pace, self.stacks.frame, alternative)?;
+        self.stacks.frame = previous;
+        Ok(())
     }
 
     /// Makes a choice point that protects the stack up to `stack_top`.
     #[inline(always)]
-    pub(super) fn push_choice_at(&mut self, stack_top: usize, alternative: Address) {
+    fn push_choice_at(&mut self, pace: Pace, stack_top: usize, alternative: Address) -> Paced {
+        self.need_room(pace, stack_top)?;
         let (heap_top, trail_top) = (self.heap.top(), self.heap.trail.len());
         let frame = self.stacks.frame as u32;
-        self.stacks.choices.push(Choice { alternative, frame, stack_top, heap_top, trail_top });
-        self.stacks.protected = stack_top;
-        self.heap.boundary = heap_top;
-        self.make_room(stack_top);
+        let choice = Choice { alternative, frame, stack_top, heap_top, trail_top };
+        pace.push(&mut self.stacks.choices, choice)?;
+        (self.stacks.protected, self.heap.boundary) = (stack_top, heap_top);
+        Ok(())
     }
 
     /// Makes a choice point that saves some terms instead of registers.
     #[inline(always)]
     pub(super) fn push_choice_with(&mut self, terms: &[Cell], alternative: Address) {
         let top = self.stack_top();
-        window(&mut self.stacks.cells, top)[..terms.len()].copy_from_slice(terms);
-        self.push_choice_at(top + terms.len(), alternative);
+        self.stacks.cells[top..][..terms.len()].copy_from_slice(terms);
+        _ = self.push_choice_at(Pace::Careful, top + terms.len(), alternative);
     }
 
     /// The terms that the choice point at `index` saved.
@@ -180,14 +199,12 @@ impl<W> Machine<W> {
 
     /// Reloads the registers from the newest choice point, after backtracking to it.
     #[inline(always)]
-    pub(super) fn restore_arguments(&mut self, arity: u8) {
-        let arity = usize::from(arity);
-        copy_arguments(
-            &mut self.registers,
-            window(&mut self.stacks.cells, self.stacks.protected - arity),
-            arity,
-        );
+    pub(super) fn restore_arguments(&mut self, pace: Pace, arity: u8, width: usize) -> Paced {
+        let start = self.stacks.protected.wrapping_sub(arity.into()) as u32 as usize;
+        self.registers[..width]
+            .copy_from_slice(pace.sure(self.stacks.cells.get(start..start + width))?);
         self.position.entry_mark = self.stacks.choices.len() - 1;
+        Ok(())
     }
 
     /// Keeps only the oldest `count` choice points. None of the others may be a clean-up.
@@ -206,7 +223,7 @@ impl<W> Machine<W> {
     /// Returns to the state of the newest choice point, and gives its alternative.
     #[inline(always)]
     pub(super) fn backtrack(&mut self) -> Address {
-        let choice = *self.stacks.choices.last().expect("a query keeps its own choice point");
+        let choice = self.stacks.choices.last().expect("a query keeps its own choice point");
         self.heap.undo_to(choice.trail_top);
         self.heap.cells.truncate(choice.heap_top);
         self.stacks.frame = choice.frame as usize;
@@ -222,34 +239,5 @@ impl<W> Machine<W> {
         self.stacks.lasting_top = self.heap.top();
         self.keep_choices(self.stacks.choices.len());
         copy
-    }
-}
-
-/// Visits the first `count` slots of a frame, and perhaps a few more: unused ones name the
-/// scratch register.
-#[inline(always)]
-fn each_slot(count: usize, mut visit: impl FnMut(usize)) {
-    (0..3).for_each(&mut visit);
-    if count > 3 {
-        (3..6).for_each(&mut visit);
-        if count > 6 {
-            (6..FRAME_REGISTERS).for_each(visit);
-        }
-    }
-}
-
-/// May copy more than `arity` cells, where nothing live is in the way.
-#[inline(always)]
-fn copy_arguments<const TO: usize, const FROM: usize>(
-    to: &mut [Cell; TO],
-    from: &[Cell; FROM],
-    arity: usize,
-) {
-    to[..EAGER].copy_from_slice(&from[..EAGER]);
-    if arity > EAGER {
-        to[EAGER..2 * EAGER].copy_from_slice(&from[EAGER..2 * EAGER]);
-        if arity > 2 * EAGER {
-            to[..arity].copy_from_slice(&from[..arity]);
-        }
     }
 }

@@ -1,15 +1,28 @@
-//! The instructions that build lists and structures and take them apart.
+//! The steps that build terms and take them apart.
 
 use super::Machine;
-use crate::compile::{FIRST_ARGUMENTS, Instruction, Register};
-use crate::term::{Cell, Functor, Tag};
+use crate::compile::{Argument, Register};
+use crate::term::{Cell, Functor, Pace, Paced, Tag, require};
 
-enum Mode {
-    /// Take this term apart.
-    Read(Cell),
-    /// Build a term, and bind this variable to it.
-    Write(Cell),
-    Clash,
+/// A compound term that is being built or taken apart. It is a list cell if it has no header.
+#[derive(Clone, Copy)]
+pub(super) struct Shape<'a> {
+    pub header: Option<Functor>,
+    pub arguments: &'a [Argument],
+    /// A bit for each new argument, where the step is made for just those.
+    pub fresh: Option<u8>,
+}
+
+impl Shape<'_> {
+    #[inline(always)]
+    fn is_fresh(self, index: usize) -> bool {
+        self.fresh.map_or(self.arguments[index].is_fresh, |bits| bits >> index & 1 != 0)
+    }
+
+    #[inline(always)]
+    fn tag(self) -> Tag {
+        if self.header.is_some() { Tag::Structure } else { Tag::List }
+    }
 }
 
 impl<W> Machine<W> {
@@ -24,206 +37,118 @@ impl<W> Machine<W> {
         self.heap.deref(self.get(register))
     }
 
-    /// Dereferences a register only as far as it takes to tell how to match it with a term of this tag.
-    #[inline(always)]
-    fn mode(&self, tag: Tag, register: Register) -> Mode {
-        let mut term = self.get(register);
-        while term.tag() != tag {
-            if !term.is_variable() {
-                return Mode::Clash;
-            }
-            let next = self.heap.cells[term.address()];
-            if next == term {
-                return Mode::Write(term);
-            }
-            term = next;
-        }
-        Mode::Read(term)
-    }
-
     #[inline(always)]
     pub(super) fn set(&mut self, register: Register, value: Cell) {
         self.registers[usize::from(register)] = value;
     }
 
-    /// The cell for an argument that is being built at `address`.
+    /// The register's value, or the unbound variable that it leads to.
     #[inline(always)]
-    fn written(&mut self, register: Register, is_fresh: bool, address: usize) -> Cell {
-        if is_fresh {
-            self.set(register, Cell::variable(address));
+    pub(super) fn value(&self, pace: Pace, register: Register) -> Paced<Result<Cell, Cell>> {
+        self.heap.follow(pace, self.get(register))
+    }
+
+    /// [`Machine::term`], at any pace.
+    #[inline(always)]
+    pub(super) fn term_at(&self, pace: Pace, register: Register) -> Paced<Cell> {
+        self.value(pace, register).map(|(Ok(term) | Err(term))| term)
+    }
+
+    #[inline(always)]
+    pub(super) fn get_constant(&mut self, pace: Pace, from: Register, constant: Cell) -> Paced {
+        match self.value(pace, from)? {
+            Ok(value) => require(value == constant),
+            Err(variable) => self.heap.bind_at(pace, variable, constant),
         }
-        self.get(register)
     }
 
-    /// Matches an argument that is being read.
     #[inline(always)]
-    fn read(&mut self, register: Register, is_fresh: bool, cell: Cell) -> bool {
-        if is_fresh {
-            self.set(register, cell);
-            return true;
+    pub(super) fn put_compound(&mut self, pace: Pace, shape: Shape) -> Paced<Cell> {
+        let (top, first) = (self.heap.top(), usize::from(shape.header.is_some()));
+        if self.heap.cells.capacity() - top < first + shape.arguments.len() {
+            pace.slow_down()?;
         }
-        self.heap.unify_inline(self.get(register), cell)
-    }
-
-    #[inline(always)]
-    pub(super) fn get_constant(&mut self, from: Register, value: Cell) -> bool {
-        let term = self.term(from);
-        if term.is_variable() {
-            self.heap.bind(term, value);
-            return true;
-        }
-        term == value
-    }
-
-    #[inline(always)]
-    pub(super) fn put_list(&mut self, fresh: u8, head: Register, tail: Register) -> Cell {
-        let top = self.heap.top();
-        let head = self.written(head, fresh & 1 != 0, top);
-        let tail = self.written(tail, fresh & 2 != 0, top + 1);
-        self.heap.cons(head, tail)
-    }
-
-    #[inline(always)]
-    pub(super) fn get_list(
-        &mut self,
-        from: Register,
-        fresh: u8,
-        head: Register,
-        tail: Register,
-    ) -> bool {
-        match self.mode(Tag::List, from) {
-            Mode::Read(list) => self.read_two(list.address(), fresh, head, tail),
-            Mode::Write(variable) => {
-                self.heap.bind(variable, Cell::pointer(Tag::List, self.heap.top()));
-                self.put_list(fresh, head, tail);
-                true
+        // Appending several cells at once is quicker than pushing each.
+        let (mut block, mut filled) = ([shape.header.map_or(Cell::ZERO, Functor::cell); 6], first);
+        for index in 0..shape.arguments.len() {
+            if filled == block.len() {
+                self.heap.cells.extend_from_slice(&block);
+                filled = 0;
             }
-            Mode::Clash => false,
-        }
-    }
-
-    #[inline(always)]
-    fn read_two(&mut self, address: usize, fresh: u8, left: Register, right: Register) -> bool {
-        let (second, first) = (self.heap.cells[address + 1], self.heap.cells[address]);
-        self.read(left, fresh & 1 != 0, first) && self.read(right, fresh & 2 != 0, second)
-    }
-
-    #[inline(always)]
-    pub(super) fn put_pair(
-        &mut self,
-        header: Functor,
-        fresh: u8,
-        left: Register,
-        right: Register,
-    ) -> Cell {
-        let top = self.heap.top();
-        let left = self.written(left, fresh & 1 != 0, top + 1);
-        let right = self.written(right, fresh & 2 != 0, top + 2);
-        self.heap.cells.extend_from_slice(&[header.cell(), left, right]);
-        Cell::pointer(Tag::Structure, top)
-    }
-
-    #[inline(always)]
-    pub(super) fn get_pair(
-        &mut self,
-        from: Register,
-        header: Functor,
-        fresh: u8,
-        left: Register,
-        right: Register,
-    ) -> bool {
-        match self.mode(Tag::Structure, from) {
-            Mode::Read(pair) => {
-                self.heap.header(pair) == header
-                    && self.read_two(pair.address() + 1, fresh, left, right)
+            let register = shape.arguments[index].register;
+            if shape.is_fresh(index) {
+                self.set(register, Cell::variable(top + first + index));
             }
-            Mode::Write(variable) => {
-                self.heap.bind(variable, Cell::pointer(Tag::Structure, self.heap.top()));
-                self.put_pair(header, fresh, left, right);
-                true
-            }
-            Mode::Clash => false,
+            block[filled] = self.get(register);
+            filled += 1;
         }
+        self.heap.cells.extend_from_slice(&block[..filled]);
+        Ok(Cell::pointer(shape.tag(), top))
     }
 
     #[inline(always)]
-    pub(super) fn put_structure(
-        &mut self,
-        header: Functor,
-        fresh: u8,
-        arguments: &[Register; FIRST_ARGUMENTS],
-    ) -> Cell {
-        let (top, count) = (self.heap.top(), header.arity().min(FIRST_ARGUMENTS));
-        // Appending a fixed block and trimming it is quicker than pushing each cell.
-        self.heap.cells.extend_from_slice(&[header.cell(); FIRST_ARGUMENTS + 1]);
-        let block = &mut self.heap.cells[top + 1..top + 1 + FIRST_ARGUMENTS];
+    pub(super) fn get_compound(&mut self, pace: Pace, from: Register, shape: Shape) -> Paced {
+        let mut term = self.get(from);
+        while !term.is(shape.tag()) {
+            require(term.is_variable())?;
+            let next = self.heap.cell(pace, term.address())?;
+            if next == term {
+                self.heap.announce_binding(
+                    pace,
+                    term,
+                    Cell::pointer(shape.tag(), self.heap.top()),
+                )?;
+                let built = self.put_compound(pace, shape)?;
+                self.heap.cells.get_mut(term.address()).into_iter().for_each(|cell| *cell = built);
+                return Ok(());
+            }
+            term = next;
+        }
+        if let Some(header) = shape.header {
+            require(header.cell() == self.heap.cell(pace, term.address())?)?;
+        }
+        let (first, count) =
+            (term.address() + usize::from(shape.header.is_some()), shape.arguments.len());
+        // No register is set until the step can no longer be started again.
         for index in 0..count {
-            let register = &mut self.registers[usize::from(arguments[index])];
-            if fresh >> index & 1 != 0 {
-                *register = Cell::variable(top + 1 + index);
-            }
-            block[index] = *register;
-        }
-        self.heap.cells.truncate(top + 1 + count);
-        self.position.next_argument = 0;
-        Cell::pointer(Tag::Structure, top)
-    }
-
-    #[inline(never)]
-    pub(super) fn put_ground(&mut self, to: Register, data: &[Instruction]) {
-        let base = self.heap.top();
-        self.heap.cells.extend(data.iter().map(|slot| match slot {
-            Instruction::Data(cell) => cell.moved(base),
-            _ => Cell::NIL,
-        }));
-        self.set(to, self.heap.cells[base]);
-    }
-
-    #[inline(always)]
-    pub(super) fn get_structure(
-        &mut self,
-        from: Register,
-        header: Functor,
-        fresh: u8,
-        arguments: &[Register; FIRST_ARGUMENTS],
-    ) -> bool {
-        match self.mode(Tag::Structure, from) {
-            Mode::Read(term) => {
-                let count = header.arity().min(FIRST_ARGUMENTS);
-                self.heap.header(term) == header
-                    && self.read_arguments(term.address() + 1, fresh, &arguments[..count])
-            }
-            Mode::Write(variable) => {
-                self.heap.bind(variable, Cell::pointer(Tag::Structure, self.heap.top()));
-                self.put_structure(header, fresh, arguments);
-                true
-            }
-            Mode::Clash => false,
-        }
-    }
-
-    #[inline(always)]
-    fn read_arguments(&mut self, first: usize, fresh: u8, arguments: &[Register]) -> bool {
-        self.position.next_argument = first + arguments.len();
-        for (index, &register) in arguments.iter().enumerate() {
-            if !self.read(register, fresh >> index & 1 != 0, self.heap.cells[first + index]) {
-                return false;
+            if !shape.is_fresh(index) {
+                let (value, cell) = (
+                    self.get(shape.arguments[index].register),
+                    self.heap.cell(pace, first + index)?,
+                );
+                self.heap.unify_at(pace, value, cell)?;
             }
         }
-        true
+        for (index, &cell) in
+            pace.sure(self.heap.cells.get(first..first + count))?.iter().enumerate()
+        {
+            if shape.is_fresh(index) {
+                self.registers[usize::from(shape.arguments[index].register)] = cell;
+            }
+        }
+        Ok(())
     }
 
     #[inline(always)]
     pub(super) fn load_argument(
         &mut self,
+        pace: Pace,
         to: Register,
         position: Register,
         from: Register,
-    ) -> bool {
-        let index =
-            self.term(position).as_small().and_then(|place| usize::try_from(place - 1).ok());
-        let slot = index.and_then(|index| self.heap.slots(self.term(from)).nth(index));
-        slot.map(|slot| self.set(to, self.heap.cells[slot])).is_some()
+    ) -> Paced {
+        let (position, term) = (self.term_at(pace, position)?, self.term_at(pace, from)?);
+        let is_list = term.is(Tag::List);
+        let arity =
+            if is_list { 2 } else { self.heap.cell(pace, term.address())?.as_header().arity() };
+        require(
+            position.as_small().is_some_and(|position| (1..=arity as i64).contains(&position)),
+        )?;
+        self.set(
+            to,
+            self.heap.cell(pace, term.address() + position.as_count() - usize::from(is_list))?,
+        );
+        Ok(())
     }
 
     #[inline(always)]
@@ -234,15 +159,18 @@ impl<W> Machine<W> {
         self.set(arity, Cell::count(functor.map_or(0, Functor::arity)));
     }
 
-    #[inline(never)]
-    pub(super) fn more_arguments(&mut self, fresh: u8, arguments: &[Register]) -> bool {
-        if self.position.next_argument != 0 {
-            return self.read_arguments(self.position.next_argument, fresh, arguments);
+    #[inline(always)]
+    pub(super) fn are_identical(
+        &mut self,
+        pace: Pace,
+        left: Register,
+        right: Register,
+    ) -> Paced<bool> {
+        let (left, right) = (self.term_at(pace, left)?, self.term_at(pace, right)?);
+        if left == right || !left.has_parts() || !right.has_parts() {
+            return Ok(left == right);
         }
-        for (index, &register) in arguments.iter().enumerate() {
-            let cell = self.written(register, fresh >> index & 1 != 0, self.heap.top());
-            self.heap.cells.push(cell);
-        }
-        true
+        pace.slow_down()?;
+        Ok(self.heap.compare(left, right).is_eq())
     }
 }

@@ -2,7 +2,7 @@
 
 use super::stacks::read_header;
 use super::{Machine, code};
-use crate::compile::{Address, Register};
+use crate::compile::Address;
 use crate::term::{Cell, Tag, atoms};
 
 impl<W> Machine<W> {
@@ -15,7 +15,7 @@ impl<W> Machine<W> {
     pub fn put_attributes(&mut self, variable: Cell, attributes: Cell) {
         self.heap.has_attributes = true;
         // While `call_residue_vars/2` runs, a global variable lists those that gain attributes.
-        if variable.tag() == Tag::Variable
+        if variable.is(Tag::Variable)
             && let Some(holder) = self.globals.get(&atoms::RESIDUE).map(|holder| holder.address())
             && self.heap.at(holder).is_compound()
         {
@@ -23,11 +23,6 @@ impl<W> Machine<W> {
             self.heap.assign(holder, longer);
         }
         self.heap.set_attributes(variable, attributes);
-    }
-
-    #[inline(always)]
-    pub(super) fn shorten_chains(&mut self, arguments: impl Iterator<Item = Register>) {
-        arguments.for_each(|argument| self.heap.shorten_chain(self.get(argument)));
     }
 
     /// Has a goal run as soon as the current built-in has succeeded.
@@ -56,8 +51,8 @@ impl<W> Machine<W> {
 
     pub(super) fn resume_clause(&mut self) -> Address {
         let header = self.stacks.frame - 1;
-        let pc = self.stacks.cells[header - 1].address() as Address;
-        self.position.entry_mark = self.stacks.cells[header - 2].address();
+        let pc = self.stacks.cells[header - 1].as_count() as Address;
+        self.position.entry_mark = self.stacks.cells[header - 2].as_count();
         let live = self.code.live_at(pc).expect("a clause is suspended at a site");
         let values = &self.stacks.cells[header - 2 - live.len()..];
         for (&(_, register), &value) in live.iter().zip(values) {
@@ -77,7 +72,7 @@ impl<W> Machine<W> {
     pub fn pop_cleanup(&mut self) -> Cell {
         let index = self.stacks.cleanup_level - 1;
         let [goal, outer_level] = self.saved(index);
-        self.stacks.cleanup_level = outer_level.address();
+        self.stacks.cleanup_level = outer_level.as_count();
         self.keep_choices(index);
         goal
     }

@@ -84,7 +84,7 @@ impl Heap {
 
     /// The sign and the limbs' addresses, if the term is a big integer.
     fn limbs(&self, term: Cell) -> Option<(bool, Range<usize>)> {
-        let header = (term.tag() == Tag::Boxed).then(|| self.header(term))?;
+        let header = (term.is(Tag::Boxed)).then(|| self.header(term))?;
         (header.content() == Some(Content::BigInteger))
             .then(|| (header.name().0 == 1, self.slots(term)))
     }
@@ -195,7 +195,7 @@ impl Heap {
     /// How many characters a string has, found without reading them.
     pub fn string_length(&self, term: Cell) -> Option<usize> {
         let (bytes, table) = (self.kind(term) == Kind::String).then(|| self.measures(term))?;
-        Some(table.last().map_or(bytes, |count| count.address()))
+        Some(table.last().map_or(bytes, |count| count.as_count()))
     }
 
     /// The characters of a string in a range that lies within [`Heap::string_length`].
@@ -203,7 +203,7 @@ impl Heap {
         let (bytes, [stops @ .., _]) = self.measures(string) else {
             return self.unpack(string, part);
         };
-        let offset = |stop: usize| stops.get(stop).map_or(bytes, |offset| offset.address());
+        let offset = |stop: usize| stops.get(stop).map_or(bytes, |offset| offset.as_count());
         let runs = offset(part.start / CHARACTERS_PER_STOP)
             ..offset(part.end.div_ceil(CHARACTERS_PER_STOP));
         self.unpack(string, runs)
@@ -224,14 +224,14 @@ impl Heap {
 
     #[inline]
     pub fn as_float(&self, term: Cell) -> Option<f64> {
-        let header = (term.tag() == Tag::Boxed).then(|| self.header(term))?;
+        let header = (term.is(Tag::Boxed)).then(|| self.header(term))?;
         let bits = || u64::from(header.name().0) << 32 | self.cells[term.address() + 1].unpacked();
         (header.content() == Some(Content::Float)).then(|| f64::from_bits(bits()))
     }
 
     #[inline]
     pub fn as_number(&self, term: Cell) -> Option<Number> {
-        if term.tag() != Tag::Boxed {
+        if !term.is(Tag::Boxed) {
             return term.as_small().map(Number::Int);
         }
         match self.header(term).content()? {

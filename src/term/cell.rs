@@ -3,24 +3,26 @@
 use super::Atom;
 use super::atom::PASSING;
 
-/// The low three bits of a cell. Tags from `Boxed` up hold a heap address.
+/// The low three bits of a cell. Those that hold a heap address have the next four bits set, which
+/// puts their lowest byte above that of any other cell. So one comparison of a byte tells a
+/// pointer's tag, or whether it is a pointer or a variable at all.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Tag {
     /// Zero, so that small integers add and compare as they are.
     Int = 0,
-    Atom = 1,
     /// The first cell of a structure or a box; never a term.
-    Header = 2,
+    Header = 1,
     /// A float, big integer or string. It is laid out like a structure whose
     /// arguments are small integers, so copying and collecting need no special case.
-    Boxed = 3,
+    Boxed = 2,
     /// Two cells, head and tail, with no header.
-    List = 4,
-    Structure = 5,
+    List = 3,
+    Structure = 4,
     /// A reference. An unbound variable refers to itself.
-    Variable = 6,
+    Variable = 5,
     /// Like `Variable`; the next cell holds its attributes.
-    Attributed = 7,
+    Attributed = 6,
+    Atom = 7,
 }
 
 /// What a term is, as a user sees it.
@@ -42,6 +44,7 @@ pub struct Cell(u64);
 
 const TAG_BITS: u32 = 3;
 const TAG_MASK: u64 = 7;
+const POINTER_MARK: i8 = 0x78;
 const FORWARD_MARK: u64 = 8 | Tag::Atom as u64;
 
 impl Cell {
@@ -54,13 +57,21 @@ impl Cell {
     pub fn tag(self) -> Tag {
         match self.0 & TAG_MASK {
             0 => Tag::Int,
-            1 => Tag::Atom,
-            2 => Tag::Header,
-            3 => Tag::Boxed,
-            4 => Tag::List,
-            5 => Tag::Structure,
-            6 => Tag::Variable,
-            _ => Tag::Attributed,
+            1 => Tag::Header,
+            2 => Tag::Boxed,
+            3 => Tag::List,
+            4 => Tag::Structure,
+            5 => Tag::Variable,
+            6 => Tag::Attributed,
+            _ => Tag::Atom,
+        }
+    }
+
+    #[inline(always)]
+    pub fn is(self, tag: Tag) -> bool {
+        match tag {
+            Tag::Int | Tag::Atom | Tag::Header => self.0 & TAG_MASK == tag as u64,
+            _ => self.0 as i8 == POINTER_MARK | tag as i8,
         }
     }
 
@@ -98,7 +109,7 @@ impl Cell {
 
     #[inline(always)]
     pub const fn pointer(tag: Tag, address: usize) -> Cell {
-        Cell((address as u64) << TAG_BITS | tag as u64)
+        Cell((address as u64) << u8::BITS | (POINTER_MARK | tag as i8) as u64)
     }
 
     #[inline(always)]
@@ -106,37 +117,63 @@ impl Cell {
         Cell::pointer(Tag::Variable, address)
     }
 
-    /// Where a pointer points, or the value of a [`Cell::count`].
+    /// Where a pointer points.
     #[inline(always)]
     pub fn address(self) -> usize {
+        debug_assert!(!self.is(Tag::Int));
+        (self.0 >> u8::BITS) as usize
+    }
+
+    /// The value of a [`Cell::count`].
+    #[inline(always)]
+    pub fn as_count(self) -> usize {
+        debug_assert!(self.is(Tag::Int));
         (self.0 >> TAG_BITS) as usize
     }
 
     #[inline(always)]
     pub fn is_variable(self) -> bool {
-        self.0 & TAG_MASK >= Tag::Variable as u64
+        self.0 as i8 >= POINTER_MARK | Tag::Variable as i8
     }
 
     #[inline(always)]
     pub fn is_pointer(self) -> bool {
-        self.0 & TAG_MASK >= Tag::Boxed as u64
+        self.0 as i8 >= POINTER_MARK | Tag::Boxed as i8
     }
 
     #[inline(always)]
     pub fn is_compound(self) -> bool {
-        matches!(self.tag(), Tag::List | Tag::Structure)
+        self.is(Tag::List) || self.is(Tag::Structure)
+    }
+
+    /// Whether a variable is an attributed one.
+    #[inline(always)]
+    pub fn has_attributes(self) -> bool {
+        self.0 & 2 != 0
+    }
+
+    /// Whether it is a compound term or a box.
+    #[inline(always)]
+    pub fn has_parts(self) -> bool {
+        self.is_pointer() && !self.is_variable()
+    }
+
+    /// Sixteen well-mixed bits.
+    #[inline(always)]
+    pub fn short_hash(self) -> usize {
+        (self.0.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48) as usize
     }
 
     #[inline(always)]
     pub fn as_small(self) -> Option<i64> {
-        (self.tag() == Tag::Int).then_some(self.0 as i64 >> TAG_BITS)
+        (self.is(Tag::Int)).then_some(self.0 as i64 >> TAG_BITS)
     }
 
     /// The atom, which from now on is never freed.
     #[inline(always)]
     pub fn as_atom(self) -> Option<Atom> {
         self.as_passing().map(Atom::make_lasting);
-        (self.tag() == Tag::Atom).then_some(self.index())
+        (self.is(Tag::Atom)).then_some(self.index())
     }
 
     #[inline(always)]
@@ -165,7 +202,7 @@ impl Cell {
     #[inline(always)]
     pub fn moved(self, distance: usize) -> Cell {
         let shift = if self.is_pointer() { distance as u64 } else { 0 };
-        Cell(self.0 + (shift << TAG_BITS))
+        Cell(self.0 + (shift << u8::BITS))
     }
 
     /// Stands in a variable's place while it is copied, and says where the copy is.

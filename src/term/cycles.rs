@@ -136,7 +136,7 @@ impl Heap {
 
     /// Copies a compound term's own cells, and notes the copy's argument slots.
     fn copy_top(&mut self, term: Cell, slots: &mut Vec<usize>) -> Cell {
-        let tag = if term.tag() == Tag::List { Tag::List } else { Tag::Structure };
+        let tag = if term.is(Tag::List) { Tag::List } else { Tag::Structure };
         let copy = Cell::pointer(tag, self.top());
         self.cells.extend_from_within(term.address()..self.slots(term).end);
         slots.extend(self.slots(copy));

@@ -147,7 +147,7 @@ impl Heap {
 
     #[inline]
     pub fn kind(&self, term: Cell) -> Kind {
-        if term.tag() == Tag::Boxed {
+        if term.is(Tag::Boxed) {
             return match self.header(term).content() {
                 Some(Content::Float) => Kind::Float,
                 Some(Content::BigInteger) => Kind::Integer,
@@ -158,7 +158,7 @@ impl Heap {
         }
         // Indexed by tag, because a `match` here would be a jump that is hard to predict.
         use Kind::*;
-        [Integer, Atom, Atom, Atom, Compound, Compound, Variable, Variable]
+        [Integer, Atom, Atom, Compound, Compound, Variable, Variable, Atom]
             [term.bits() as usize & 7]
     }
 
@@ -187,7 +187,7 @@ impl Heap {
     /// An argument of a compound term, counted from 0.
     #[inline]
     pub fn argument(&self, term: Cell, index: usize) -> Cell {
-        self.at(term.address() + usize::from(term.tag() != Tag::List) + index)
+        self.at(term.address() + usize::from(!term.is(Tag::List)) + index)
     }
 
     /// The arguments of a compound term; none for any other term.
@@ -202,19 +202,19 @@ impl Heap {
     /// The arguments of `term`, if it is a structure with this name and arity `N`.
     #[inline]
     pub fn unwrap<const N: usize>(&self, term: Cell, name: Atom) -> Option<[Cell; N]> {
-        (term.tag() == Tag::Structure && self.header(term) == Functor::new(name, N))
+        (term.is(Tag::Structure) && self.header(term) == Functor::new(name, N))
             .then(|| std::array::from_fn(|index| self.at(term.address() + 1 + index)))
     }
 
     #[inline]
     pub fn as_cons(&self, term: Cell) -> Option<(Cell, Cell)> {
-        (term.tag() == Tag::List).then(|| (self.at(term.address()), self.at(term.address() + 1)))
+        (term.is(Tag::List)).then(|| (self.at(term.address()), self.at(term.address() + 1)))
     }
 
     /// A list's length and what ends it: `[]` if it is proper, a list cell if it is cyclic.
     pub fn skip_list(&self, mut list: Cell) -> (usize, Cell) {
         let (mut length, mut landmark) = (0_usize, Cell::NONE);
-        while list.tag() == Tag::List && list != landmark {
+        while list.is(Tag::List) && list != landmark {
             // The landmarks lie ever further apart, so a cycle soon leads back to one.
             if length.is_power_of_two() {
                 landmark = list;
@@ -269,11 +269,11 @@ pub fn deref_in(cells: &[Cell], mut cell: Cell) -> Cell {
 /// [`Heap::slots`], within the heap's cells or a record's.
 #[inline(always)]
 pub fn slots_in(cells: &[Cell], term: Cell) -> Range<usize> {
-    let address = term.address();
     match term.tag() {
-        Tag::List => address..address + 2,
+        Tag::List => term.address()..term.address() + 2,
         Tag::Structure | Tag::Boxed => {
-            address + 1..address + 1 + cells[address].as_header().arity()
+            let first = term.address() + 1;
+            first..first + cells[first - 1].as_header().arity()
         }
         _ => 0..0,
     }

@@ -1,10 +1,10 @@
 //! Binding, unification and undoing them.
 
 use super::cycles::Revisits;
-use super::{Cell, Heap, Tag, Trailed, atoms};
+use super::{Cell, Heap, Pace, Paced, Tag, Trailed, atoms, require};
 
-/// How many levels of a term are unified by recursion, which is quickest for small terms.
-const QUICK_DEPTH: u32 = 4;
+/// How many compound terms are unified by recursion, which is quickest for small terms.
+const QUICK_TERMS: u32 = 32;
 
 /// What unification does about making a cyclic term: the values of the flag `occurs_check`.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,17 +15,49 @@ pub enum OccursCheck {
 }
 
 impl Heap {
+    #[inline(always)]
+    pub fn cell(&self, pace: Pace, address: usize) -> Paced<Cell> {
+        pace.sure(self.cells.get(address)).copied()
+    }
+
+    /// Dereferences a term: `Ok` with its value, or `Err` with the unbound variable that it leads to.
+    #[inline(always)]
+    pub fn follow(&self, pace: Pace, mut term: Cell) -> Paced<Result<Cell, Cell>> {
+        while term.is_variable() {
+            let next = self.cell(pace, term.address())?;
+            if next == term {
+                return Ok(Err(term));
+            }
+            term = next;
+        }
+        Ok(Ok(term))
+    }
+
     /// Binds an unbound variable.
     #[inline(always)]
     pub fn bind(&mut self, variable: Cell, value: Cell) {
+        _ = self.bind_at(Pace::Careful, variable, value);
+    }
+
+    #[inline(always)]
+    pub fn bind_at(&mut self, pace: Pace, variable: Cell, value: Cell) -> Paced {
+        self.announce_binding(pace, variable, value)?;
+        *pace.sure(self.cells.get_mut(variable.address()))? = value;
+        Ok(())
+    }
+
+    /// Does all of binding a variable but to overwrite it.
+    #[inline(always)]
+    pub fn announce_binding(&mut self, pace: Pace, variable: Cell, value: Cell) -> Paced {
         let address = variable.address();
-        self.cells[address] = value;
-        if address < self.boundary {
-            self.trail.push(Trailed { address, old: variable });
-        }
-        if variable.tag() == Tag::Attributed {
+        if variable.has_attributes() {
+            pace.slow_down()?;
             self.wake(address, value);
         }
+        if address < self.boundary {
+            pace.push(&mut self.trail, Trailed { address, old: variable })?;
+        }
+        Ok(())
     }
 
     #[cold]
@@ -67,7 +99,7 @@ impl Heap {
     #[inline(never)]
     pub fn unify(&mut self, left: Cell, right: Cell) -> bool {
         match self.occurs_check {
-            OccursCheck::Off => self.unify_inline(left, right),
+            OccursCheck::Off => self.unify_at(Pace::Careful, left, right).is_ok(),
             mode => self.unify_finitely(left, right, mode),
         }
     }
@@ -76,8 +108,8 @@ impl Heap {
     /// link that `term` leads through straight to the end.
     #[inline(always)]
     pub fn shorten_chain(&mut self, term: Cell) {
-        let mut link = if term.tag() == Tag::Variable { self.cells[term.address()] } else { term };
-        if link.tag() == Tag::Attributed {
+        let mut link = if term.is(Tag::Variable) { self.cells[term.address()] } else { term };
+        if link.is(Tag::Attributed) {
             let end = self.deref(link);
             while link != end && self.cells[link.address()] != end {
                 let next = self.cells[link.address()];
@@ -93,7 +125,7 @@ impl Heap {
         // For a moment every binding is trailed, so that the trail lists them all.
         let (start, boundary) =
             (self.trail.len(), std::mem::replace(&mut self.boundary, usize::MAX));
-        let unifies = self.unify_inline(left, right);
+        let unifies = self.unify_at(Pace::Careful, left, right).is_ok();
         self.boundary = boundary;
         let mut bindings = self.trail[start..].iter().filter(|_| unifies);
         if let Some(&Trailed { address, old }) =
@@ -139,103 +171,103 @@ impl Heap {
         false
     }
 
-    /// [`Heap::unify`] for the run loop, which should not pay for a call.
+    /// [`Heap::unify`] for steps, which should not pay for a call. It makes no occurs check.
     #[inline(always)]
-    pub fn unify_inline(&mut self, left: Cell, right: Cell) -> bool {
-        let (left, right) = (self.deref(left), self.deref(right));
-        self.unify_shallow(left, right)
-            .unwrap_or_else(|| self.unify_inside(left, right, QUICK_DEPTH))
+    pub fn unify_at(&mut self, pace: Pace, left: Cell, right: Cell) -> Paced {
+        let Some((left, right)) = self.unify_tops(pace, left, right)? else { return Ok(()) };
+        pace.slow_down()?;
+        self.unify_parts(left, right, QUICK_TERMS).map(drop)
     }
 
-    /// Settles every case but two compound terms or two boxes.
+    /// Settles every case but two compound terms or boxes, which it returns.
     #[inline(always)]
-    fn unify_shallow(&mut self, left: Cell, right: Cell) -> Option<bool> {
-        if left == right {
-            Some(true)
-        } else if left.is_variable() {
-            // A plain variable gives way to an attributed one, and a newer to an older.
-            let rank = |cell: Cell| (cell.tag() == Tag::Variable, cell.address());
-            if right.is_variable() && rank(right) > rank(left) {
-                self.bind(right, left);
-            } else {
-                self.bind(left, right);
-            }
-            Some(true)
-        } else if right.is_variable() {
-            self.bind(right, left);
-            Some(true)
-        } else if left.tag() != right.tag() || !left.is_pointer() {
-            Some(false)
-        } else {
-            None
+    fn unify_tops(&mut self, pace: Pace, left: Cell, right: Cell) -> Paced<Option<(Cell, Cell)>> {
+        match self.follow(pace, left)? {
+            Ok(left) => match self.follow(pace, right)? {
+                Ok(right) if left == right => {}
+                Ok(right) => {
+                    require(left.is_pointer() && left.bits() as u8 == right.bits() as u8)?;
+                    return Ok(Some((left, right)));
+                }
+                Err(right) => self.bind_at(pace, right, left)?,
+            },
+            Err(left) => match self.follow(pace, right)? {
+                Ok(right) => self.bind_at(pace, left, right)?,
+                Err(right) if left == right => {}
+                Err(right) => {
+                    // A plain variable gives way to an attributed one, and a newer to an older.
+                    let rank = |cell: Cell| (!cell.has_attributes(), cell.bits());
+                    let (variable, value) =
+                        if rank(right) > rank(left) { (right, left) } else { (left, right) };
+                    self.bind_at(pace, variable, value)?
+                }
+            },
         }
+        Ok(None)
     }
 
+    /// Returns how many of the `quick` terms are left.
     #[inline(never)]
-    fn unify_inside(&mut self, left: Cell, right: Cell, depth: u32) -> bool {
-        let (mut slot, mut other) = (left.address(), right.address());
-        let mut end = slot + 2;
-        if left.tag() != Tag::List {
-            let header = self.header(left);
-            if header != self.header(right) {
-                return false;
+    fn unify_parts(&mut self, mut left: Cell, mut right: Cell, mut quick: u32) -> Paced<u32> {
+        'terms: while quick > 0 {
+            quick -= 1;
+            let (mut slot, distance) =
+                (left.address(), right.address().wrapping_sub(left.address()));
+            let mut end = slot + 2;
+            if !left.is(Tag::List) {
+                require(self.header(left) == self.header(right))?;
+                (slot, end) = (slot + 1, slot + 1 + self.header(left).arity());
             }
-            (slot, other, end) = (slot + 1, other + 1, slot + 1 + header.arity());
-        }
-        if depth == 0 {
-            return self.unify_deep(left, right);
-        }
-        while slot < end {
-            let (left, right) = (self.at(slot), self.at(other));
-            if !self
-                .unify_shallow(left, right)
-                .unwrap_or_else(|| self.unify_inside(left, right, depth - 1))
-            {
-                return false;
+            for slot in slot..end {
+                let (one, other) = (self.cells[slot], self.cells[slot.wrapping_add(distance)]);
+                match self.unify_tops(Pace::Careful, one, other)? {
+                    Some(last) if slot + 1 == end => {
+                        (left, right) = last;
+                        continue 'terms;
+                    }
+                    Some((one, other)) => quick = self.unify_parts(one, other, quick)?,
+                    None => {}
+                }
             }
-            (slot, other) = (slot + 1, other + 1);
+            return Ok(quick);
         }
-        true
+        self.unify_deep(left, right).map(|()| 0)
     }
 
     /// Needs no native stack, and ends on cyclic terms.
     #[inline(never)]
-    fn unify_deep(&mut self, mut left: Cell, mut right: Cell) -> bool {
+    fn unify_deep(&mut self, mut left: Cell, mut right: Cell) -> Paced {
         let mut revisits = Revisits::new(self);
         self.pairs.clear();
         loop {
-            if left.tag() != Tag::List && self.header(left) != self.header(right) {
-                return false;
-            }
+            require(left.is(Tag::List) || self.header(left) == self.header(right))?;
             let slots = self.slots(left);
             let distance = right.address().wrapping_sub(left.address());
             let mut nested = None;
             if !revisits.is_repeat(left, right, slots.len()) {
                 for slot in slots {
-                    let (left, right) = (self.at(slot), self.at(slot.wrapping_add(distance)));
-                    match self.unify_shallow(left, right) {
-                        Some(true) => {}
-                        Some(false) => return false,
-                        None if nested.is_none() => nested = Some((left, right)),
-                        None => self.pairs.push((left, right)),
+                    let (left, right) = (self.cells[slot], self.cells[slot.wrapping_add(distance)]);
+                    match self.unify_tops(Pace::Careful, left, right)? {
+                        Some(pair) if nested.is_some() => self.pairs.push(pair),
+                        pair => nested = nested.or(pair),
                     }
                 }
             }
             match nested.or_else(|| self.pairs.pop()) {
                 Some(pair) => (left, right) = pair,
-                None => return true,
+                None => return Ok(()),
             }
         }
     }
 
     /// The attributes of an attributed variable.
     pub fn attributes(&self, variable: Cell) -> Option<Cell> {
-        (variable.tag() == Tag::Attributed).then(|| self.at(variable.address() + 1))
+        (variable.is(Tag::Attributed)).then(|| self.at(variable.address() + 1))
     }
 
     /// Replaces an unbound variable's attributes. With `[]` it becomes plain again.
     pub fn set_attributes(&mut self, variable: Cell, attributes: Cell) {
-        match (variable.tag() == Tag::Attributed, attributes == Cell::NIL) {
+        match (variable.is(Tag::Attributed), attributes == Cell::NIL) {
             (true, false) => self.assign(variable.address() + 1, attributes),
             (true, true) => {
                 let plain = self.new_variable();

@@ -95,7 +95,7 @@ fn numlist(machine: &mut Machine, &[low, high, list, ..]: &Arguments) -> Fallibl
 
 fn nth(machine: &mut Machine, &[base, index, list, element, ..]: &Arguments) -> Fallible<bool> {
     let index = index.as_small().map_or_else(|| machine.integer(index), Ok)?;
-    let distance @ 0.. = index.saturating_sub(base.address() as i64) else { return Ok(false) };
+    let distance @ 0.. = index.saturating_sub(base.as_count() as i64) else { return Ok(false) };
     let (heap, mut ahead) = (&machine.heap, as_size(distance));
     if ahead > heap.top()
         && let (steps, inside) = heap.skip_list(list)

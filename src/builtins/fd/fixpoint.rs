@@ -49,7 +49,7 @@ impl Store<'_> {
 
     #[inline(always)]
     pub fn rule(&self, propagator: Cell) -> Rule {
-        Rule::numbered(self.heap().cells[propagator.address() + 1].address())
+        Rule::numbered(self.heap().cells[propagator.address() + 1].as_count())
     }
 
     #[inline(always)]
@@ -120,7 +120,7 @@ impl Store<'_> {
             && *is_queued == Cell::ZERO
         {
             *is_queued = Cell::count(1);
-            self.agenda.queues[Rule::numbered(rule.address()).cost()].push_back(propagator);
+            self.agenda.queues[Rule::numbered(rule.as_count()).cost()].push_back(propagator);
         }
     }
 

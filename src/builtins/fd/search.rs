@@ -19,7 +19,7 @@ impl Selection {
     pub fn numbered(number: Cell) -> Selection {
         use Selection::*;
         let all = [Leftmost, SmallestDomain, MostConstrained, LowestMin, HighestMax];
-        all.get(number.address()).copied().unwrap_or(Leftmost)
+        all.get(number.as_count()).copied().unwrap_or(Leftmost)
     }
 }
 

@@ -123,7 +123,7 @@ impl Store<'_> {
         if cells[link + 1] != Cell::atom(self.name) {
             link = self.own_link(variable)?.address();
         }
-        let state = cells[link + 2].address();
+        let state = Some(cells[link + 2]).filter(|state| state.is_pointer())?.address();
         let &[header, min, max, holes] = cells.get(state..state.wrapping_add(4))? else {
             return None;
         };

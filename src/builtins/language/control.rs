@@ -76,7 +76,7 @@ fn swap_call_limit(machine: &mut Machine, &[old, new, ..]: &Arguments) -> Fallib
 }
 
 fn soft_cut(machine: &mut Machine, &[mark, ..]: &Arguments) -> Fallible<bool> {
-    machine.soft_cut(mark.address());
+    machine.soft_cut(mark.as_count());
     Ok(true)
 }
 
@@ -106,12 +106,12 @@ fn open_bag(machine: &mut Machine, &[bag, ..]: &Arguments) -> Fallible<bool> {
 
 fn add_to_bag(machine: &mut Machine, &[bag, term, ..]: &Arguments) -> Fallible<bool> {
     machine.reserve_copy(term)?;
-    machine.add_to_bag(bag.address(), term);
+    machine.add_to_bag(bag.as_count(), term);
     Ok(true)
 }
 
 fn close_bag(machine: &mut Machine, &[bag, list, tail, ..]: &Arguments) -> Fallible<bool> {
-    let solutions = machine.close_bag(bag.address(), tail);
+    let solutions = machine.close_bag(bag.as_count(), tail);
     if machine.heap.dialect.checks_strictly() {
         machine.partial_list(list)?;
     }

@@ -61,7 +61,7 @@ fn add_steps(
     steps: &mut Vec<Cell>,
 ) {
     let mut parts = vec![Cell::count(frame.resume as usize)];
-    parts.extend(frame.terms().iter().map(|&term| machine.heap.deref(term)));
+    parts.extend(machine.frame_terms(frame).iter().map(|&term| machine.heap.deref(term)));
     if kind == FrameKind::Catch {
         let entered =
             parts[1..].iter().find_map(|&term| Some((term, machine.running_catch(term)?)));
@@ -70,15 +70,17 @@ fn add_steps(
             machine.heap.compound(atoms::ERROR, &[catcher, recovery, exited, reports])
         }));
     }
-    let is_mark = |index: usize| frame.marks >> index & 1 != 0 || kind == FrameKind::Interpreter;
+    let is_mark =
+        |index: usize| frame.marks.contains(index as u8) || kind == FrameKind::Interpreter;
     let terms = parts[1..].iter_mut().enumerate();
     let mut own: Vec<&mut Cell> = terms
         .filter_map(|(index, term)| (is_mark(index) && term.as_small().is_some()).then_some(term))
         .collect();
-    own.sort_by_key(|mark| mark.address());
+    own.sort_by_key(|mark| mark.as_count());
     for mark in own {
         // Marks only grow towards the newest frame, so the search is short.
-        let mut recent = marks.iter().rev().take_while(|(old, _)| old.address() >= mark.address());
+        let mut recent =
+            marks.iter().rev().take_while(|(old, _)| old.as_count() >= mark.as_count());
         let known = recent.find(|(old, _)| old == mark).map(|(_, variable)| *variable);
         let variable = known.unwrap_or_else(|| machine.heap.new_variable());
         if known.is_none() {
@@ -111,7 +113,7 @@ fn resume(machine: &mut Machine, &[pattern, mut steps, ..]: &Arguments) -> Falli
         let first = machine.heap.argument(step, 0);
         if machine.heap.header(step).name() == atoms::CALL {
             let slots = machine.heap.slots(step);
-            machine.push_frame_again(slots.start + 1..slots.end, first.address() as Address);
+            machine.push_frame_again(slots.start + 1..slots.end, first.as_count() as Address);
         } else if let Some([catcher, recovery, exited, reports]) =
             machine.heap.unwrap(step, atoms::ERROR)
         {

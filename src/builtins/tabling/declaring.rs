@@ -83,7 +83,7 @@ fn tabled_calls(machine: &mut Machine, &[list, ..]: &Arguments) -> Fallible<bool
 
 fn abolish_listed(machine: &mut Machine, &[list, ..]: &Arguments) -> Fallible<bool> {
     for table in machine.list(list)? {
-        machine.world.tables.abolish(Cell::pointer(Tag::Structure, table.address()));
+        machine.world.tables.abolish(Cell::pointer(Tag::Structure, table.as_count()));
     }
     machine.release_table_terms();
     Ok(true)

@@ -186,12 +186,12 @@ fn push_endless_choice(machine: &mut Machine, _: &Arguments) -> Fallible<bool> {
 fn read_answer(machine: &mut Machine, &[number, pattern, ..]: &Arguments) -> Fallible<bool> {
     let Machine { heap, world, .. } = machine;
     let Tables { terms, readers, .. } = &mut world.tables;
-    let Reader { choice, ref rows, ref mut position, ref old_terms } = readers[number.address()];
+    let Reader { choice, ref rows, ref mut position, ref old_terms } = readers[number.as_count()];
     let row = &rows[*position..][..heap.header(pattern).arity()];
     *position += row.len();
     let is_unified = old_terms.as_deref().unwrap_or(terms).unify(heap, pattern, row);
     if *position == rows.len() {
-        readers.truncate(number.address());
+        readers.truncate(number.as_count());
         machine.soft_cut(choice);
     }
     Ok(is_unified)

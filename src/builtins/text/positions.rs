@@ -179,7 +179,7 @@ fn slice(
     &[kind, text, before, length, part, ..]: &Arguments,
 ) -> Fallible<bool> {
     let kind = if kind == Cell::atom(atoms::ATOM) { TextAs::Atom } else { TextAs::String };
-    let (start, end) = (before.address(), before.address() + length.address());
+    let (start, end) = (before.as_count(), before.as_count() + length.as_count());
     let unify = |whole: &str| match (whole.as_bytes().get(start..end)?, kind) {
         (&[only], TextAs::Atom) if part.is_variable() => {
             Some(machine.unify(part, Cell::atom(Atom::from_char(only.into()))))

@@ -4,7 +4,7 @@ use std::cell::Cell as Mutable;
 use std::ops::Range;
 
 use super::End;
-use crate::compile::{Address, FAIL, PredicateId, case_slot};
+use crate::compile::{Address, FAIL, PredicateId};
 use crate::source::Source;
 use crate::term::{Atom, Cell, Heap, Record, atoms, deref_in, slots_in, top_key};
 
@@ -213,7 +213,7 @@ impl Hashes {
         let mut hashes = Hashes { bits: 0, known: 0 };
         for (index, &term) in terms.iter().take(4).enumerate() {
             if let Some(key) = top_key(cells, term) {
-                hashes.bits |= (case_slot(key) as u64) << (16 * index);
+                hashes.bits |= (key.short_hash() as u64) << (16 * index);
                 hashes.known |= 0xffff << (16 * index);
             }
         }

@@ -62,7 +62,7 @@ impl Terms {
     fn intern(&mut self, tag: Tag, node: &[Cell]) -> Cell {
         let Terms { cells, nodes } = self;
         let hash = hash_of(node);
-        let is_same = |&known: &Cell| known.tag() == tag && node_in(cells, known) == node;
+        let is_same = |&known: &Cell| known.is(tag) && node_in(cells, known) == node;
         if let Some(&known) = nodes.find(hash, is_same) {
             return known;
         }
@@ -78,11 +78,9 @@ impl Terms {
         heads.iter().rfold(tail, |tail, &head| {
             // A list is stored from its end, so its next cell is often the next node. Any other
             // node starts with a header, which no head equals.
-            let next = tail.address().saturating_add(2);
+            let next = if tail.is(Tag::List) { tail.address() + 2 } else { usize::MAX };
             match self.cells.get(next..) {
-                Some(&[one, other, ..])
-                    if tail.tag() == Tag::List && (one, other) == (head, tail) =>
-                {
+                Some(&[one, other, ..]) if (one, other) == (head, tail) => {
                     Cell::pointer(Tag::List, next)
                 }
                 _ => self.intern(Tag::List, &[head, tail]),
@@ -121,7 +119,7 @@ impl Terms {
     pub fn unify(&self, heap: &mut Heap, pattern: Cell, row: &[Cell]) -> bool {
         for (slot, &stored) in (pattern.address() + 1..).zip(row) {
             let variable = heap.at(slot);
-            if stored.is_pointer() || variable.tag() != Tag::Variable {
+            if stored.is_pointer() || !variable.is(Tag::Variable) {
                 return self.unify_loaded(heap, pattern, row);
             }
             heap.bind(variable, stored);
@@ -154,7 +152,7 @@ impl Encoder {
         self.row.clear();
         self.variables.clear();
         let result = slots.try_for_each(|slot| match heap.at(slot) {
-            constant if !constant.is_pointer() && constant.tag() != Tag::Header => {
+            constant if !constant.is_pointer() && !constant.is(Tag::Header) => {
                 self.row.push(lasting(constant));
                 Ok(())
             }
@@ -204,7 +202,7 @@ impl Encoder {
                         stored = Some(FxHashMap::default());
                     }
                     free_steps = free_steps.saturating_sub(1);
-                    row.extend((term.tag() == Tag::Structure).then(|| heap.header(term).cell()));
+                    row.extend((term.is(Tag::Structure)).then(|| heap.header(term).cell()));
                     unfinished.push(Unfinished { term, slots: heap.slots(last), start });
                 }
             }
@@ -214,7 +212,7 @@ impl Encoder {
                     break heap.at(slot);
                 }
                 let node = match row[parent.start..] {
-                    [ref heads @ .., tail] if parent.term.tag() == Tag::List => {
+                    [ref heads @ .., tail] if parent.term.is(Tag::List) => {
                         terms.prepend(heads, tail)
                     }
                     ref cells => terms.intern(Tag::Structure, cells),

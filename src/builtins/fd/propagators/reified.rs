@@ -73,7 +73,7 @@ impl Store<'_> {
         /// For P and for Q, the rows of a truth table in which it is 1.
         const ROWS: [usize; 2] = [0b1100, 0b1010];
         let [p, q, truth, table] = self.arguments(propagator);
-        let columns = [(p, ROWS[0]), (q, ROWS[1]), (truth, table.address())];
+        let columns = [(p, ROWS[0]), (q, ROWS[1]), (truth, table.as_count())];
         let rows = columns.iter().fold(0b1111, |rows, &(term, ones)| match term {
             TRUE => rows & ones,
             Cell::ZERO => rows & !ones,

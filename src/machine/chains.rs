@@ -1,0 +1,176 @@
+//! Strings steps into chains, and adds or leaves out those that depend on what came before.
+
+use std::cell::Cell as Mutable;
+
+use super::Machine;
+use super::run::{Chain, Exit, Onward, SPARES_CODE, Step, make_step};
+use crate::compile::{Address, Instruction, LINK, PredicateId};
+
+/// What is known at a point in a chain.
+#[derive(Clone, Copy)]
+pub(super) struct Course {
+    /// How many more steps there may be. It bounds the native stack where calls stay calls.
+    length: u8,
+    pub rivals: Rivals,
+}
+
+/// What keeps the place of the clauses after the running one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Rivals {
+    Nothing,
+    TrialOrChoice,
+    ChoiceOrNothing,
+}
+
+impl Course {
+    pub const START: Course = Course { length: 64, rivals: Rivals::ChoiceOrNothing };
+
+    /// Each side of a branch has its own copy of what follows, so a branch counts as many steps.
+    pub fn forked(self) -> Course {
+        Course { length: self.length.saturating_sub(6), ..self }
+    }
+}
+
+/// What follows a step. A call or a return can be compiled into the step itself.
+pub(super) enum Sequel<W: 'static> {
+    Call(Address, PredicateId),
+    Return,
+    Chain(Chain<W>),
+}
+
+impl<W> Sequel<W> {
+    pub fn into_chain(self) -> Chain<W> {
+        match self {
+            Sequel::Call(at, predicate) => Box::new(call_step(at, predicate)),
+            Sequel::Return => Box::new(return_step()),
+            Sequel::Chain(chain) => chain,
+        }
+    }
+}
+
+pub(super) fn call_step<W: 'static>(at: Address, predicate: PredicateId) -> impl Step<W> {
+    let target = Mutable::new(LINK);
+    make_step(
+        (),
+        (),
+        #[inline(always)]
+        move |m: &mut Machine<W>, pace, _| {
+            if target.get() == LINK || m.limits.fuel == 1 {
+                pace.slow_down()?;
+                target.set(m.database.predicate(predicate).entry);
+            }
+            m.position.call_site = at;
+            m.position.entry_mark = m.stacks.choices.len();
+            m.limits.fuel -= 1;
+            Ok(Onward::Loop(if m.limits.fuel == 0 {
+                m.leave(at, Exit::CheckLimits)
+            } else {
+                target.get()
+            }))
+        },
+    )
+}
+
+pub(super) fn return_step<W: 'static>() -> impl Step<W> {
+    make_step(
+        (),
+        (),
+        #[inline(always)]
+        |m: &mut Machine<W>, pace, _| Ok(Onward::Loop(m.newest_header(pace)?.1)),
+    )
+}
+
+impl<W> Machine<W> {
+    /// Makes the steps from the instruction at `at`.
+    pub(super) fn chain(&self, at: Address, course: Course) -> Chain<W> {
+        self.sequel(at, course).into_chain()
+    }
+
+    fn sequel(&self, at: Address, course: Course) -> Sequel<W> {
+        use Instruction::*;
+        let instruction = &self.code.instructions[at as usize];
+        if course.rivals == Rivals::TrialOrChoice && (course.length == 0 || ends_trial(instruction))
+        {
+            return Sequel::Chain(
+                self.settling(
+                    self.sequel(at, Course { rivals: Rivals::ChoiceOrNothing, ..course }),
+                ),
+            );
+        }
+        let Some(length) = course.length.checked_sub(1) else {
+            return Sequel::Chain(Box::new(make_step((), (), move |_, _, _| Ok(Onward::Loop(at)))));
+        };
+        let rivals = match instruction {
+            _ if self.position.is_watchful => Rivals::ChoiceOrNothing,
+            Switch { .. } | NeckCut | Trust { arity: 1.., .. } => Rivals::Nothing,
+            Try { arity: ..=super::choices::MAX_TRIAL_ARITY, .. } | Retry { .. } => {
+                Rivals::TrialOrChoice
+            }
+            Try { .. } | Branch { .. } | Builtin { .. } => Rivals::ChoiceOrNothing,
+            _ => course.rivals,
+        };
+        let onward = Course { length, rivals };
+        let next = instruction.successor(at).map(|address| self.sequel(address, onward));
+        let next = next.unwrap_or(Sequel::Chain(Box::new(())));
+        let sequel = match *instruction {
+            Execute { predicate, .. } => Sequel::Call(at, predicate),
+            Proceed => Sequel::Return,
+            Jump { .. } | Fail => next,
+            NeckCut if course.rivals == Rivals::Nothing => next,
+            _ => {
+                let next = if SPARES_CODE { Sequel::Chain(next.into_chain()) } else { next };
+                Sequel::Chain(self.step(instruction.clone(), at, onward, next))
+            }
+        };
+        if self.position.is_watchful {
+            Sequel::Chain(self.watched(at, sequel.into_chain()))
+        } else {
+            sequel
+        }
+    }
+
+    /// Puts before a step what must be done there while variables may have attributes.
+    fn watched(&self, at: Address, mut chain: Chain<W>) -> Chain<W> {
+        let passed: Vec<u8> = match &self.code.instructions[at as usize] {
+            Instruction::Execute { arity, .. } => (0..*arity).collect(),
+            Instruction::Builtin { arguments, .. } => arguments.to_vec(),
+            _ => Vec::new(),
+        };
+        if !passed.is_empty() {
+            chain = Box::new(make_step(chain, (), move |m: &mut Machine<W>, _, _| {
+                passed.iter().for_each(|&register| m.heap.shorten_chain(m.get(register)));
+                Ok(Onward::Next)
+            }));
+        }
+        if self.code.live_at(at).is_none() {
+            return chain;
+        }
+        Box::new(make_step(
+            chain,
+            (),
+            #[inline(always)]
+            move |m: &mut Machine<W>, pace, _| {
+                if m.heap.woken.is_empty() {
+                    return Ok(Onward::Next);
+                }
+                pace.slow_down()?;
+                Ok(Onward::Loop(m.leave(at, Exit::Wake)))
+            },
+        ))
+    }
+}
+
+/// Whether the instruction needs the clause's choice point to be a real one.
+fn ends_trial(instruction: &Instruction) -> bool {
+    use Instruction::*;
+    matches!(
+        instruction,
+        PushFrame { .. }
+            | Execute { .. }
+            | Proceed
+            | Builtin { .. }
+            | Mark { .. }
+            | Cut { .. }
+            | Leave(_)
+    )
+}
