@@ -1,7 +1,7 @@
 //! Sorting by the standard order of terms. Every sort is stable.
 
 use crate::machine::Limits;
-use crate::term::{Cell, Error, Fallible, Heap, atoms};
+use crate::term::{Cell, Error, Fallible, Heap, Tag, atoms};
 use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
@@ -22,6 +22,22 @@ enum Key {
     OfPair,
     Argument(usize),
 }
+
+impl Key {
+    /// The key of an item that [`key_of`] has accepted.
+    fn within(self, heap: &Heap, item: Cell) -> Cell {
+        match self {
+            Key::Whole => item,
+            Key::OfPair => heap.argument(item, 0),
+            Key::Argument(index) => heap.argument(item, index),
+        }
+    }
+}
+
+/// An item after the [`rank`] of its key.
+type Ranked = (u64, Cell);
+
+const UNRANKED: u64 = 0;
 
 fn sort_on(machine: &mut Machine, &[key, order, list, sorted, ..]: &Arguments) -> Fallible<bool> {
     let key = machine.natural(key)?.checked_sub(1).map_or(Key::Whole, Key::Argument);
@@ -44,36 +60,57 @@ fn sort(machine: &mut Machine, list: Cell, sorted: Cell, key: Key, order: &str) 
         }
     }
     let heap = &mut machine.heap;
-    let mut keyed: Vec<(Cell, Cell)> = items
-        .into_iter()
-        .map(|item| Ok((key_of(heap, item, key)?, item)))
-        .collect::<Fallible<_>>()?;
     let is_descending = order.contains('>');
-    let limits = &machine.limits;
-    let mut is_after = |left: Cell, right: Cell| match is_descending {
-        true => heap.compare(right, left).is_gt(),
-        false => heap.compare(left, right).is_gt(),
-    };
-    merge_sort(&mut keyed, &mut Vec::new(), &mut is_after, limits)?;
-    if !order.contains('=') {
-        keyed.dedup_by(|left, right| heap.identical(left.0, right.0));
+    let mut ranked = Vec::with_capacity(items.len());
+    for item in items {
+        let rank = rank(key_of(heap, item, key)?);
+        ranked.push((if is_descending { rank.wrapping_neg() } else { rank }, item));
     }
-    let result = heap.list(keyed.into_iter().map(|(_, item)| item));
+    let mut compare = |left: Ranked, right: Ranked| {
+        if left.0 != right.0 && left.0 != UNRANKED && right.0 != UNRANKED {
+            return left.0.cmp(&right.0);
+        }
+        let (left, right) = (key.within(heap, left.1), key.within(heap, right.1));
+        if is_descending { heap.compare(right, left) } else { heap.compare(left, right) }
+    };
+    let is_after = &mut |left, right| compare(left, right).is_gt();
+    merge_sort(&mut ranked, &mut Vec::new(), is_after, &machine.limits)?;
+    if !order.contains('=') {
+        ranked.dedup_by(|left, right| {
+            left.0 == right.0 && heap.identical(key.within(heap, left.1), key.within(heap, right.1))
+        });
+    }
+    let result = heap.list(ranked.into_iter().map(|(_, item)| item));
     machine.unify(sorted, result)
 }
 
-/// Sorts pairs of a key and an item. The standard library's sort cannot be interrupted, and panics
-/// on cyclic terms, which have no total order.
+/// A number that orders small integers, and atoms by how they start, without another look at them.
+fn rank(key: Cell) -> u64 {
+    if key.tag() != Tag::Atom || key == Cell::NIL {
+        return key.as_small().map_or(UNRANKED, |value| (value + (1 << 62)) as u64);
+    }
+    let start = |text: &str| {
+        text.bytes().take(8).zip((0..8).rev()).map(|(byte, at)| u64::from(byte) << (8 * at)).sum()
+    };
+    let start: u64 = match key.passing_text() {
+        Some(text) => start(&text),
+        None => key.as_atom().map_or(0, |atom| start(atom.text())),
+    };
+    1 << 63 | start >> 1
+}
+
+/// The standard library's sort cannot be interrupted, and panics on cyclic terms, which have no
+/// total order.
 fn merge_sort(
-    pairs: &mut [(Cell, Cell)],
-    spare: &mut Vec<(Cell, Cell)>,
-    is_after: &mut impl FnMut(Cell, Cell) -> bool,
+    pairs: &mut [Ranked],
+    spare: &mut Vec<Ranked>,
+    is_after: &mut impl FnMut(Ranked, Ranked) -> bool,
     limits: &Limits,
 ) -> Fallible<()> {
     if pairs.len() <= FEW {
         for next in 1..pairs.len() {
             let mut place = next;
-            while place > 0 && is_after(pairs[place - 1].0, pairs[place].0) {
+            while place > 0 && is_after(pairs[place - 1], pairs[place]) {
                 pairs.swap(place - 1, place);
                 place -= 1;
             }
@@ -83,7 +120,7 @@ fn merge_sort(
     let middle = pairs.len() / 2;
     merge_sort(&mut pairs[..middle], spare, is_after, limits)?;
     merge_sort(&mut pairs[middle..], spare, is_after, limits)?;
-    if !is_after(pairs[middle - 1].0, pairs[middle].0) {
+    if !is_after(pairs[middle - 1], pairs[middle]) {
         return Ok(());
     }
     spare.clear();
@@ -94,7 +131,7 @@ fn merge_sort(
         if place % STEPS_BETWEEN_CHECKS == STEPS_BETWEEN_CHECKS - 1 {
             limits.check_clock()?;
         }
-        let takes_right = is_after(spare[left].0, pairs[right].0);
+        let takes_right = is_after(spare[left], pairs[right]);
         pairs[place] = if takes_right { pairs[right] } else { spare[left] };
         (left, right) = (left + usize::from(!takes_right), right + usize::from(takes_right));
     }
