@@ -18,6 +18,8 @@ pub struct Agenda {
     pub queues: [VecDeque<Cell>; 3],
     /// How many propagators have run.
     pub steps: u64,
+    /// Many variables may have been joined in turn, each referring to the next. This one lasts.
+    pub has_long_chains: bool,
     /// How often each variable with a huge domain has been narrowed.
     pub changes: FxHashMap<Cell, u32>,
     /// The variable, coefficient and bounds of each unknown in the sum that is being narrowed.
@@ -33,6 +35,7 @@ impl Agenda {
             fixed: Vec::new(),
             queues: Default::default(),
             steps: 0,
+            has_long_chains: false,
             changes: FxHashMap::default(),
             unknowns: Vec::new(),
         })

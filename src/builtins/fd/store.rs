@@ -18,6 +18,9 @@ use crate::world::{Agenda, Machine};
 /// The cells of a state, with its header.
 const STATE_CELLS: usize = 7;
 
+/// So few are always moved to the older variable when two are joined.
+const FEW_WATCHERS: usize = 64;
+
 /// The constraints cannot hold, or the store has an error to raise.
 pub struct Failed;
 
@@ -254,8 +257,16 @@ impl Store<'_> {
     }
 
     /// Passes the state of a variable that has been bound on to what it was bound to.
-    pub fn hand_over(&mut self, state: usize, heir: Cell) -> Narrowed {
+    pub fn hand_over(&mut self, mut state: usize, heir: Cell) -> Narrowed {
         let heir = self.admit(heir)?;
+        // Whatever relates two variables watches both, so either state can be the one to move.
+        if let Some(place) = self.place(heir)
+            && self.is_much_busier(state, place.state)
+        {
+            self.machine.heap.assign(place.slot, Cell::pointer(Tag::Structure, state));
+            state = place.state;
+            self.agenda.has_long_chains = true;
+        }
         let fields = &self.heap().cells[state + 1..];
         let domain = self.decode([fields[0], fields[1], fields[2]]);
         if let Some(value) = self.value(heir) {
@@ -271,6 +282,17 @@ impl Store<'_> {
             }
         }
         self.restrict(heir, &domain)
+    }
+
+    /// Whether one state has far more watchers than another. Takes time in proportion to the fewer.
+    fn is_much_busier(&self, state: usize, other: usize) -> bool {
+        let links = |state| {
+            let tail = |&list: &Cell| Some(self.heap().as_cons(list)?.1);
+            let links = move |event| std::iter::successors(Some(self.watchers(state, event)), tail);
+            Event::ALL.into_iter().flat_map(links)
+        };
+        let (mut own, mut others) = (links(state).skip(FEW_WATCHERS), links(other));
+        own.any(|_| others.next().is_none())
     }
 
     /// The address of a state, given the value of an attribute.
