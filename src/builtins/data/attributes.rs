@@ -9,6 +9,7 @@ use crate::world::{Arguments, Builtin, Machine, det};
 pub const BUILTINS: &[Builtin] = &[
     det("attvar(@Term)", "Term is a variable with attributes.", |_, a| Ok(a[0].tag() == Tag::Attributed)),
     det("put_attr(-Variable, +Module, +Value)", "Sets an attribute. Binding Variable then calls `Module:attr_unify_hook(Value, Other)`.", put_attr),
+    det("$push_attr(-Variable, +Module, +Item)", "Puts Item in front of an attribute that is a list, or is not set yet.", push_attr),
     det("get_attr(@Variable, +Module, -Value)", "Variable has this attribute.", get_attr),
     det("del_attr(@Variable, +Module)", "Removes an attribute, if Variable has it.", del_attr),
     det("get_attrs(@Variable, -Attributes)", "Attributes are all those of Variable, as `att(Module, Value, More)`.", get_attrs),
@@ -51,6 +52,14 @@ fn put_attr(machine: &mut Machine, &[variable, module, value, ..]: &Arguments) -
         relink(machine, variable, None, link);
     }
     Ok(true)
+}
+
+fn push_attr(machine: &mut Machine, arguments: &Arguments) -> Fallible<bool> {
+    let mut arguments @ [variable, module, item, ..] = *arguments;
+    let link = find(machine, variable, module)?;
+    let older = link.map_or(Cell::NIL, |link| machine.heap.argument(link, 1));
+    arguments[2] = machine.heap.cons(item, older);
+    put_attr(machine, &arguments)
 }
 
 fn get_attr(machine: &mut Machine, &[variable, module, value, ..]: &Arguments) -> Fallible<bool> {

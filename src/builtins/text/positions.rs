@@ -117,14 +117,14 @@ impl Indexed {
 }
 
 /// Uses the text of an atom that is short and all ASCII, which needs no index.
-#[inline]
+#[inline(always)]
 fn with_plain_atom<T>(term: Cell, using: impl FnOnce(&str) -> Option<T>) -> Option<T> {
-    let if_plain =
-        |text: &str| (text.len() <= LONG_BYTES && text.is_ascii()).then(|| using(text))?;
-    match term.passing_text() {
-        Some(text) => if_plain(&text),
-        None => if_plain(term.as_atom().filter(|_| term != Cell::NIL)?.text()),
-    }
+    let passing = term.passing_text();
+    let text = match &passing {
+        Some(text) => text,
+        None => term.as_atom().filter(|_| term != Cell::NIL)?.text(),
+    };
+    if text.len() <= LONG_BYTES && text.is_ascii() { using(text) } else { None }
 }
 
 fn atom_length(

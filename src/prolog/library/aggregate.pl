@@ -112,8 +112,12 @@ step(count, Old, New) :- New is Old + 1.
 step(sum(X), Old, New) :- New is Old + X.
 step(max(X), Old, New) :- ( Old == none -> New is X ; New is max(Old, X), New \== Old ).
 step(min(X), Old, New) :- ( Old == none -> New is X ; New is min(Old, X), New \== Old ).
-step(max(X, Witness), Old, max(Value, Witness)) :- Value is X, \+ ( Old = max(Best, _), Best >= Value ).
-step(min(X, Witness), Old, min(Value, Witness)) :- Value is X, \+ ( Old = min(Best, _), Best =< Value ).
+step(max(X, Witness), Old, max(Value, Witness)) :-
+    Value is X,
+    ( Old == none -> true ; Old = max(Best, _), \+ Best >= Value ).
+step(min(X, Witness), Old, min(Value, Witness)) :-
+    Value is X,
+    ( Old == none -> true ; Old = min(Best, _), \+ Best =< Value ).
 
 %!  foreach(:Generator, :Goal) is nondet.
 %

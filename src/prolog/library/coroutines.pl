@@ -7,7 +7,9 @@
 %
 %   Runs Goal as soon as Variable is bound.
 freeze(Variable, Goal) :-
-    ( var(Variable) -> add([Variable], wait(_, freeze(Variable, Goal), [])) ; call(Goal) ).
+    (   var(Variable) -> '$push_attr'(Variable, '$coroutines', wait(_, freeze(Variable, Goal), []))
+    ;   call(Goal)
+    ).
 
 %!  dif(?A, ?B) is semidet.
 %
@@ -17,8 +19,8 @@ dif(A, B) :- ( nonvar(A), var(B) -> differ(B, A) ; differ(A, B) ).
 differ(A, B) :-
     A \== B,
     (   var(A), var(B) -> wait([A, B], differ(A, B))
-    ;   var(A) -> add([A], wait(_, differ(A, B), []))
-    ;   var(B) -> add([B], wait(_, differ(A, B), []))
+    ;   var(A) -> '$push_attr'(A, '$coroutines', wait(_, differ(A, B), []))
+    ;   var(B) -> '$push_attr'(B, '$coroutines', wait(_, differ(A, B), []))
     ;   compound(A), unifiable(A, B, Bindings) -> differ_somewhere(Bindings)
     ;   true
     ).
@@ -35,7 +37,11 @@ differ_somewhere(Bindings) :-
     wait(Deciding, differ(Left, Right)).
 
 % Where all must be bound, watching the middle one halves what is left at each waking.
-middle(List, Middle) :- length(List, Length), Index is (Length - 1) div 2, nth0(Index, List, Middle).
+middle([First|Others], Middle) :-
+    ( Others == [] -> Rest = [] ; Others = [_|Rest] ),
+    (   Rest == [] -> Middle = First
+    ;   length(Others, Length), Index is Length div 2, nth1(Index, Others, Middle)
+    ).
 
 sides([], Variables, Variables, Values, Values).
 sides([Variable = Value|Bindings], Later, Variables, LaterValues, Values) :-
@@ -51,15 +57,15 @@ deciding_variables([Variable = Value|Bindings], [Variable|Variables]) :-
 %
 %   Runs Goal as soon as Condition holds: `nonvar(X)`, `ground(X)`, `?=(X, Y)`, or these
 %   joined by `,` and `;`.
-when(Condition, Goal) :-
-    ( is_condition(Condition) -> await(Condition, Goal) ; domain_error(when_condition, Condition) ).
+when(Condition, Goal) :- must_be_condition(Condition, Condition), await(Condition, Goal).
 
-is_condition(Condition) :- var(Condition), instantiation_error(Condition).
-is_condition(nonvar(_)).
-is_condition(ground(_)).
-is_condition(?=(_, _)).
-is_condition((A, B)) :- is_condition(A), is_condition(B).
-is_condition((A ; B)) :- is_condition(A), is_condition(B).
+must_be_condition(Part, _) :- var(Part), !, instantiation_error(Part).
+must_be_condition(nonvar(_), _) :- !.
+must_be_condition(ground(_), _) :- !.
+must_be_condition(?=(_, _), _) :- !.
+must_be_condition((A, B), Whole) :- !, must_be_condition(A, Whole), must_be_condition(B, Whole).
+must_be_condition((A ; B), Whole) :- !, must_be_condition(A, Whole), must_be_condition(B, Whole).
+must_be_condition(_, Whole) :- domain_error(when_condition, Whole).
 
 await(Condition, Goal) :-
     unmet(Condition, Unmet, Variables),
@@ -69,10 +75,7 @@ await(Condition, Goal) :-
 unmet(nonvar(X), nonvar(X), Variables) :- ( var(X) -> Variables = [X] ; Variables = [] ).
 unmet(ground(X), ground(X), Variables) :-
     term_variables(X, All),
-    (   All = [_, _, _|_] -> middle(All, One), Variables = [One]
-    ;   All = [One|_] -> Variables = [One]
-    ;   Variables = []
-    ).
+    ( All == [] -> Variables = [] ; Variables = [One], middle(All, One) ).
 unmet(?=(X, Y), ?=(X, Y), Variables) :-
     ( unifiable(X, Y, Bindings) -> deciding_variables(Bindings, Variables) ; Variables = [] ).
 unmet((A, B), Unmet, Variables) :-
@@ -83,12 +86,15 @@ unmet((A ; B), (First ; Second), Variables) :-
     unmet(B, Second, Others),
     ( Some \== [], Others \== [] -> append(Some, Others, Variables) ; Variables = [] ).
 
-wait(Variables, Goal) :- add(Variables, wait(_, Goal, Variables)).
+% A lone variable loses its list as it is bound, so there is nothing to tidy.
+wait([First|Others], Goal) :-
+    (   Others == [] -> '$push_attr'(First, '$coroutines', wait(_, Goal, []))
+    ;   Variables = [First|Others], add(Variables, wait(_, Goal, Variables))
+    ).
 
 add([], _).
 add([Variable|Variables], Wait) :-
-    ( get_attr(Variable, '$coroutines', Older) -> true ; Older = [] ),
-    put_attr(Variable, '$coroutines', [Wait|Older]),
+    '$push_attr'(Variable, '$coroutines', Wait),
     add(Variables, Wait).
 
 %!  '$wake_coroutines'(+Waits, +Other) is nondet.
@@ -98,8 +104,8 @@ add([Variable|Variables], Wait) :-
 % When two variables become one, whatever waits on both is in both lists, so running either will do.
 % Keeping a much longer list as it is makes joining many variables take linear time.
 '$wake_coroutines'(Waits, Other) :-
-    (   var(Other),
-        ( get_attr(Other, '$coroutines', Others) -> true ; Others = [] ),
+    (   nonvar(Other) -> wake(Waits)
+    ;   ( get_attr(Other, '$coroutines', Others) -> true ; Others = [] ),
         is_much_longer(Waits, Others)
     ->  put_attr(Other, '$coroutines', Waits), wake(Others)
     ;   wake(Waits)

@@ -68,7 +68,7 @@ recordz(Key, Term) :- recordz(Key, Term, _).
 recordz(Key, Term, Reference) :- new_record(Key, Term, Reference, Record), assertz(Record).
 
 new_record(Key, Term, Reference, record(General, Number, Term)) :-
-    '$key'(Key, General),
+    ( atom(Key) -> General = Key ; '$key'(Key, General) ),
     ( var(Reference) -> true ; uninstantiation_error(Reference) ),
     '$unique_number'(Number),
     Reference = '$record'(Number).
@@ -76,16 +76,19 @@ new_record(Key, Term, Reference, record(General, Number, Term)) :-
 %!  recorded(?Key, ?Term) is nondet.
 %
 %   Term is stored under Key.
-recorded(Key, Term) :- recorded(Key, Term, _).
+recorded(Key, Term) :- record_under(Key, _, Term).
 
 %!  recorded(?Key, ?Term, ?Reference) is nondet.
 %
 %   As recorded/2, with a Reference for erase/1.
 recorded(Key, Term, Reference) :-
-    ( var(Key) -> General = Key ; '$key'(Key, General) ),
     ( var(Reference) -> true ; record_number(Reference, Number) ),
-    record(General, Number, Term),
+    record_under(Key, Number, Term),
     Reference = '$record'(Number).
+
+record_under(Key, Number, Term) :-
+    ( var(Key) -> General = Key ; atom(Key) -> General = Key ; '$key'(Key, General) ),
+    record(General, Number, Term).
 
 %!  current_key(?Key) is nondet.
 %
@@ -104,9 +107,11 @@ instance(Reference, Term) :-
 %!  erase(+Reference) is semidet.
 %
 %   Removes the stored term or the clause that Reference stands for.
-erase(Reference) :- var(Reference), !, instantiation_error(Reference).
-erase('$clause'(Number)) :- !, '$erase_clause'('$clause'(Number)).
-erase(Reference) :- record_number(Reference, Number), retract(record(_, Number, _)), !.
+erase(Reference) :-
+    (   var(Reference) -> instantiation_error(Reference)
+    ;   Reference = '$clause'(_) -> '$erase_clause'(Reference)
+    ;   record_number(Reference, Number), retract(record(_, Number, _)), !
+    ).
 
 record_number(Reference, Number) :-
     (   var(Reference) -> instantiation_error(Reference)
