@@ -9,7 +9,7 @@ use crate::compile::PredicateId;
 use crate::machine::database::{Clause, End, Origin, Predicate, is_protected};
 use crate::source::{Source, SourceFile};
 use crate::streams::USER_INPUT;
-use crate::syntax::{Ending, read_term};
+use crate::syntax::Ending;
 use crate::term::{Atom, Cell, Fallible, Functor, atoms};
 use crate::world::{Arguments, Builtin, Event, Machine, det};
 
@@ -64,8 +64,7 @@ fn next_term(machine: &mut Machine, is_skipping: bool) -> Fallible<Option<(Cell,
                 return Ok(None);
             }
             let text = machine.take_clause_text(USER_INPUT)?;
-            load(machine)?.is_typed =
-                read_term(&text, 0, &machine.world.syntax, Ending::FullStop).is_some();
+            load(machine)?.is_typed = machine.read_term(&text, 0, Ending::FullStop)?.is_some();
             loader::enter(machine, SourceFile::new("user", None, text))?;
             continue;
         };
@@ -77,8 +76,7 @@ fn next_term(machine: &mut Machine, is_skipping: bool) -> Fallible<Option<(Cell,
             &machine.world.syntax,
         );
         let text = &machine.world.files[file as usize].text;
-        let Some(read) = read_term(text, offset as usize, &machine.world.syntax, Ending::FullStop)
-        else {
+        let Some(read) = machine.read_term(text, offset as usize, Ending::FullStop)? else {
             if is_skipping && !is_typed {
                 return Ok(None);
             }

@@ -1,9 +1,9 @@
 //! Splits text into tokens with byte spans. Bad text becomes a token too, so reading can go on.
 
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take_till, take_while, take_while1};
+use nom::bytes::complete::{tag, take_until, take_while, take_while1};
 use nom::character::complete::{char, one_of, satisfy};
-use nom::combinator::{eof, peek, recognize, value};
+use nom::combinator::{eof, peek, recognize, rest, value};
 use nom::{IResult, Parser};
 
 use super::characters::{is_alphanumeric, is_layout, is_symbol, starts_name, starts_variable};
@@ -36,12 +36,16 @@ pub enum Quote {
     Back,
 }
 
+// With a tag of one byte, tokens are copied in odd pieces, which stalls the processor.
+#[repr(usize)]
 #[derive(Clone, PartialEq, Debug)]
 pub enum TokenKind {
     Name(Atom),
     QuotedName(Atom),
     Variable,
     Number(Number),
+    /// Digits and their radix. There are so many that only the reader finds their value.
+    LongInteger(String, u32),
     Text(Quote, String),
     /// One of `( ) [ ] { } , |`.
     Punctuation(char),
@@ -94,6 +98,11 @@ pub fn skip_layout(input: &str) -> &str {
 
 fn skip(mut input: &str, dialect: Dialect) -> &str {
     loop {
+        input = input.trim_ascii_start();
+        // Nearly every token starts with one of these.
+        if matches!(input.as_bytes().first(), Some(b'&'..=b'.' | b'0'..=b'~')) {
+            return input;
+        }
         input = input.trim_start_matches(is_layout);
         match input.starts_with(['%', '/']).then(|| comment(input, dialect)) {
             Some(Ok((rest, _))) => input = rest,
@@ -103,7 +112,7 @@ fn skip(mut input: &str, dialect: Dialect) -> &str {
 }
 
 fn comment<'a>(input: &'a str, dialect: Dialect) -> Lexed<'a, &'a str> {
-    let line_comment = recognize((char('%'), take_till(|character| character == '\n')));
+    let line_comment = recognize((char('%'), alt((take_until("\n"), rest))));
     let closing = |inside: &'a str| match comment_end(inside, &mut 1, dialect) {
         Some(end) => Ok((&inside[end + 2..], ())),
         None => Err(nom::Err::Error(())),

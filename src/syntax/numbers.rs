@@ -13,35 +13,43 @@ use nom::sequence::{preceded, terminated};
 use super::lexer::{Lexed, skip_layout};
 use super::{Problem, TokenKind, quoted};
 use crate::term::arithmetic::MAX_BITS;
-use crate::term::{Dialect, Number};
+use crate::term::{Dialect, Fallible, Number};
+
+/// Finding the value of more digits can take longer than Ctrl-C should wait.
+const MANY_DIGITS: usize = 100_000;
+
+/// Does the work of [`integer_value`] for a [`TokenKind::LongInteger`], unless it is stopped first.
+pub type Convert<'a> = &'a dyn Fn(String, u32) -> Fallible<Option<Number>>;
 
 /// Reads a whole text as a number, with an optional sign, as `number_codes/2` does.
-pub fn parse_number(text: &str, dialect: Dialect) -> Option<Number> {
-    let (text, sign) = opt(one_of::<_, _, ()>("+-")).parse(text).ok()?;
+pub fn parse_number(text: &str, dialect: Dialect, convert: Convert) -> Fallible<Option<Number>> {
+    let (text, sign) = opt(one_of::<_, _, ()>("+-")).parse(text).unwrap_or((text, None));
     let is_apart = sign == Some('-') && dialect.joins_minus_across_layout();
-    match number(if is_apart { skip_layout(text) } else { text }, dialect).ok()? {
-        ("", TokenKind::Number(number)) if sign == Some('-') => Some(number.negated()),
-        ("", TokenKind::Number(number)) => Some(number),
+    let magnitude = match number(if is_apart { skip_layout(text) } else { text }, dialect) {
+        Ok(("", TokenKind::Number(number))) => Some(number),
+        Ok(("", TokenKind::LongInteger(digits, radix))) => convert(digits, radix)?,
         _ => None,
-    }
+    };
+    Ok(if sign == Some('-') { magnitude.map(Number::negated) } else { magnitude })
 }
 
 pub(super) fn number(input: &str, dialect: Dialect) -> Lexed<'_, TokenKind> {
     let (rest, digits) = digit1(input)?;
     // Most numbers are plain digits, and need none of the attempts below.
-    if !rest.starts_with(|next: char| next.is_alphanumeric() || "'._ ".contains(next))
-        && let Some(number) = integer(digits, 10)
-    {
-        return Ok((rest, TokenKind::Number(number)));
+    if !rest.starts_with(|next: char| next.is_alphanumeric() || "'._ ".contains(next)) {
+        return Ok((rest, integer(digits, 10)));
     }
-    let (rest, number) = alt((
-        |input| character_code(input, dialect).map(|(rest, code)| (rest, Some(code))),
+    alt((
+        (|input| character_code(input, dialect)).map(TokenKind::Number),
         |input| prefixed_integer(input, dialect),
-        |input| float(input, dialect),
+        (|input| float(input, dialect)).map(token_for),
         |input| grouped_digits(input, 10, dialect),
     ))
-    .parse(input)?;
-    Ok((rest, number.map_or(TokenKind::Bad(Problem::IllegalNumber), TokenKind::Number)))
+    .parse(input)
+}
+
+pub(super) fn token_for(number: Option<Number>) -> TokenKind {
+    number.map_or(TokenKind::Bad(Problem::IllegalNumber), TokenKind::Number)
 }
 
 fn character_code(input: &str, dialect: Dialect) -> Lexed<'_, Number> {
@@ -54,7 +62,7 @@ fn character_code(input: &str, dialect: Dialect) -> Lexed<'_, Number> {
 }
 
 /// `0xFF`, `0o17`, `0b11` and `16'FF`.
-fn prefixed_integer(input: &str, dialect: Dialect) -> Lexed<'_, Option<Number>> {
+fn prefixed_integer(input: &str, dialect: Dialect) -> Lexed<'_, TokenKind> {
     let written_radix = terminated(digit1, char('\'')).map_opt(|digits: &str| {
         digits.parse().ok().filter(|radix| (2..=36).contains(radix) && dialect.has_extra_tokens())
     });
@@ -66,7 +74,7 @@ fn prefixed_integer(input: &str, dialect: Dialect) -> Lexed<'_, Option<Number>> 
 
 /// `1_000_000`, with any layout after each `_`, and `1 000 000`. After a space there must be
 /// three digits, so that `[1 2]` is reported as a missing comma.
-fn grouped_digits(input: &str, radix: u32, dialect: Dialect) -> Lexed<'_, Option<Number>> {
+fn grouped_digits(input: &str, radix: u32, dialect: Dialect) -> Lexed<'_, TokenKind> {
     let digits = || take_while1(|digit: char| digit.is_digit(radix));
     if !dialect.has_extra_tokens() {
         return digits().map(|digits| integer(digits, radix)).parse(input);
@@ -78,21 +86,24 @@ fn grouped_digits(input: &str, radix: u32, dialect: Dialect) -> Lexed<'_, Option
         .parse(input)
 }
 
-fn integer(digits: &str, radix: u32) -> Option<Number> {
+#[inline]
+fn integer(digits: &str, radix: u32) -> TokenKind {
     match i64::from_str_radix(digits, radix) {
-        Ok(small) => Some(Number::Int(small)),
-        // Converting a huge number takes long, so its length is looked at first.
-        Err(_)
-            if digits.trim_start_matches('0').len().saturating_sub(1) as f64
-                * f64::from(radix).log2()
-                >= MAX_BITS as f64 =>
-        {
-            None
-        }
-        Err(_) => (IBig::from_str_radix(digits, radix).ok())
-            .filter(|value| value.bit_len() <= MAX_BITS)
-            .map(Number::from),
+        Ok(small) => TokenKind::Number(Number::Int(small)),
+        Err(_) if digits.len() > MANY_DIGITS => TokenKind::LongInteger(digits.into(), radix),
+        Err(_) => token_for(integer_value(digits, radix)),
     }
+}
+
+/// The value of some digits, unless it is too large.
+pub fn integer_value(digits: &str, radix: u32) -> Option<Number> {
+    // Converting a huge number takes long, so its length is looked at first.
+    let places = digits.trim_start_matches('0').len().saturating_sub(1);
+    if places as f64 * f64::from(radix).log2() >= MAX_BITS as f64 {
+        return None;
+    }
+    let value = IBig::from_str_radix(digits, radix).ok()?;
+    (value.bit_len() <= MAX_BITS).then(|| value.into())
 }
 
 fn float(input: &str, dialect: Dialect) -> Lexed<'_, Option<Number>> {

@@ -118,7 +118,7 @@ impl Highlighter for QueryHelper {
                 _ if marked.is_some_and(|pair| pair.contains(&span.start)) => MATCHING,
                 _ if brackets.strays.contains(&span.start) => MISTAKE,
                 TokenKind::Variable => VARIABLE,
-                TokenKind::Number(_) => NUMBER,
+                TokenKind::Number(_) | TokenKind::LongInteger(..) => NUMBER,
                 TokenKind::QuotedName(_) | TokenKind::Text(..) => QUOTED,
                 TokenKind::Bad(Problem::UnclosedQuote) => QUOTED,
                 TokenKind::Bad(Problem::UnclosedComment) => FAINT,

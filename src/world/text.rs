@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
-use crate::syntax::{TextAs, WriteOptions, try_number_text, try_write_term};
-use crate::term::{Atom, Cell, Error, Fallible, Tag};
+use crate::syntax::{Ending, Read, TextAs, WriteOptions, integer_value, parse_number};
+use crate::syntax::{try_number_text, try_read_term, try_write_term};
+use crate::term::{Atom, Cell, Error, Fallible, Number, Tag};
 use crate::world::Machine;
 
 /// A lasting atom lends its text for ever; any other term's is a copy.
@@ -67,6 +68,21 @@ impl Machine {
     pub fn term_text(&mut self, term: Cell, options: &WriteOptions) -> Fallible<String> {
         let check = &mut || self.limits.check_clock();
         try_write_term(&mut self.heap, term, &self.world.syntax, options, check)
+    }
+
+    /// Reads a term for a program. Ctrl-C and time limits are noticed inside a huge integer.
+    pub fn read_term(&self, text: &str, offset: usize, ending: Ending) -> Fallible<Option<Read>> {
+        let convert = |digits, radix| self.long_integer(digits, radix);
+        try_read_term(text, offset, &self.world.syntax, ending, &convert)
+    }
+
+    /// Likewise reads a whole text as a number.
+    pub fn read_number(&self, text: &str) -> Fallible<Option<Number>> {
+        parse_number(text, self.heap.dialect, &|digits, radix| self.long_integer(digits, radix))
+    }
+
+    fn long_integer(&self, digits: String, radix: u32) -> Fallible<Option<Number>> {
+        self.limits.compute(true, move || integer_value(&digits, radix))
     }
 
     /// An atom of one character.

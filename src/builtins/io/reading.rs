@@ -6,7 +6,7 @@ use super::properties::position_term;
 use crate::load::with_operators_of;
 use crate::machine::MAX_MEMORY;
 use crate::streams::{Direction, Position, StreamId};
-use crate::syntax::{self, Ending, Read, SyntaxError, TextAs, Tree};
+use crate::syntax::{Ending, Read, SyntaxError, TextAs, Tree};
 use crate::term::{Atom, Cell, Error, Fallible, atoms};
 use crate::world::{Arguments, Builtin, Event, Machine, det};
 
@@ -73,11 +73,10 @@ impl Wishes {
             return Err(Error::Resource("memory"));
         }
         let flag = std::mem::replace(&mut machine.world.syntax.double_quotes, self.double_quotes);
-        let read = with_operators_of(machine, self.module, |machine| {
-            syntax::read_term(text, 0, &machine.world.syntax, ending)
-        });
+        let read =
+            with_operators_of(machine, self.module, |machine| machine.read_term(text, 0, ending));
         machine.world.syntax.double_quotes = flag;
-        Ok(read)
+        read
     }
 
     /// Unifies the term and the options that ask about it. No tree means the end of the file.

@@ -1,12 +1,9 @@
 //! Converting between atoms, numbers, strings and lists of characters.
 
 use crate::syntax::TextAs::{self, Atom, Chars, Codes};
-use crate::syntax::{parse_number, skip_layout, try_number_text};
+use crate::syntax::{skip_layout, try_number_text};
 use crate::term::{Cell, Error, Fallible, Number};
 use crate::world::{Arguments, Builtin, Machine, det};
-
-/// Reading a number of more digits can take longer than Ctrl-C should wait.
-const MANY_DIGITS: usize = 100_000;
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -125,21 +122,12 @@ fn number_list(
     };
     let start =
         if dialect.has_comments_in_numbers() { skip_layout(&text) } else { text.trim_start() };
-    match read_number(machine, start)? {
+    match machine.read_number(start)? {
         None => {
             Err(Error::Formal(machine.heap.term("syntax_error", &[Cell::named("illegal_number")])))
         }
         value => unify_number(machine, number, value),
     }
-}
-
-fn read_number(machine: &Machine, text: &str) -> Fallible<Option<Number>> {
-    let dialect = machine.heap.dialect;
-    if text.len() < MANY_DIGITS {
-        return Ok(parse_number(text, dialect));
-    }
-    let text = text.to_owned();
-    machine.limits.compute(true, move || parse_number(&text, dialect))
 }
 
 fn atom_number(machine: &mut Machine, &[atom, number, ..]: &Arguments) -> Fallible<bool> {
@@ -148,7 +136,7 @@ fn atom_number(machine: &mut Machine, &[atom, number, ..]: &Arguments) -> Fallib
     }
     match machine.optional_text(atom, TextAs::String, "atom")? {
         Some(text) => {
-            let value = read_number(machine, &text)?;
+            let value = machine.read_number(&text)?;
             unify_number(machine, number, value)
         }
         None => spell_number(machine, number, atom, Atom),
@@ -159,7 +147,7 @@ fn number_string(machine: &mut Machine, &[number, string, ..]: &Arguments) -> Fa
     if string.is_variable() {
         return spell_number(machine, number, string, TextAs::String);
     }
-    let value = read_number(machine, &machine.list_text(string)?)?;
+    let value = machine.read_number(&machine.list_text(string)?)?;
     unify_number(machine, number, value)
 }
 
@@ -168,7 +156,7 @@ fn name(machine: &mut Machine, &[atomic, codes, ..]: &Arguments) -> Fallible<boo
         return machine.unify_text(codes, &machine.atomic_text(atomic, "atomic")?, Codes);
     }
     let text = machine.list_text(codes)?;
-    match read_number(machine, &text)? {
+    match machine.read_number(&text)? {
         None => machine.unify_text(atomic, &text, Atom),
         number => unify_number(machine, atomic, number),
     }

@@ -79,9 +79,9 @@ impl<'a> Parser<'a> {
             syntax,
             tree: Tree { nodes: Vec::with_capacity(tokens.len()), variables: Vec::new() },
             names: FxHashMap::default(),
-            operands: Vec::new(),
+            operands: Vec::with_capacity(16),
             current: Open { construct, span, base: 0, limit: MAX_PRIORITY, separators: "" },
-            enclosing: Vec::new(),
+            enclosing: Vec::with_capacity(16),
         }
     }
 
@@ -90,7 +90,9 @@ impl<'a> Parser<'a> {
         loop {
             operand = match operand {
                 None => self.start_term()?,
-                Some(_) if self.enclosing.is_empty() && self.peek(0).kind == TokenKind::End => {
+                Some(_)
+                    if self.enclosing.is_empty() && matches!(self.peek(0).kind, TokenKind::End) =>
+                {
                     return Ok(self.tree);
                 }
                 Some(operand) => self.continue_term(operand)?,
@@ -112,7 +114,7 @@ impl<'a> Parser<'a> {
     /// Whether the token `ahead` is a `(` that touches the token before it.
     fn opens_arguments(&self, ahead: usize) -> bool {
         let token = self.peek(ahead);
-        token.kind == Punctuation('(')
+        matches!(token.kind, Punctuation('('))
             && self.tokens[self.position + ahead - 1].span.end == token.span.start
     }
 
@@ -182,6 +184,11 @@ impl<'a> Parser<'a> {
 
     fn variable(&mut self, name: &'a str) -> usize {
         let next = self.tree.variables.len();
+        if next == 0 {
+            // Enough for most clauses, so that neither table has to grow.
+            self.names.reserve(14);
+            self.tree.variables.reserve(14);
+        }
         let index = if name == "_" { next } else { *self.names.entry(name).or_insert(next) };
         if index == next {
             self.tree.variables.push((Atom::new(name), 0));

@@ -11,7 +11,7 @@ impl Parser<'_> {
         let next = self.peek(0);
         if self.opens_arguments(0) {
             self.advance();
-            if self.is_loose() && self.peek(0).kind == Punctuation(')') {
+            if self.is_loose() && matches!(self.peek(0).kind, Punctuation(')')) {
                 let end = self.advance().span;
                 return self.leaf(Shape::Compound(name, Vec::new()), span.to(end));
             }
