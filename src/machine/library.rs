@@ -7,28 +7,11 @@ use rustc_hash::FxHashMap;
 
 use super::Machine;
 use super::database::{Definition, End, Origin};
-use crate::compile::{PredicateId, Register};
+use crate::compile::PredicateId;
 use crate::prolog::{Import, LIBRARY};
 use crate::syntax::{Ending, Syntax, read_term};
+pub use crate::syntax::{read_signature, signatures};
 use crate::term::{Atom, Dialect, Functor, atoms};
-
-/// The signatures on the `%!` lines of a text, such as `last(?List, ?Last) is nondet.`
-pub fn signatures(text: &str) -> impl Iterator<Item = &str> {
-    // Every start-up looks through the whole library, and a `!` is rarer than a line break.
-    let is_marker = |at: &usize| &text[..*at] == "%" || text[..*at].ends_with("\n%");
-    let markers = text.match_indices('!').map(|(at, _)| at).filter(is_marker);
-    markers.filter_map(|at| text[at + 1..].lines().next()).map(str::trim)
-}
-
-/// The functor of a signature, and the positions of its `:` arguments.
-pub fn read_signature(signature: &str) -> (Functor, Vec<Register>) {
-    let end = signature.find(['(', ' ']).unwrap_or(signature.len());
-    let (name, rest) = signature.split_at(end);
-    let modes = rest.strip_prefix('(').and_then(|rest| rest.split(')').next());
-    let modes = || modes.into_iter().flat_map(|modes| modes.split(','));
-    let meta = modes().zip(0..).filter(|(mode, _)| mode.trim_start().starts_with(':'));
-    (Functor::named(name.trim_matches('\''), modes().count()), meta.map(|mode| mode.1).collect())
-}
 
 pub fn exports_of(file: usize) -> impl Iterator<Item = (Functor, Definition)> {
     signatures(LIBRARY[file].text)
@@ -37,11 +20,15 @@ pub fn exports_of(file: usize) -> impl Iterator<Item = (Functor, Definition)> {
 
 /// What the library offers without an import. Marking makes thousands of machines, so it is read once.
 pub(super) fn ready_exports() -> FxHashMap<Functor, Definition> {
-    thread_local!(static EXPORTS: FxHashMap<Functor, Definition> = {
+    thread_local!(static EXPORTS: Vec<(Functor, Definition)> = {
         let is_ready = |&file: &usize| Import::of_file(file).is_none();
         (0..LIBRARY.len()).filter(is_ready).flat_map(exports_of).collect()
     });
-    EXPORTS.with(Clone::clone)
+    let mut exports = FxHashMap::default();
+    // The built-ins join them.
+    exports.reserve(2 * EXPORTS.with(Vec::len));
+    EXPORTS.with(|ready| exports.extend(ready.iter().copied()));
+    exports
 }
 
 pub fn module_of(file: usize) -> Atom {

@@ -8,6 +8,7 @@ mod operators;
 mod parser;
 mod quoted;
 mod reader;
+mod signatures;
 mod spelling;
 #[cfg(test)]
 mod tests;
@@ -20,6 +21,7 @@ pub use lexer::{Lexer, Quote, Span, Token, TokenKind, comment_end, skip_layout};
 pub use numbers::{integer_value, parse_number};
 pub use operators::{Fixity, Operator, Operators, Specifier, operator_rows};
 pub use reader::{Ending, Read, read_term, try_read_term};
+pub use signatures::{read_signature, signatures};
 pub use spelling::{indicator, quoted_atom, try_number_text};
 pub use tree::{Node, NodeId, Shape, TextAs, Tree};
 pub use writer::{Lists, WriteOptions, try_write_term, write_term};

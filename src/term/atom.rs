@@ -52,7 +52,7 @@ struct Table {
 
 thread_local! {
     static TABLE: RefCell<Table> = {
-        let mut table = Table::default();
+        let mut table = Table { atoms: HashTable::with_capacity(3000), ..Table::default() };
         PREDEFINED.iter().for_each(|text| _ = table.intern(text));
         // Looking up its text finds the empty list, so `BRACKETS` is entered by hand.
         table.names.push("[]");
