@@ -7,6 +7,7 @@ use dashu_int::IBig;
 use dashu_int::ops::{Abs, BitTest, DivRem};
 
 use super::characters::{is_alphanumeric, is_invisible, is_symbol, starts_name};
+use super::integer_text;
 use super::quoted::ESCAPES;
 use crate::term::{Atom, Fallible, Functor, Number, atoms};
 
@@ -56,7 +57,7 @@ pub(super) fn quoted_with(text: &str, quote: char, has_unicode_escapes: bool) ->
 pub fn number_text(number: &Number) -> String {
     match number {
         Number::Int(value) => value.to_string(),
-        Number::Big(value) => value.to_string(),
+        Number::Big(value) => integer_text(value),
         Number::Float(value) => float_text(*value),
     }
 }
@@ -68,7 +69,7 @@ pub fn try_number_text(
 ) -> Fallible<String> {
     let Number::Big(value) = number else { return Ok(number_text(number)) };
     if value.bit_len() < 1 << 21 {
-        return Ok(value.to_string());
+        return Ok(integer_text(value));
     }
     let low_digits = value.bit_len() / 7;
     let (high, low) = value.div_rem(IBig::from(10).pow(low_digits));

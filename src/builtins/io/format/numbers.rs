@@ -2,6 +2,7 @@
 
 use dashu_int::IBig;
 
+use crate::syntax::integer_text;
 use crate::term::Number;
 
 /// Every digit of a float after this many is 0. Rust refuses a much larger precision.
@@ -11,7 +12,7 @@ const EXACT_DIGITS: usize = 1100;
 pub fn integer(letter: char, count: Option<usize>, value: &IBig) -> String {
     let text = match letter {
         'r' | 'R' => value.in_radix(count.unwrap_or(8) as _).to_string(),
-        _ => value.to_string(),
+        _ => integer_text(value),
     };
     let (sign, digits) = text.split_at(usize::from(text.starts_with('-')));
     match letter {
