@@ -52,9 +52,17 @@ lexicon(N) :-
 joining(N) :-
     length(Variables, N),
     maplist(dif(a), Variables),
+    join_all(Variables, b).
+
+joining_integers(N) :-
+    length(Variables, N),
+    maplist(clpfd:'#<', Variables, _),
+    join_all(Variables, 7).
+
+join_all(Variables, Value) :-
     reverse(Variables, [First|Others]),
     maplist(=(First), Others),
-    First = b.
+    First = Value.
 
 walking(N) :-
     findall(0'a, between(1, N, _), Codes),
