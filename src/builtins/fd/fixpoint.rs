@@ -10,6 +10,9 @@ use crate::term::{Cell, Functor, Heap, Tag};
 /// How many propagators run between two looks at Ctrl-C and the limits.
 pub const STEPS_BETWEEN_CHECKS: u64 = 1024;
 
+/// So many references in a row are quicker to follow than to shorten.
+const SHORT_CHAIN: u64 = 16;
+
 /// Where a propagator's own arguments start, counted from its header.
 const FIRST_ARGUMENT: usize = 3;
 
@@ -151,7 +154,7 @@ impl Store<'_> {
                 }
             }
         }
-        if self.agenda.has_long_chains {
+        if self.agenda.busy_joins > SHORT_CHAIN {
             shorten(&mut self.machine.heap, propagator, 1);
         }
     }

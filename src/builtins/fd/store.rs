@@ -265,7 +265,7 @@ impl Store<'_> {
         {
             self.machine.heap.assign(place.slot, Cell::pointer(Tag::Structure, state));
             state = place.state;
-            self.agenda.has_long_chains = true;
+            self.agenda.busy_joins += 1;
         }
         let fields = &self.heap().cells[state + 1..];
         let domain = self.decode([fields[0], fields[1], fields[2]]);
