@@ -1,7 +1,7 @@
 //! Sorting by the standard order of terms. Every sort is stable.
 
 use crate::machine::Limits;
-use crate::term::{Cell, Error, Fallible, Heap, Tag, atoms};
+use crate::term::{Cell, Error, Fallible, Heap, atoms};
 use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
@@ -61,11 +61,19 @@ fn sort(machine: &mut Machine, list: Cell, sorted: Cell, key: Key, order: &str) 
     }
     let heap = &mut machine.heap;
     let is_descending = order.contains('>');
-    let mut ranked = Vec::with_capacity(items.len());
-    for item in items {
-        let rank = rank(key_of(heap, item, key)?);
-        ranked.push((if is_descending { rank.wrapping_neg() } else { rank }, item));
+    let mut prefix: Option<Vec<u8>> = None;
+    for &item in &items {
+        with_name(key_of(heap, item, key)?, |name| {
+            let prefix = prefix.get_or_insert_with(|| name.into());
+            prefix.truncate(prefix.iter().zip(name).take_while(|(x, y)| x == y).count());
+        });
     }
+    let shared = prefix.map_or(0, |prefix| prefix.len());
+    let with_rank = |item| {
+        let rank = rank(key.within(heap, item), shared);
+        (if is_descending { rank.wrapping_neg() } else { rank }, item)
+    };
+    let mut ranked: Vec<Ranked> = items.into_iter().map(with_rank).collect();
     let mut compare = |left: Ranked, right: Ranked| {
         if left.0 != right.0 && left.0 != UNRANKED && right.0 != UNRANKED {
             return left.0.cmp(&right.0);
@@ -84,19 +92,25 @@ fn sort(machine: &mut Machine, list: Cell, sorted: Cell, key: Key, order: &str) 
     machine.unify(sorted, result)
 }
 
-/// A number that orders small integers, and atoms by how they start, without another look at them.
-fn rank(key: Cell) -> u64 {
-    if key.tag() != Tag::Atom || key == Cell::NIL {
-        return key.as_small().map_or(UNRANKED, |value| (value + (1 << 62)) as u64);
+/// A number that orders small integers, and atoms by the bytes after those that all of them share.
+fn rank(key: Cell, shared: usize) -> u64 {
+    if let Some(value) = key.as_small() {
+        return (value + (1 << 62)) as u64;
     }
-    let start = |text: &str| {
-        text.bytes().take(8).zip((0..8).rev()).map(|(byte, at)| u64::from(byte) << (8 * at)).sum()
+    let start = |name: &[u8]| {
+        let bytes = name[shared..].iter().zip((0..8).rev());
+        bytes.map(|(&byte, at)| u64::from(byte) << (8 * at)).sum::<u64>()
     };
-    let start: u64 = match key.passing_text() {
-        Some(text) => start(&text),
-        None => key.as_atom().map_or(0, |atom| start(atom.text())),
-    };
-    1 << 63 | start >> 1
+    with_name(key, start).map_or(UNRANKED, |start| 1 << 63 | start >> 1)
+}
+
+/// Uses the text of an atom, and leaves a passing one so.
+#[inline]
+fn with_name<T>(key: Cell, using: impl FnOnce(&[u8]) -> T) -> Option<T> {
+    match key.passing_text() {
+        Some(text) => Some(using(text.as_bytes())),
+        None => Some(using(key.as_atom().filter(|_| key != Cell::NIL)?.text().as_bytes())),
+    }
 }
 
 /// The standard library's sort cannot be interrupted, and panics on cyclic terms, which have no
