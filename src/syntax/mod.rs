@@ -1,6 +1,7 @@
 //! Prolog text: reading it into trees with spans, and writing terms back.
 
 mod characters;
+mod decimal;
 mod error;
 mod lexer;
 mod numbers;
@@ -8,6 +9,7 @@ mod operators;
 mod parser;
 mod quoted;
 mod reader;
+mod signatures;
 mod spelling;
 #[cfg(test)]
 mod tests;
@@ -15,11 +17,13 @@ mod tree;
 mod writer;
 
 pub use characters::{is_alphanumeric, is_layout, is_symbol, starts_name, starts_variable};
+pub use decimal::integer_text;
 pub use error::{Problem, SyntaxError};
 pub use lexer::{Lexer, Quote, Span, Token, TokenKind, comment_end, skip_layout};
-pub use numbers::parse_number;
+pub use numbers::{integer_value, parse_number};
 pub use operators::{Fixity, Operator, Operators, Specifier, operator_rows};
-pub use reader::{Ending, Read, read_term};
+pub use reader::{Ending, Read, read_term, try_read_term};
+pub use signatures::{read_signature, signatures};
 pub use spelling::{indicator, quoted_atom, try_number_text};
 pub use tree::{Node, NodeId, Shape, TextAs, Tree};
 pub use writer::{Lists, WriteOptions, try_write_term, write_term};
