@@ -104,7 +104,7 @@ impl<W> Machine<W> {
             }
             _ => None,
         };
-        if let Some(value) = in_place {
+        if let Some(value) = in_place.or_else(|| self.heap.combine_big(function, left, right)) {
             self.check_limits_if_due();
             return Ok(value);
         }

@@ -248,13 +248,13 @@ impl Binary {
             }
             Binary::CopySign => real(f64::copysign),
             Binary::Log => real(|base, x| x.ln() / base.ln()),
-            _ => self.apply_big(into_integer(x)?, into_integer(y)?).map(Number::from),
+            _ => self.apply_big(&into_integer(x)?, &into_integer(y)?).map(Number::from),
         }
     }
 
-    fn apply_big(self, x: IBig, y: IBig) -> Result<IBig, Fault> {
-        let floored_rest = || match &x % &y {
-            rest if !rest.is_zero() && rest.sign() != y.sign() => rest + &y,
+    pub(super) fn apply_big(self, x: &IBig, y: &IBig) -> Result<IBig, Fault> {
+        let floored_rest = || match x % y {
+            rest if !rest.is_zero() && rest.sign() != y.sign() => rest + y,
             rest => rest,
         };
         within_limit(match self {
@@ -270,19 +270,19 @@ impl Binary {
             Binary::Quotient => x / y,
             Binary::Rem => x % y,
             Binary::Mod => floored_rest(),
-            Binary::Div => (&x - floored_rest()) / &y,
+            Binary::Div => (x - floored_rest()) / y,
             Binary::And => x & y,
             Binary::Or => x | y,
             Binary::Xor => x ^ y,
-            Binary::ShiftLeft => shifted(x, y)?,
-            Binary::ShiftRight => shifted(x, -y)?,
-            Binary::GetBit if x < IBig::ZERO || y < IBig::ZERO => {
-                return Err(Fault::Domain("not_less_than_zero", x.min(y).into()));
+            Binary::ShiftLeft => shifted(x.clone(), y.clone())?,
+            Binary::ShiftRight => shifted(x.clone(), -y)?,
+            Binary::GetBit if *x.min(y) < IBig::ZERO => {
+                return Err(Fault::Domain("not_less_than_zero", x.min(y).clone().into()));
             }
             Binary::GetBit => usize::try_from(y).is_ok_and(|place| x.bit(place)).into(),
-            Binary::Gcd => gcd(x, y),
-            Binary::Lcm if x.is_zero() => x,
-            Binary::Lcm => Binary::Multiply.apply_big(&x / gcd(x.clone(), y.clone()), y)?.abs(),
+            Binary::Gcd => gcd(x.clone(), y.clone()),
+            Binary::Lcm if x.is_zero() => IBig::ZERO,
+            Binary::Lcm => Binary::Multiply.apply_big(&(x / gcd(x.clone(), y.clone())), y)?.abs(),
             _ => return Err(UNDEFINED),
         })
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use dashu_int::{IBig, Sign, Word};
 
-use super::arithmetic::MAX_BITS;
+use super::arithmetic::{Binary, MAX_BITS};
 use super::cell::Content;
 use super::{Cell, Functor, Heap, Kind, Number, Tag};
 
@@ -132,6 +132,22 @@ impl Heap {
             carry = (product >> LIMB_BITS) as u64 + (low >> LIMB_BITS);
         }
         Some(self.finish_big_integer(start, is_negative))
+    }
+
+    /// Works on short integers without moving them, which would take longer than the work.
+    pub fn combine_big(&mut self, function: Binary, left: Cell, right: Cell) -> Option<Cell> {
+        let is_short = |term| self.kind(term) == Kind::Integer && self.slots(term).len() < 64;
+        let read =
+            |term: Cell| term.as_small().map_or_else(|| self.read_big_integer(term), IBig::from);
+        (is_short(left) && is_short(right)).then_some(())?;
+        let value = function.apply_big(&read(left), &read(right));
+        let value = value.as_ref().ok()?;
+        Some(
+            i64::try_from(value)
+                .ok()
+                .and_then(Cell::small)
+                .unwrap_or_else(|| self.big_integer(value)),
+        )
     }
 
     /// Copies limbs into a new box with room for one more, unless that might pass the limit.
