@@ -11,19 +11,12 @@ use crate::compile::{Address, Instruction, LINK, PredicateId};
 pub(super) struct Course {
     /// How many more steps there may be. It bounds the native stack where calls stay calls.
     length: u8,
-    pub rivals: Rivals,
-}
-
-/// What keeps the place of the clauses after the running one.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Rivals {
-    Nothing,
-    TrialOrChoice,
-    ChoiceOrNothing,
+    /// No choice point has been made since the call, so a cut has nothing to do.
+    is_only_clause: bool,
 }
 
 impl Course {
-    pub const START: Course = Course { length: 64, rivals: Rivals::ChoiceOrNothing };
+    pub const START: Course = Course { length: 64, is_only_clause: false };
 
     /// Each side of a branch has its own copy of what follows, so a branch counts as many steps.
     pub fn forked(self) -> Course {
@@ -89,34 +82,22 @@ impl<W> Machine<W> {
     fn sequel(&self, at: Address, course: Course) -> Sequel<W> {
         use Instruction::*;
         let instruction = &self.code.instructions[at as usize];
-        if course.rivals == Rivals::TrialOrChoice && (course.length == 0 || ends_trial(instruction))
-        {
-            return Sequel::Chain(
-                self.settling(
-                    self.sequel(at, Course { rivals: Rivals::ChoiceOrNothing, ..course }),
-                ),
-            );
-        }
         let Some(length) = course.length.checked_sub(1) else {
             return Sequel::Chain(Box::new(make_step((), (), move |_, _, _| Ok(Onward::Loop(at)))));
         };
-        let rivals = match instruction {
-            _ if self.position.is_watchful => Rivals::ChoiceOrNothing,
-            Switch { .. } | NeckCut | Trust { arity: 1.., .. } => Rivals::Nothing,
-            Try { arity: ..=super::choices::MAX_TRIAL_ARITY, .. } | Retry { .. } => {
-                Rivals::TrialOrChoice
-            }
-            Try { .. } | Branch { .. } | Builtin { .. } => Rivals::ChoiceOrNothing,
-            _ => course.rivals,
+        let is_only_clause = match instruction {
+            Switch { .. } | Trust { arity: 1.., .. } => !self.position.is_watchful,
+            Try { .. } | Retry { .. } | Branch { .. } | Builtin { .. } => false,
+            _ => course.is_only_clause,
         };
-        let onward = Course { length, rivals };
+        let onward = Course { length, is_only_clause };
         let next = instruction.successor(at).map(|address| self.sequel(address, onward));
         let next = next.unwrap_or(Sequel::Chain(Box::new(())));
         let sequel = match *instruction {
             Execute { predicate, .. } => Sequel::Call(at, predicate),
             Proceed => Sequel::Return,
             Jump { .. } | Fail => next,
-            NeckCut if course.rivals == Rivals::Nothing => next,
+            NeckCut if is_only_clause => next,
             _ => {
                 let next = if SPARES_CODE { Sequel::Chain(next.into_chain()) } else { next };
                 Sequel::Chain(self.step(instruction.clone(), at, onward, next))
@@ -158,19 +139,4 @@ impl<W> Machine<W> {
             },
         ))
     }
-}
-
-/// Whether the instruction needs the clause's choice point to be a real one.
-fn ends_trial(instruction: &Instruction) -> bool {
-    use Instruction::*;
-    matches!(
-        instruction,
-        PushFrame { .. }
-            | Execute { .. }
-            | Proceed
-            | Builtin { .. }
-            | Mark { .. }
-            | Cut { .. }
-            | Leave(_)
-    )
 }

@@ -7,7 +7,6 @@ mod bags;
 mod builtin;
 mod calls;
 mod chains;
-mod choices;
 mod code;
 mod collect;
 mod continuation;

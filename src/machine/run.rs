@@ -9,7 +9,7 @@ use std::cell::OnceCell;
 
 use super::Machine;
 use super::chains::Course;
-use crate::compile::{Address, FAIL, PredicateId, Service};
+use crate::compile::{Address, PredicateId, Service};
 use crate::term::{Detour, Error, Pace, Paced};
 
 /// A browser gets one copy of each step. More would gain too little to be worth their download.
@@ -170,11 +170,10 @@ impl<W> Machine<W> {
         self.position.exit.take().expect("only `leave` gives an address outside the code")
     }
 
-    /// Ends the loop at the instruction `at`. Only an error can end it during a trial.
+    /// Ends the loop at the instruction `at`.
     #[cold]
     #[inline(never)]
     pub(super) fn leave(&mut self, at: Address, exit: Exit) -> Address {
-        self.stacks.trial.alternative = FAIL;
         (self.position.pc, self.position.exit) = (at, Some(exit));
         Address::MAX
     }

@@ -23,7 +23,6 @@
 //! above `protected`, and its header points back to the frame of `p`.
 
 use super::bags::Bag;
-use super::choices::Trial;
 use super::search::Search;
 use super::{Machine, Unfinished};
 use crate::compile::{Address, Register};
@@ -43,7 +42,6 @@ pub(super) struct Stacks {
     /// The cells below this belong to choice points.
     pub protected: usize,
     pub choices: Vec<Choice>,
-    pub trial: Trial,
     /// Backtracking keeps the heap below this. A choice point learns so when it becomes the newest.
     pub lasting_top: usize,
     /// One more than the index of the newest clean-up's choice point, or 0.
@@ -89,7 +87,7 @@ impl<W> Machine<W> {
     }
 
     #[inline(always)]
-    pub(super) fn need_room(&mut self, pace: Pace, top: usize) -> Paced {
+    fn need_room(&mut self, pace: Pace, top: usize) -> Paced {
         if top + WINDOW > self.stacks.cells.len() {
             pace.slow_down()?;
             self.grow_stack(top);
@@ -228,6 +226,12 @@ impl<W> Machine<W> {
         self.heap.cells.truncate(choice.heap_top);
         self.stacks.frame = choice.frame as usize;
         choice.alternative
+    }
+
+    #[inline(never)]
+    pub(super) fn fail(&mut self) -> Address {
+        self.heap.woken.clear();
+        self.backtrack()
     }
 
     /// A copy of a term that survives any backtracking, for `nb_setval/2` and its like.

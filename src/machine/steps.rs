@@ -1,7 +1,7 @@
 //! What each instruction does, as a step. See `run`.
 
 use super::Machine;
-use super::chains::{Course, Rivals, Sequel, call_step, return_step};
+use super::chains::{Course, Sequel, call_step, return_step};
 use super::run::{Chain, Exit, Fork, Onward, SPARES_CODE, make_step};
 use super::structures::Shape;
 use super::switch::{Case, Cases, MAX_COMPARED_KEYS, hashed};
@@ -54,10 +54,6 @@ macro_rules! then {
 }
 
 impl<W> Machine<W> {
-    pub(super) fn settling(&self, next: Sequel<W>) -> Chain<W> {
-        then!(fused next, |m, pace| m.settle_trial(pace)?)
-    }
-
     #[inline(never)]
     pub(super) fn step(
         &self,
@@ -290,10 +286,7 @@ impl<W> Machine<W> {
             Mark { to } => step!(|m, _| m.set(to, Cell::count(m.stacks.choices.len()))),
             MarkEntry { to } => step!(|m, _| m.set(to, Cell::count(m.position.entry_mark))),
             Cut { mark } => cut!(|m, pace| m.term_at(pace, mark)?.as_count()),
-            NeckCut => cut!(|m, pace| {
-                m.end_trial();
-                m.position.entry_mark
-            }),
+            NeckCut => cut!(|m, pace| m.position.entry_mark),
 
             Switch { from, unbound, list, cases, otherwise } => {
                 let [unbound, list, otherwise] =
@@ -321,18 +314,17 @@ impl<W> Machine<W> {
                     _ => switch!(hashed(&cases, forked)),
                 }
             }
-            Try { arity, .. } if course.rivals == Rivals::TrialOrChoice => {
-                with_width!(width >= arity => step!(|m, _| m.start_trial(arity, width(), at + 1)))
-            }
             Try { arity, .. } => with_width!(width >= arity => step!(|m, pace| {
                 m.save_arguments(pace, arity, width(), at + 1)?
             })),
-            Retry { arity, .. } => {
-                with_width!(width >= arity => step!(|m, pace| m.retry(pace, arity, width(), at + 1)?))
-            }
-            Trust { arity, .. } => {
-                with_width!(width >= arity => step!(|m, pace| m.trust(pace, arity, width())?))
-            }
+            Retry { arity, .. } => with_width!(width >= arity => step!(|m, pace| {
+                m.restore_arguments(pace, arity, width())?;
+                pace.sure(m.stacks.choices.last_mut())?.alternative = at + 1
+            })),
+            Trust { arity, .. } => with_width!(width >= arity => step!(|m, pace| {
+                m.restore_arguments(pace, arity, width())?;
+                m.keep_choices(m.position.entry_mark)
+            })),
             Search { predicate } => last!(|m| attempt!(m, m.search_to_call(predicate))),
             Inspect { purpose, module } => last!(|m| attempt!(m, m.inspect(purpose, module))),
             NextClause => last!(|m| attempt!(m, m.next_clause())),
