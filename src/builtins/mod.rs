@@ -10,6 +10,8 @@ mod program;
 mod tabling;
 mod text;
 
+pub use fd::add_shortcuts;
+
 use crate::world::Builtin;
 
 /// Every topic's table.

@@ -5,7 +5,6 @@
 
 mod body;
 mod branches;
-mod constraints;
 mod emit;
 mod expressions;
 mod goals;
@@ -16,6 +15,7 @@ mod select;
 mod terms;
 
 pub use body::{is_control, prepare_body};
+pub use goals::{Action, Goal, Test};
 pub use guards::{Commits, Guard, foresee};
 pub use instruction::*;
 pub use registers::Set;
@@ -40,7 +40,11 @@ pub enum Callee {
     Own(PredicateId),
 }
 
+/// Given a clause's head and body, returns a body that means the same and is quicker.
+pub type Rewriter = fn(&mut Heap, Cell, Vec<Goal>) -> Vec<Goal>;
+
 pub trait Linker {
+    fn rewriter(&self) -> Rewriter;
     fn callee(&mut self, module: Atom, functor: Functor) -> Callee;
 }
 
@@ -93,7 +97,7 @@ pub fn compile_clause(
             let mut body = goals::separate_repeats(heap, head, base, linker);
             if rule.is_some() {
                 let goals = goals::read_body(heap, term.address() + 2, module, linker);
-                body.extend(constraints::add_shortcuts(heap, head, goals));
+                body.extend(linker.rewriter()(heap, head, goals));
             }
             emit::emit_clause(heap, base, head, &body)
         });

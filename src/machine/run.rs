@@ -160,14 +160,24 @@ impl<W> Machine<W> {
         chains.resize_with(self.code.instructions.len(), OnceCell::new);
         let mut pc = self.position.pc;
         while let Some(chain) = chains.get(pc as usize) {
-            let (start, chain) = (pc, chain.get_or_init(|| self.chain(pc, Course::START)));
+            chain.get_or_init(|| self.chain(pc, Course::START));
+            pc = self.run_chains(&chains, pc);
+        }
+        self.code.chains[kind] = chains;
+        self.position.exit.take().expect("only `leave` gives an address outside the code")
+    }
+
+    /// Returns the first address that has no chain.
+    #[inline(never)]
+    fn run_chains(&mut self, chains: &[OnceCell<Chain<W>>], mut pc: Address) -> Address {
+        while let Some(chain) = chains.get(pc as usize).and_then(OnceCell::get) {
             // A predicate that calls itself need not wait for its chain to be looked up.
+            let start = pc;
             while pc == start {
                 pc = chain.run(self);
             }
         }
-        self.code.chains[kind] = chains;
-        self.position.exit.take().expect("only `leave` gives an address outside the code")
+        pc
     }
 
     /// Ends the loop at the instruction `at`.

@@ -13,7 +13,7 @@ use crate::term::{Cell, Tag, require, top_key};
 macro_rules! unrolled {
     ($slice:ident, $($length:literal)* => $step:expr) => {
         match $slice.len() {
-            $($length => {
+            $($length if !SPARES_CODE => {
                 let $slice: [_; $length] = std::array::from_fn(|index| $slice[index]);
                 $step
             })*

@@ -9,14 +9,22 @@ use crate::term::{Cell, Functor, Pace, Paced, Tag, require};
 pub(super) struct Shape<'a> {
     pub header: Option<Functor>,
     pub arguments: &'a [Argument],
-    /// A bit for each new argument, where the step is made for just those.
+    /// Where the step is made for two arguments: a bit for each that is new.
     pub fresh: Option<u8>,
 }
 
 impl Shape<'_> {
+    /// Visits each argument's index and register, and tells whether it is new.
     #[inline(always)]
-    fn is_fresh(self, index: usize) -> bool {
-        self.fresh.map_or(self.arguments[index].is_fresh, |bits| bits >> index & 1 != 0)
+    fn each(self, mut visit: impl FnMut(usize, Register, bool) -> Paced) -> Paced {
+        if let Some(fresh) = self.fresh {
+            visit(0, self.arguments[0].register, fresh & 1 != 0)?;
+            return visit(1, self.arguments[1].register, fresh & 2 != 0);
+        }
+        for index in 0..self.arguments.len() {
+            visit(index, self.arguments[index].register, self.arguments[index].is_fresh)?;
+        }
+        Ok(())
     }
 
     #[inline(always)]
@@ -65,24 +73,31 @@ impl<W> Machine<W> {
     #[inline(always)]
     pub(super) fn put_compound(&mut self, pace: Pace, shape: Shape) -> Paced<Cell> {
         let (top, first) = (self.heap.top(), usize::from(shape.header.is_some()));
-        if self.heap.cells.capacity() - top < first + shape.arguments.len() {
+        if pace == Pace::Hasty && self.heap.cells.capacity() - top < first + shape.arguments.len() {
             pace.slow_down()?;
         }
         // Appending several cells at once is quicker than pushing each.
-        let (mut block, mut filled) = ([shape.header.map_or(Cell::ZERO, Functor::cell); 6], first);
-        for index in 0..shape.arguments.len() {
-            if filled == block.len() {
-                self.heap.cells.extend_from_slice(&block);
-                filled = 0;
-            }
-            let register = shape.arguments[index].register;
-            if shape.is_fresh(index) {
-                self.set(register, Cell::variable(top + first + index));
-            }
-            block[filled] = self.get(register);
-            filled += 1;
+        let mut block = [shape.header.map_or(Cell::ZERO, Functor::cell); 6];
+        let is_wide = first + shape.arguments.len() > block.len();
+        if is_wide {
+            self.heap.cells.push(block[0]);
         }
-        self.heap.cells.extend_from_slice(&block[..filled]);
+        shape.each(
+            #[inline(always)]
+            |index, register, is_fresh| {
+                if is_fresh {
+                    self.set(register, Cell::variable(top + first + index));
+                }
+                match is_wide {
+                    true => self.heap.cells.push(self.get(register)),
+                    false => block[first + index] = self.get(register),
+                }
+                Ok(())
+            },
+        )?;
+        if !is_wide {
+            self.heap.cells.extend_from_slice(&block[..first + shape.arguments.len()]);
+        }
         Ok(Cell::pointer(shape.tag(), top))
     }
 
@@ -99,7 +114,9 @@ impl<W> Machine<W> {
                     Cell::pointer(shape.tag(), self.heap.top()),
                 )?;
                 let built = self.put_compound(pace, shape)?;
-                self.heap.cells.get_mut(term.address()).into_iter().for_each(|cell| *cell = built);
+                if let Some(cell) = self.heap.cells.get_mut(term.address()) {
+                    *cell = built;
+                }
                 return Ok(());
             }
             term = next;
@@ -107,26 +124,29 @@ impl<W> Machine<W> {
         if let Some(header) = shape.header {
             require(header.cell() == self.heap.cell(pace, term.address())?)?;
         }
-        let (first, count) =
-            (term.address() + usize::from(shape.header.is_some()), shape.arguments.len());
+        let first = term.address() + usize::from(shape.header.is_some());
         // No register is set until the step can no longer be started again.
-        for index in 0..count {
-            if !shape.is_fresh(index) {
-                let (value, cell) = (
-                    self.get(shape.arguments[index].register),
+        shape.each(
+            #[inline(always)]
+            |index, register, is_fresh| match is_fresh {
+                true => Ok(()),
+                false => self.heap.unify_at(
+                    pace,
+                    self.get(register),
                     self.heap.cell(pace, first + index)?,
-                );
-                self.heap.unify_at(pace, value, cell)?;
-            }
-        }
-        for (index, &cell) in
-            pace.sure(self.heap.cells.get(first..first + count))?.iter().enumerate()
-        {
-            if shape.is_fresh(index) {
-                self.registers[usize::from(shape.arguments[index].register)] = cell;
-            }
-        }
-        Ok(())
+                ),
+            },
+        )?;
+        let cells = pace.sure(self.heap.cells.get(first..first + shape.arguments.len()))?;
+        shape.each(
+            #[inline(always)]
+            |index, register, is_fresh| {
+                if is_fresh {
+                    self.registers[usize::from(register)] = cells[index];
+                }
+                Ok(())
+            },
+        )
     }
 
     #[inline(always)]

@@ -35,7 +35,9 @@ impl Settings {
 /// A machine with every built-in, whose messages go to the console.
 pub fn new_machine(host: Rc<dyn Host>, console: SharedConsole, dialect: Dialect) -> Machine {
     let world = World::new(&*host, console, Rc::new(Messages::default()), dialect);
-    Machine::new(tables().into_iter().flatten().collect(), dialect, host, world)
+    let mut machine = Machine::new(tables().into_iter().flatten().collect(), dialect, host, world);
+    machine.database.rewriter = crate::builtins::add_shortcuts;
+    machine
 }
 
 pub(super) fn tables() -> Vec<&'static [Builtin]> {

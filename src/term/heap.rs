@@ -165,10 +165,12 @@ impl Heap {
     /// The name and arity of an atom or a compound term.
     #[inline]
     pub fn functor(&self, term: Cell) -> Option<Functor> {
-        match term.tag() {
-            Tag::Structure => Some(self.header(term)),
-            Tag::List => Some(Functor::new(self.dialect.list_name(), 2)),
-            _ => term.as_atom().map(|atom| Functor::new(atom, 0)),
+        if term.is(Tag::Structure) {
+            Some(self.header(term))
+        } else if term.is(Tag::List) {
+            Some(Functor::new(self.dialect.list_name(), 2))
+        } else {
+            term.as_atom().map(|atom| Functor::new(atom, 0))
         }
     }
 
@@ -241,8 +243,14 @@ impl Heap {
     }
 
     /// Removes any `Module:` prefixes. The innermost one wins over `module`.
-    #[inline]
-    pub fn strip_module(&self, mut module: Atom, mut term: Cell) -> (Atom, Cell) {
+    #[inline(always)]
+    pub fn strip_module(&self, module: Atom, term: Cell) -> (Atom, Cell) {
+        let has_prefix =
+            term.is(Tag::Structure) && self.header(term) == Functor::new(super::atoms::COLON, 2);
+        if has_prefix { self.strip_prefixes(module, term) } else { (module, term) }
+    }
+
+    fn strip_prefixes(&self, mut module: Atom, mut term: Cell) -> (Atom, Cell) {
         // Bounded, because `X = m:X` never ends.
         for _ in 0..self.top() {
             let Some([prefix, inner]) = self.unwrap(term, super::atoms::COLON) else { break };
@@ -269,13 +277,13 @@ pub fn deref_in(cells: &[Cell], mut cell: Cell) -> Cell {
 /// [`Heap::slots`], within the heap's cells or a record's.
 #[inline(always)]
 pub fn slots_in(cells: &[Cell], term: Cell) -> Range<usize> {
-    match term.tag() {
-        Tag::List => term.address()..term.address() + 2,
-        Tag::Structure | Tag::Boxed => {
-            let first = term.address() + 1;
-            first..first + cells[first - 1].as_header().arity()
-        }
-        _ => 0..0,
+    if term.is(Tag::List) {
+        term.address()..term.address() + 2
+    } else if term.has_parts() {
+        let first = term.address() + 1;
+        first..first + cells[first - 1].as_header().arity()
+    } else {
+        0..0
     }
 }
 
@@ -283,10 +291,11 @@ pub fn slots_in(cells: &[Cell], term: Cell) -> Range<usize> {
 #[inline(always)]
 pub fn top_key(cells: &[Cell], term: Cell) -> Option<Cell> {
     let term = deref_in(cells, term);
-    match term.tag() {
-        Tag::Variable | Tag::Attributed => None,
-        Tag::List => Some(Cell::pointer(Tag::List, 0)),
-        Tag::Structure | Tag::Boxed => Some(cells[term.address()]),
-        Tag::Int | Tag::Atom | Tag::Header => Some(term),
+    if !term.is_pointer() {
+        Some(term)
+    } else if term.is(Tag::List) {
+        Some(Cell::pointer(Tag::List, 0))
+    } else {
+        (!term.is_variable()).then(|| cells[term.address()])
     }
 }

@@ -12,6 +12,7 @@ mod narrowing;
 mod propagators;
 mod relations;
 mod search;
+mod shortcuts;
 mod store;
 
 use domain::Domain;
@@ -20,6 +21,7 @@ use int::Int;
 use propagators::Rule;
 use relations::Relation;
 use search::Selection;
+pub use shortcuts::add_shortcuts;
 use store::{Event, Failed, Narrowed, Store, require};
 
 use crate::term::{Cell, Error, Fallible};

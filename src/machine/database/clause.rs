@@ -81,7 +81,7 @@ impl Clause {
     }
 
     /// Puts a fresh copy on the heap, and returns its head and body.
-    #[inline]
+    #[inline(always)]
     pub fn load(&self, heap: &mut Heap) -> [Cell; 2] {
         let term = heap.load(&self.term);
         match self.is_rule {

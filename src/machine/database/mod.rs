@@ -20,7 +20,7 @@ pub use protected::is_protected;
 
 use super::Builtin;
 use super::library::ready_exports;
-use crate::compile::{LINK, MAX_PREDICATE_ARITY, PredicateId};
+use crate::compile::{LINK, MAX_PREDICATE_ARITY, PredicateId, Rewriter};
 use crate::compile::{is_system_module, prepare_body};
 
 use crate::source::Source;
@@ -49,6 +49,7 @@ pub enum Origin {
 pub struct Database {
     /// The flag `unknown` is `fail` rather than `error`.
     pub unknown_fails: bool,
+    pub rewriter: Rewriter,
     pub(super) may_hold_attributes: bool,
     /// For each built-in, whether a clause can run it without a call.
     runs_inline: Vec<bool>,
@@ -79,6 +80,7 @@ impl Database {
         }
         Database {
             unknown_fails: false,
+            rewriter: |_, _, body| body,
             may_hold_attributes: false,
             runs_inline: builtins.iter().map(|row| row.instruction.is_none()).collect(),
             bytes: 0,

@@ -1,7 +1,7 @@
 //! What a name means in a module.
 
 use super::{Database, Definition, Predicate};
-use crate::compile::{Callee, Linker, PredicateId, is_system_module};
+use crate::compile::{Callee, Linker, PredicateId, Rewriter, is_system_module};
 use crate::machine::library::exports_of;
 use crate::prolog::{Import, LIBRARY};
 use crate::term::{Atom, Cell, Functor, Heap, atoms};
@@ -102,6 +102,10 @@ impl Database {
 }
 
 impl Linker for Database {
+    fn rewriter(&self) -> Rewriter {
+        self.rewriter
+    }
+
     fn callee(&mut self, module: Atom, functor: Functor) -> Callee {
         let definition = self.resolve(module, functor);
         if matches!(definition, Definition::Clauses(_) | Definition::None) {

@@ -5,8 +5,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::goals::{Action, Goal, Test};
-use super::{Comparison, Kinds};
+use crate::compile::{Action, Comparison, Goal, Kinds, Test};
 use crate::term::{Cell, Heap, Kind};
 
 /// A deeper expression is left to the library.
