@@ -11,6 +11,7 @@
 
 mod analysis;
 mod api;
+mod bignum;
 mod builtins;
 #[cfg(feature = "cli")]
 #[allow(clippy::disallowed_methods)]

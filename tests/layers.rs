@@ -25,6 +25,7 @@ const TOP_TO_BOTTOM: &[&str] = &[
     "compile",
     "syntax",
     "term",
+    "bignum",
     "prolog",
 ];
 

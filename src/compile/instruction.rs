@@ -136,8 +136,8 @@ pub enum Instruction {
     /// Goes on counting after backtracking.
     NextCount,
 
-    /// Calls the goal in register 0, with more arguments.
-    CallGoal { extra: u8, module: Atom },
+    /// Calls the goal in register 0, with more arguments. With no module, register 1 holds that.
+    CallGoal { extra: u8, module: Option<Atom> },
     /// Puts `module:` before an argument of a meta-predicate, unless it has a module.
     Qualify { argument: Register, module: Atom },
     /// Hands the call to the tracer, unless the tracer is making it. Only linked in while tracing.
@@ -230,15 +230,7 @@ impl Comparison {
 
     #[inline(always)]
     pub fn accepts_integers(self, x: i64, y: i64) -> bool {
-        self.0
-            & if x < y {
-                1
-            } else if x == y {
-                2
-            } else {
-                4
-            }
-            != 0
+        self.0 & 1 != 0 && x < y || self.0 & 2 != 0 && x == y || self.0 & 4 != 0 && x > y
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use rand::RngExt;
 
 use super::Machine;
-use crate::compile::Comparison;
+use crate::compile::{Address, Comparison, Register};
 use crate::term::arithmetic::{Binary, Constant, Fault, Unary, power_modulo};
 use crate::term::{Atom, Cell, Error, Fallible, Functor, Number, Pace, Paced, Tag, atoms};
 
@@ -53,8 +53,7 @@ impl<W> Machine<W> {
     pub(super) fn small_pair(
         &self,
         pace: Pace,
-        left: Cell,
-        right: Cell,
+        [left, right]: [Cell; 2],
     ) -> Paced<Option<(Cell, Cell)>> {
         if are_small(left, right) {
             return Ok(Some((left, right)));
@@ -72,24 +71,52 @@ impl<W> Machine<W> {
         value(left).zip(value(right)).filter(|_| !are_small(left, right))
     }
 
-    /// The value, if it is a small integer like the operands.
     #[inline(always)]
-    pub(super) fn apply_to_small(function: Binary, (x, y): (Cell, Cell)) -> Option<Cell> {
-        match function {
-            Binary::Add => x.bits().checked_add(y.bits()).map(Cell::from_bits),
-            Binary::Subtract => x.bits().checked_sub(y.bits()).map(Cell::from_bits),
-            Binary::Multiply => x.bits().checked_mul(y.bits() >> 3).map(Cell::from_bits),
-            _ => function.apply_small(x.bits() >> 3, y.bits() >> 3).and_then(Cell::small),
+    pub(super) fn apply(
+        &mut self,
+        pace: Pace,
+        at: Address,
+        function: Binary,
+        to: Register,
+        [left, right]: [Cell; 2],
+    ) -> Paced {
+        let quick = match self.small_pair(pace, [left, right])? {
+            None => None,
+            Some((x, y)) => match function {
+                Binary::Add => x.bits().checked_add(y.bits()).map(Cell::from_bits),
+                Binary::Subtract => x.bits().checked_sub(y.bits()).map(Cell::from_bits),
+                Binary::Multiply => x.bits().checked_mul(y.bits() >> 3).map(Cell::from_bits),
+                _ => function.apply_small(x.bits() >> 3, y.bits() >> 3).and_then(Cell::small),
+            },
+        };
+        self.registers[usize::from(to)] = match quick {
+            Some(value) => value,
+            None => {
+                pace.slow_down()?;
+                self.apply_generally(function, left, right)
+                    .map_err(|error| self.leave(at, error))?
+            }
+        };
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn compare(
+        &mut self,
+        pace: Pace,
+        at: Address,
+        test: Comparison,
+        pair: [Cell; 2],
+    ) -> Paced<bool> {
+        if let Some((x, y)) = self.small_pair(pace, pair)? {
+            return Ok(test.accepts_integers(x.bits(), y.bits()));
         }
+        pace.slow_down()?;
+        self.holds(test, pair[0], pair[1]).map_err(|error| self.leave(at, error))
     }
 
     #[inline(never)]
-    pub(super) fn apply_generally(
-        &mut self,
-        function: Binary,
-        left: Cell,
-        right: Cell,
-    ) -> Fallible<Cell> {
+    fn apply_generally(&mut self, function: Binary, left: Cell, right: Cell) -> Fallible<Cell> {
         if let Some((x, y)) = self.float_pair(left, right)
             && let Some(value) =
                 function_of_floats(function, x, y).filter(|value| value.is_finite())

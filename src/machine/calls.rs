@@ -30,7 +30,8 @@ impl<W> Machine<W> {
 
     /// `call/N`: moves the goal's arguments into the registers, before the extra ones.
     #[inline(never)]
-    pub(super) fn call_goal(&mut self, extra: u8, module: Atom) -> Next {
+    pub(super) fn call_goal(&mut self, extra: u8, module: Option<Atom>) -> Next {
+        let module = module.map_or_else(|| self.atom(self.term(1)), Ok)?;
         let (module, goal) = self.heap.strip_module(module, self.term(0));
         let own = self.callable(goal)?;
         let (count, extra) = (own.arity(), usize::from(extra));

@@ -3,8 +3,11 @@
 use std::cell::Cell as Mutable;
 
 use super::Machine;
-use super::run::{Chain, Exit, Onward, SPARES_CODE, Step, make_step};
+use super::run::{Chain, Exit, Onward, Step, make_step};
 use crate::compile::{Address, Instruction, LINK, PredicateId};
+
+/// How many steps there may be for each instruction, before branches stop copying.
+const MAX_COPIES: usize = 8;
 
 /// What is known at a point in a chain.
 #[derive(Clone, Copy)]
@@ -43,34 +46,22 @@ impl<W> Sequel<W> {
 
 pub(super) fn call_step<W: 'static>(at: Address, predicate: PredicateId) -> impl Step<W> {
     let target = Mutable::new(LINK);
-    make_step(
-        (),
-        (),
-        #[inline(always)]
-        move |m: &mut Machine<W>, pace, _| {
-            if target.get() == LINK || m.limits.fuel == 1 {
-                pace.slow_down()?;
-                target.set(m.database.predicate(predicate).entry);
-            }
-            m.position.call_site = at;
-            m.position.entry_mark = m.stacks.choices.len();
-            m.limits.fuel -= 1;
-            Ok(Onward::Loop(if m.limits.fuel == 0 {
-                m.leave(at, Exit::CheckLimits)
-            } else {
-                target.get()
-            }))
-        },
-    )
+    make_step!((), (), |m, pace, _| {
+        if target.get() == LINK || m.limits.fuel == 1 {
+            pace.slow_down()?;
+            target.set(m.database.predicate(predicate).entry);
+        }
+        (m.position.call_site, m.position.entry_mark) = (at, m.stacks.choices.len());
+        m.limits.fuel -= 1;
+        if m.limits.fuel == 0 {
+            return Err(m.leave(at, Exit::CheckLimits));
+        }
+        Onward::Loop(target.get())
+    })
 }
 
 pub(super) fn return_step<W: 'static>() -> impl Step<W> {
-    make_step(
-        (),
-        (),
-        #[inline(always)]
-        |m: &mut Machine<W>, pace, _| Ok(Onward::Loop(m.newest_header(pace)?.1)),
-    )
+    make_step!((), (), |m, pace, _| Onward::Loop(m.newest_header(pace)?.1))
 }
 
 impl<W> Machine<W> {
@@ -79,12 +70,19 @@ impl<W> Machine<W> {
         self.sequel(at, course).into_chain()
     }
 
+    /// Many branches in a row have very many paths, so past a point they go through the loop.
+    pub(super) fn branch_chain(&self, at: Address, course: Course) -> Chain<W> {
+        let has_room = self.code.step_count.get() < MAX_COPIES * self.code.instructions.len();
+        self.chain(at, if has_room { course } else { Course { length: 0, ..course } })
+    }
+
     fn sequel(&self, at: Address, course: Course) -> Sequel<W> {
         use Instruction::*;
         let instruction = &self.code.instructions[at as usize];
         let Some(length) = course.length.checked_sub(1) else {
-            return Sequel::Chain(Box::new(make_step((), (), move |_, _, _| Ok(Onward::Loop(at)))));
+            return Sequel::Chain(Box::new(make_step!((), (), |_m, _, _| Onward::Loop(at))));
         };
+        self.code.step_count.update(|count| count + 1);
         let is_only_clause = match instruction {
             Switch { .. } | Trust { arity: 1.., .. } => !self.position.is_watchful,
             Try { .. } | Retry { .. } | Branch { .. } | Builtin { .. } => false,
@@ -98,10 +96,7 @@ impl<W> Machine<W> {
             Proceed => Sequel::Return,
             Jump { .. } | Fail => next,
             NeckCut if is_only_clause => next,
-            _ => {
-                let next = if SPARES_CODE { Sequel::Chain(next.into_chain()) } else { next };
-                Sequel::Chain(self.step(instruction.clone(), at, onward, next))
-            }
+            _ => Sequel::Chain(self.step(instruction.clone(), at, onward, next)),
         };
         if self.position.is_watchful {
             Sequel::Chain(self.watched(at, sequel.into_chain()))
@@ -118,25 +113,20 @@ impl<W> Machine<W> {
             _ => Vec::new(),
         };
         if !passed.is_empty() {
-            chain = Box::new(make_step(chain, (), move |m: &mut Machine<W>, _, _| {
+            chain = Box::new(make_step!(chain, (), |m, _, _| {
                 passed.iter().for_each(|&register| m.heap.shorten_chain(m.get(register)));
-                Ok(Onward::Next)
+                Onward::Next
             }));
         }
         if self.code.live_at(at).is_none() {
             return chain;
         }
-        Box::new(make_step(
-            chain,
-            (),
-            #[inline(always)]
-            move |m: &mut Machine<W>, pace, _| {
-                if m.heap.woken.is_empty() {
-                    return Ok(Onward::Next);
-                }
+        Box::new(make_step!(chain, (), |m, pace, _| {
+            if !m.heap.woken.is_empty() {
                 pace.slow_down()?;
-                Ok(Onward::Loop(m.leave(at, Exit::Wake)))
-            },
-        ))
+                return Err(m.leave(at, Exit::Wake));
+            }
+            Onward::Next
+        }))
     }
 }

@@ -1,5 +1,6 @@
 //! The code area: where instructions are installed, traced back to clauses, and reclaimed.
 
+use std::cell::Cell as Mutable;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -47,6 +48,7 @@ pub struct Code<W: 'static> {
     /// What has run of them, without and with watching for woken goals. Chains hold copies of
     /// instructions and links, so all are dropped when one of those may have changed.
     pub(super) chains: [Chains<W>; 2],
+    pub(super) step_count: Mutable<usize>,
     blocks: BTreeMap<Address, Block>,
     /// Reclaimed blocks, by length.
     free: FxHashMap<usize, Vec<Address>>,
@@ -92,6 +94,7 @@ impl<W> Code<W> {
                 execute(atoms::SYSTEM, "$between", 3),
             ],
             chains: Default::default(),
+            step_count: Mutable::new(0),
             blocks: BTreeMap::new(),
             free: FxHashMap::default(),
             stubs: FxHashMap::default(),
@@ -156,6 +159,7 @@ impl<W> Code<W> {
 
     pub fn drop_chains(&mut self) {
         self.chains.iter_mut().for_each(Vec::clear);
+        self.step_count.set(0);
     }
 
     /// Makes every clause compile again when it next runs. Running code goes on as it is.

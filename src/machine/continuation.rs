@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::database::Clause;
-use super::stacks::{frame_header, read_header};
+use super::stacks::read_header;
 use super::{Machine, code};
 use crate::compile::{Address, FrameShape, Set};
 use crate::term::Cell;
@@ -59,14 +59,9 @@ impl<W> Machine<W> {
     /// Pushes a frame of the terms at these heap addresses. The running clause returns to it.
     #[inline]
     pub fn push_frame_again(&mut self, slots: Range<usize>, resume: Address) {
-        let mut top = self.stack_top();
-        for slot in slots {
-            self.stacks.cells[top] = self.heap.cells[slot];
-            top += 1;
-        }
-        self.stacks.cells[top] = frame_header(self.stacks.frame, resume);
-        self.stacks.frame = top + 1;
-        self.make_room(top + 1);
+        let (top, count) = (self.stack_top(), slots.len());
+        self.stacks.cells[top..top + count].copy_from_slice(&self.heap.cells[slots]);
+        self.finish_frame(top + count, resume);
     }
 
     /// Makes the running clause return again each time that it is backtracked into. That takes no

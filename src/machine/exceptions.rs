@@ -69,7 +69,6 @@ impl<W> Machine<W> {
     fn unwind(&mut self, thrown: Unfinished) -> Address {
         let mut index = self.stacks.choices.len();
         let next = loop {
-            self.heap.woken.clear();
             let is_cleanup = |index| index + 1 == self.stacks.cleanup_level;
             index = (0..index).rfind(|&at| is_cleanup(at) || self.is_handler(at)).unwrap_or(0);
             let is_cleanup = is_cleanup(index);

@@ -1,7 +1,6 @@
 //! Counts the memory in use, and decides when to collect and when it has run out.
 
 use super::Machine;
-use crate::compile::Instruction;
 use crate::term::{Atom, Cell, Error, Fallible, free_atoms};
 
 /// The least that the heap grows between collections. It is small, to stay in the cache.
@@ -12,6 +11,9 @@ pub(super) const MIN_ATOM_GROWTH_BYTES: usize = 1 << 20;
 const RESERVE_BYTES: usize = 8 << 20;
 /// How much clauses and atoms may grow again after filling it, so that the prompt still works.
 const SLACK_BYTES: usize = 256 << 10;
+
+/// About what an instruction takes, and so does a step.
+const CODE_BYTES: usize = 64;
 
 /// Frames are numbered with 32 bits.
 const MAX_WORKING_CELLS: usize = u32::MAX as usize / 2;
@@ -64,7 +66,7 @@ impl<W> Machine<W> {
     fn lasting_memory(&self) -> usize {
         self.database.bytes
             + Atom::table_bytes()
-            + self.code.instructions.len() * size_of::<Instruction>()
+            + (self.code.instructions.len() + self.code.step_count.get()) * CODE_BYTES
     }
 
     /// How many bytes the stacks and the heap may hold.

@@ -6,6 +6,7 @@
 //! address back to the loop here. `chains` strings steps together, and `steps` says what each does.
 
 use std::cell::OnceCell;
+use std::marker::PhantomData;
 
 use super::Machine;
 use super::chains::Course;
@@ -57,7 +58,7 @@ impl<W> Step<W> for Chain<W> {
 /// The step that backtracks.
 impl<W> Step<W> for () {
     fn run(&self, machine: &mut Machine<W>) -> Address {
-        machine.fail()
+        machine.backtrack()
     }
 }
 
@@ -68,57 +69,58 @@ pub(super) enum Onward<'a, W: 'static> {
     Loop(Address),
 }
 
-/// What a step does. It is lent the step's forks.
-pub(super) trait Action<W: 'static, F>:
-    for<'a> Fn(&mut Machine<W>, Pace, &'a F) -> Paced<Onward<'a, W>>
+/// Makes a step of the one after it, its forks, and what it does. That is lent the forks.
+macro_rules! make_step {
+    ($next:expr, $forks:expr, |$m:ident, $pace:pat_param, $lent:pat_param| $onward:expr) => {
+        $crate::machine::run::Parts::new(
+            $next,
+            $forks,
+            #[inline(always)]
+            move |$m, $pace, $lent| Ok($onward),
+        )
+    };
+}
+pub(super) use make_step;
+
+pub(super) struct Parts<W, N, F, A>(N, F, A, PhantomData<W>);
+
+impl<W: 'static, N: Step<W>, F, A> Parts<W, N, F, A>
+where
+    A: for<'a> Fn(&mut Machine<W>, Pace, &'a F) -> Paced<Onward<'a, W>>,
 {
+    pub fn new(next: N, forks: F, action: A) -> Self {
+        Parts(next, forks, action, PhantomData)
+    }
+
+    #[inline(always)]
+    fn run_at(&self, pace: Pace, machine: &mut Machine<W>) -> Address {
+        match self.2(machine, pace, &self.1) {
+            Ok(Onward::Next) => self.0.run(machine),
+            Ok(Onward::Fork(other)) => other.run(machine),
+            Ok(Onward::Loop(address)) => address,
+            Err(Detour::SlowDown) if pace == Pace::Hasty => {
+                std::hint::cold_path();
+                self.run_carefully(machine)
+            }
+            Err(Detour::Leave) => Address::MAX,
+            Err(_) => machine.backtrack(),
+        }
+    }
+
+    #[inline(never)]
+    fn run_carefully(&self, machine: &mut Machine<W>) -> Address {
+        self.run_at(Pace::Careful, machine)
+    }
 }
 
-impl<W: 'static, F, A> Action<W, F> for A where
-    A: for<'a> Fn(&mut Machine<W>, Pace, &'a F) -> Paced<Onward<'a, W>>
+impl<W: 'static, N: Step<W>, F, A> Step<W> for Parts<W, N, F, A>
+where
+    A: for<'a> Fn(&mut Machine<W>, Pace, &'a F) -> Paced<Onward<'a, W>>,
 {
-}
-
-#[inline(always)]
-pub(super) fn make_step<W: 'static, F>(
-    next: impl Step<W>,
-    forks: F,
-    action: impl for<'a> Fn(&mut Machine<W>, Pace, &'a F) -> Paced<Onward<'a, W>>,
-) -> impl Step<W> {
-    (next, forks, action)
-}
-
-impl<W: 'static, N: Step<W>, F, A: Action<W, F>> Step<W> for (N, F, A) {
     #[inline(always)]
     fn run(&self, machine: &mut Machine<W>) -> Address {
-        perform(self, machine, if SPARES_CODE { Pace::Careful } else { Pace::Hasty })
+        self.run_at(if SPARES_CODE { Pace::Careful } else { Pace::Hasty }, machine)
     }
-}
-
-#[inline(always)]
-fn perform<W: 'static, N: Step<W>, F, A: Action<W, F>>(
-    step: &(N, F, A),
-    machine: &mut Machine<W>,
-    pace: Pace,
-) -> Address {
-    match step.2(machine, pace, &step.1) {
-        Ok(Onward::Next) => step.0.run(machine),
-        Ok(Onward::Fork(other)) => other.run(machine),
-        Ok(Onward::Loop(address)) => address,
-        Err(Detour::SlowDown) if pace == Pace::Hasty => {
-            std::hint::cold_path();
-            perform_carefully(step, machine)
-        }
-        Err(_) => machine.fail(),
-    }
-}
-
-#[inline(never)]
-fn perform_carefully<W: 'static, N: Step<W>, F, A: Action<W, F>>(
-    step: &(N, F, A),
-    machine: &mut Machine<W>,
-) -> Address {
-    perform(step, machine, Pace::Careful)
 }
 
 /// One side of a branch, whose chain is made when it is first taken.
@@ -130,7 +132,7 @@ pub(super) struct Fork<W: 'static> {
 
 impl<W> Fork<W> {
     pub fn new(start: Address, course: Course) -> Fork<W> {
-        Fork { chain: OnceCell::new(), start, course }
+        Fork { chain: OnceCell::new(), start, course: course.forked() }
     }
 
     #[inline(always)]
@@ -145,7 +147,7 @@ impl<W> Fork<W> {
     #[cold]
     #[inline(never)]
     fn open(&self, machine: &Machine<W>) -> &dyn Step<W> {
-        &**self.chain.get_or_init(|| machine.chain(self.start, self.course))
+        &**self.chain.get_or_init(|| machine.branch_chain(self.start, self.course))
     }
 }
 
@@ -164,7 +166,7 @@ impl<W> Machine<W> {
             pc = self.run_chains(&chains, pc);
         }
         self.code.chains[kind] = chains;
-        self.position.exit.take().expect("only `leave` gives an address outside the code")
+        self.position.exit.take().expect("a step that leaves has given its reason")
     }
 
     /// Returns the first address that has no chain.
@@ -183,8 +185,8 @@ impl<W> Machine<W> {
     /// Ends the loop at the instruction `at`.
     #[cold]
     #[inline(never)]
-    pub(super) fn leave(&mut self, at: Address, exit: Exit) -> Address {
-        (self.position.pc, self.position.exit) = (at, Some(exit));
-        Address::MAX
+    pub(super) fn leave(&mut self, at: Address, exit: impl Into<Exit>) -> Detour {
+        (self.position.pc, self.position.exit) = (at, Some(exit.into()));
+        Detour::Leave
     }
 }

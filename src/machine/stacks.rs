@@ -23,6 +23,7 @@
 //! above `protected`, and its header points back to the frame of `p`.
 
 use super::bags::Bag;
+use super::run::Exit;
 use super::search::Search;
 use super::{Machine, Unfinished};
 use crate::compile::{Address, Register};
@@ -63,7 +64,7 @@ pub(super) struct Choice {
 }
 
 #[inline(always)]
-pub(super) fn frame_header(previous: usize, resume: Address) -> Cell {
+fn frame_header(previous: usize, resume: Address) -> Cell {
     Cell::packed((previous as u64) << ADDRESS_BITS | u64::from(resume))
 }
 
@@ -90,15 +91,9 @@ impl<W> Machine<W> {
     fn need_room(&mut self, pace: Pace, top: usize) -> Paced {
         if top + WINDOW > self.stacks.cells.len() {
             pace.slow_down()?;
-            self.grow_stack(top);
+            self.stacks.cells.resize(top + 16 * WINDOW, Cell::ZERO);
         }
         Ok(())
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn grow_stack(&mut self, top: usize) {
-        self.stacks.cells.resize(top + 16 * WINDOW, Cell::ZERO);
     }
 
     #[inline(always)]
@@ -205,6 +200,19 @@ impl<W> Machine<W> {
         Ok(())
     }
 
+    #[inline(always)]
+    pub(super) fn cut(&mut self, pace: Pace, at: Address, mark: usize) -> Paced {
+        if mark < self.stacks.cleanup_level {
+            pace.slow_down()?;
+            // The cut is made again once the clean-up has run.
+            self.cut_to_cleanup();
+            return Err(self.leave(at, Exit::Wake));
+        } else if mark < self.stacks.choices.len() {
+            self.keep_choices(mark);
+        }
+        Ok(())
+    }
+
     /// Keeps only the oldest `count` choice points. None of the others may be a clean-up.
     #[inline(always)]
     pub(super) fn keep_choices(&mut self, count: usize) {
@@ -219,19 +227,14 @@ impl<W> Machine<W> {
     }
 
     /// Returns to the state of the newest choice point, and gives its alternative.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn backtrack(&mut self) -> Address {
+        self.heap.woken.clear();
         let choice = self.stacks.choices.last().expect("a query keeps its own choice point");
         self.heap.undo_to(choice.trail_top);
         self.heap.cells.truncate(choice.heap_top);
         self.stacks.frame = choice.frame as usize;
         choice.alternative
-    }
-
-    #[inline(never)]
-    pub(super) fn fail(&mut self) -> Address {
-        self.heap.woken.clear();
-        self.backtrack()
     }
 
     /// A copy of a term that survives any backtracking, for `nb_setval/2` and its like.

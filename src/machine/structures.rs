@@ -2,7 +2,7 @@
 
 use super::Machine;
 use crate::compile::{Argument, Register};
-use crate::term::{Cell, Functor, Pace, Paced, Tag, require};
+use crate::term::{Cell, Functor, Kind, Pace, Paced, Tag, require};
 
 /// A compound term that is being built or taken apart. It is a list cell if it has no header.
 #[derive(Clone, Copy)]
@@ -60,6 +60,21 @@ impl<W> Machine<W> {
     #[inline(always)]
     pub(super) fn term_at(&self, pace: Pace, register: Register) -> Paced<Cell> {
         self.value(pace, register).map(|(Ok(term) | Err(term))| term)
+    }
+
+    #[inline(always)]
+    pub(super) fn kind_at(&self, pace: Pace, register: Register) -> Paced<Kind> {
+        let term = self.term_at(pace, register)?;
+        if term.is(Tag::Boxed) {
+            pace.slow_down()?;
+        }
+        Ok(self.heap.kind(term))
+    }
+
+    #[inline(always)]
+    pub(super) fn put_variable(&mut self, pace: Pace, to: Register) -> Paced {
+        let variable = Cell::variable(self.heap.top());
+        pace.push(&mut self.heap.cells, variable).map(|()| self.set(to, variable))
     }
 
     #[inline(always)]

@@ -1,73 +1,70 @@
-//! Picks the code for a term's key.
+//! The step that picks clauses by the key of an argument.
 
-use super::Machine;
+use std::array::from_fn;
+
 use super::chains::Course;
-use super::run::{Fork, Onward};
+use super::run::{Chain, Fork, make_step};
 use crate::compile::{Address, FAIL, Register};
-use crate::term::{Cell, Pace, Paced, Tag};
+use crate::term::{Cell, Tag};
 
 /// Comparing with so few keys in turn beats hashing, because the processor can guess the outcome.
-pub(super) const MAX_COMPARED_KEYS: usize = 10;
+const MAX_COMPARED: usize = 10;
 
-/// Where a switch goes for each kind of term.
-pub(super) struct Cases<W: 'static, K> {
-    pub unbound: Fork<W>,
-    pub list: Fork<W>,
-    pub otherwise: Fork<W>,
-    pub keyed: K,
-}
-
-pub(super) type Case<W> = (Cell, Fork<W>);
-
-/// Lays cases out in a hash table that is at most half full. An empty slot has the key [`Cell::NONE`].
-pub(super) fn hashed<W>(keyed: &[(Cell, Address)], course: Course) -> Vec<Case<W>> {
-    let mut table = vec![(Cell::NONE, FAIL); (2 * keyed.len()).next_power_of_two()];
-    for &case in keyed {
-        let mut slot = case.0.short_hash() % table.len();
-        while table[slot].0 != Cell::NONE {
-            slot = (slot + 1) % table.len();
+/// `usual` is where to go for a variable, for a list cell, and for a key that has no case.
+pub(super) fn step<W: 'static>(
+    from: Register,
+    usual: [Address; 3],
+    cases: &[(Cell, Address)],
+    course: Course,
+) -> Chain<W> {
+    let usual = usual.map(|target| Fork::new(target, course));
+    let fork = |(key, target)| (key, Fork::new(target, course));
+    let padded = |index| fork(cases.get(index).copied().unwrap_or((Cell::NONE, FAIL)));
+    match cases.len() {
+        ..=1 => choose(from, usual, from_fn::<_, 1, _>(padded)),
+        2..=4 => choose(from, usual, from_fn::<_, 4, _>(padded)),
+        5..=MAX_COMPARED => choose(from, usual, from_fn::<_, MAX_COMPARED, _>(padded)),
+        count => {
+            let mut table = vec![(Cell::NONE, FAIL); (2 * count).next_power_of_two()];
+            for &case in cases {
+                let mut slot = case.0.short_hash() % table.len();
+                while table[slot].0 != Cell::NONE {
+                    slot = (slot + 1) % table.len();
+                }
+                table[slot] = case;
+            }
+            choose(from, usual, Vec::from_iter(table.into_iter().map(fork)))
         }
-        table[slot] = case;
     }
-    table.into_iter().map(|(key, target)| (key, Fork::new(target, course))).collect()
 }
 
-impl<W> Machine<W> {
-    #[inline(always)]
-    pub(super) fn switch<'a>(
-        &mut self,
-        pace: Pace,
-        from: Register,
-        cases: &'a Cases<W, impl AsRef<[Case<W>]>>,
-    ) -> Paced<Onward<'a, W>> {
-        let (mut wanted, keyed) = (self.get(from), cases.keyed.as_ref());
+/// Many cases are a hash table. An unused case has the key [`Cell::NONE`].
+fn choose<W: 'static>(
+    from: Register,
+    usual: [Fork<W>; 3],
+    cases: impl AsRef<[(Cell, Fork<W>)]> + 'static,
+) -> Chain<W> {
+    Box::new(make_step!((), (usual, cases), |m, pace, ([unbound, list, otherwise], cases)| {
+        let (mut wanted, cases) = (m.get(from), cases.as_ref());
         if wanted.is_variable() {
-            let Ok(value) = self.heap.follow(pace, wanted)? else {
-                return cases.unbound.take(self, pace);
-            };
+            let Ok(value) = m.heap.follow(pace, wanted)? else { return unbound.take(m, pace) };
             wanted = value;
-            self.set(from, value);
+            m.set(from, value);
         }
         if wanted.is(Tag::List) {
-            return cases.list.take(self, pace);
+            return list.take(m, pace);
         } else if wanted.is_pointer() {
-            wanted = self.heap.cell(pace, wanted.address())?;
+            wanted = m.heap.cell(pace, wanted.address())?;
         }
-        if keyed.len() <= MAX_COMPARED_KEYS {
-            for (key, fork) in keyed {
-                if *key == wanted {
-                    return fork.take(self, pace);
-                }
-            }
-            return cases.otherwise.take(self, pace);
-        }
-        let mut slot = wanted.short_hash();
-        loop {
-            match keyed.get(slot & (keyed.len() - 1)) {
-                Some((key, fork)) if *key == wanted => return fork.take(self, pace),
-                Some((key, _)) if *key != Cell::NONE => slot += 1,
-                _ => return cases.otherwise.take(self, pace),
+        let is_hashed = cases.len() > MAX_COMPARED;
+        let first = if is_hashed { wanted.short_hash() } else { 0 };
+        for slot in first..first + cases.len() {
+            match pace.sure(cases.get(if is_hashed { slot & (cases.len() - 1) } else { slot }))? {
+                (key, fork) if *key == wanted => return fork.take(m, pace),
+                (Cell::NONE, _) if is_hashed => break,
+                _ => {}
             }
         }
-    }
+        otherwise.take(m, pace)?
+    }))
 }

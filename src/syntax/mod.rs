@@ -1,7 +1,6 @@
 //! Prolog text: reading it into trees with spans, and writing terms back.
 
 mod characters;
-mod decimal;
 mod error;
 mod lexer;
 mod numbers;
@@ -17,7 +16,6 @@ mod tree;
 mod writer;
 
 pub use characters::{is_alphanumeric, is_layout, is_symbol, starts_name, starts_variable};
-pub use decimal::integer_text;
 pub use error::{Problem, SyntaxError};
 pub use lexer::{Lexer, Quote, Span, Token, TokenKind, comment_end, skip_layout};
 pub use numbers::{integer_value, parse_number};

@@ -7,8 +7,8 @@ use dashu_int::IBig;
 use dashu_int::ops::{Abs, BitTest, DivRem};
 
 use super::characters::{is_alphanumeric, is_invisible, is_symbol, starts_name};
-use super::integer_text;
 use super::quoted::ESCAPES;
+use crate::bignum::integer_text;
 use crate::term::{Atom, Fallible, Functor, Number, atoms};
 
 /// The atom's text, in quotes if it would not read back without them.

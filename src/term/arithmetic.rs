@@ -7,8 +7,8 @@ use dashu_int::fast_div::ConstDivisor;
 use dashu_int::ops::{Abs, BitTest, EstimatedLog2, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 
-use super::gcd::gcd;
 use super::{Atom, Dialect, Number};
+use crate::bignum::gcd;
 use Number::{Big, Float, Int};
 
 /// The most bits that a result may have: about 5 million digits. On larger numbers,

@@ -32,7 +32,6 @@ mod cell;
 mod cycles;
 mod dialect;
 mod error;
-mod gcd;
 mod heap;
 mod number;
 mod order;

@@ -12,6 +12,8 @@ pub enum Pace {
 pub enum Detour {
     Backtrack,
     SlowDown,
+    /// Stop the run, for a reason that has been noted elsewhere.
+    Leave,
 }
 
 pub type Paced<T = ()> = Result<T, Detour>;

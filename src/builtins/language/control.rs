@@ -23,6 +23,7 @@ pub const BUILTINS: &[Builtin] = &[
     instruction("call(:Goal/8, ?A, ?B, ?C, ?D, ?E, ?F, ?G, ?H)", CALL_WITH_MORE, call),
     instruction("call(:Goal/9, ?A, ?B, ?C, ?D, ?E, ?F, ?G, ?H, ?I)", CALL_WITH_MORE, call),
     instruction("call(:Goal/10, ?A, ?B, ?C, ?D, ?E, ?F, ?G, ?H, ?I, ?J)", CALL_WITH_MORE, call),
+    instruction("$call(+Goal, +Module)", "As call(Module:Goal), without building that.", |_, _| Instruction::CallGoal { extra: 0, module: None }),
     det("throw(+Ball)", "Abandons the work in hand, back to the nearest catch/3 that takes Ball.", throw),
     det("abort", "Abandons the query and returns to the prompt.", |_, _| Err(Error::Stop(Stop::Abort))),
     det("halt", "Leaves Prolog.", |_, _| Err(Error::Stop(Stop::Halt(0)))),
@@ -44,7 +45,7 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn call(module: Atom, arity: usize) -> Instruction {
-    Instruction::CallGoal { extra: arity as u8 - 1, module }
+    Instruction::CallGoal { extra: arity as u8 - 1, module: Some(module) }
 }
 
 fn throw(machine: &mut Machine, &[ball, ..]: &Arguments) -> Fallible<bool> {

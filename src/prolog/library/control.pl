@@ -104,7 +104,7 @@ call_cleanup(Goal, Cleanup) :-
 '$interpret'((If *-> Then), Module, Mark) :- !, either((If *-> Then), fail, Module, Mark).
 '$interpret'(Prefix:Goal, _, Mark) :- '$qualified_body'(Prefix:Goal, Module, Body), !,
     '$interpret'(Body, Module, Mark).
-'$interpret'(Goal, Module, _) :- call(Module:Goal).
+'$interpret'(Goal, Module, _) :- '$call'(Goal, Module).
 
 either((If -> Then), Else, Module, Mark) :- !,
     (   '$mark'(Local), '$interpret'(If, Module, Local)

@@ -2,7 +2,7 @@
 
 use dashu_int::IBig;
 
-use crate::syntax::integer_text;
+use crate::bignum::integer_text;
 use crate::term::Number;
 
 /// Every digit of a float after this many is 0. Rust refuses a much larger precision.
