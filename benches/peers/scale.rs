@@ -84,6 +84,7 @@ pub fn growth() {
         ("A stack beside a running reader", "stack", 100_000),
         ("Look-ups in a lexicon of difference lists", "lexicon", 50_000),
         ("Joining constrained variables", "joining", 50_000),
+        ("Joining them in one unification", "joining_at_once", 50_000),
         ("Joining clpfd variables", "joining_integers", 20_000),
         ("Walking a string that is not ASCII", "walking", 200_000),
         ("Cyclic terms beside a large heap", "cycles", 20_000),

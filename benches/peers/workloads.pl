@@ -59,6 +59,14 @@ joining_integers(N) :-
     maplist(clpfd:'#<', Variables, _),
     join_all(Variables, 7).
 
+joining_at_once(N) :-
+    length(Variables, N),
+    maplist(dif(a), Variables),
+    reverse(Variables, [First|Others]),
+    same_length(Others, Firsts),
+    maplist(=(First), Firsts),
+    Others = Firsts.
+
 join_all(Variables, Value) :-
     reverse(Variables, [First|Others]),
     maplist(=(First), Others),

@@ -1,6 +1,6 @@
 //! Terms: atoms, cells, numbers, the heap that holds them, and what can be done to them.
 //!
-//! A term is a [`Cell`]: one 64-bit word, whose three lowest bits are a [`Tag`]. An atom or a small
+//! A term is a [`Cell`]: one 64-bit word, whose lowest bits are a [`Tag`]. An atom or a small
 //! integer fits in the word itself. Any other term points into the [`Heap`], which is one vector of
 //! cells. A structure there is a header, with its name and arity, followed by its arguments. A list
 //! cell is so common that it has a tag of its own, and needs no header. This is `f(X, [a], X)`:

@@ -32,14 +32,18 @@ impl Heap {
         let mut revisits = Revisits::new(self);
         self.pairs.clear();
         loop {
-            let slots = self.slots(left).zip(self.slots(right));
-            if left != right && left.is_compound() && !revisits.is_repeat(left, right, slots.len())
+            let mut first = None;
+            if left != right
+                && left.is_compound()
+                && !revisits.is_repeat(left, right, self.slots(left).len())
             {
-                for (left, right) in slots.rev() {
-                    self.pairs.push((self.cells[left], self.cells[right]));
+                for (left, right) in self.slots(left).zip(self.slots(right)).rev() {
+                    if self.cells[left] != self.cells[right] {
+                        self.pairs.extend(first.replace((self.cells[left], self.cells[right])));
+                    }
                 }
             }
-            let Some(pair) = self.pairs.pop() else { return Ordering::Equal };
+            let Some(pair) = first.or_else(|| self.pairs.pop()) else { return Ordering::Equal };
             (left, right) = (self.deref(pair.0), self.deref(pair.1));
             let order = self.compare_tops(left, right);
             if order.is_ne() {

@@ -116,6 +116,10 @@ impl Heap {
     ) -> bool {
         let (mut scan, mut revisits) = (start, Revisits::new(self));
         while let Some(&cell) = out.get(scan) {
+            if !cell.is_pointer() && cell != Cell::NONE && cell.as_forward().is_none() {
+                scan += 1;
+                continue;
+            }
             let cell = self.deref(cell);
             let end = Cell::pointer(cell.tag(), out.len());
             out[scan] = match cell.tag() {

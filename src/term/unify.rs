@@ -247,6 +247,10 @@ impl Heap {
             if !revisits.is_repeat(left, right, slots.len()) {
                 for slot in slots {
                     let (left, right) = (self.cells[slot], self.cells[slot.wrapping_add(distance)]);
+                    // Whoever has every change trailed reads the trail as a list of bindings.
+                    if self.has_attributes && self.boundary != usize::MAX {
+                        [left, right].into_iter().for_each(|term| self.shorten_chain(term));
+                    }
                     match self.unify_tops(Pace::Careful, left, right)? {
                         Some(pair) if nested.is_some() => self.pairs.push(pair),
                         pair => nested = nested.or(pair),
