@@ -48,6 +48,8 @@ pub struct Code<W: 'static> {
     /// What has run of them, without and with watching for woken goals. Chains hold copies of
     /// instructions and links, so all are dropped when one of those may have changed.
     pub(super) chains: [Chains<W>; 2],
+    /// The addresses that have a chain of either kind.
+    pub(super) started: Vec<Address>,
     pub(super) step_count: Mutable<usize>,
     blocks: BTreeMap<Address, Block>,
     /// Reclaimed blocks, by length.
@@ -94,6 +96,7 @@ impl<W> Code<W> {
                 execute(atoms::SYSTEM, "$between", 3),
             ],
             chains: Default::default(),
+            started: Vec::new(),
             step_count: Mutable::new(0),
             blocks: BTreeMap::new(),
             free: FxHashMap::default(),
@@ -158,7 +161,12 @@ impl<W> Code<W> {
     }
 
     pub fn drop_chains(&mut self) {
-        self.chains.iter_mut().for_each(Vec::clear);
+        for start in self.started.drain(..) {
+            self.chains
+                .iter_mut()
+                .flat_map(|chains| chains.get_mut(start as usize))
+                .for_each(|chain| _ = chain.take());
+        }
         self.step_count.set(0);
     }
 

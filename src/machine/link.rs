@@ -64,6 +64,7 @@ impl<W> Machine<W> {
         };
         let entry = self.intercepted(id, entry);
         self.database.predicate_mut(id).entry = entry;
+        self.database.linked.push(id);
         Ok(entry)
     }
 

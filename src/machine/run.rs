@@ -162,7 +162,10 @@ impl<W> Machine<W> {
         chains.resize_with(self.code.instructions.len(), OnceCell::new);
         let mut pc = self.position.pc;
         while let Some(chain) = chains.get(pc as usize) {
-            chain.get_or_init(|| self.chain(pc, Course::START));
+            chain.get_or_init(|| {
+                self.code.started.push(pc);
+                self.chain(pc, Course::START)
+            });
             pc = self.run_chains(&chains, pc);
         }
         self.code.chains[kind] = chains;

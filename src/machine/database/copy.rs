@@ -18,6 +18,7 @@ impl Database {
             games: self.games.clone(),
             loaded_libraries: self.loaded_libraries.clone(),
             predicates: self.predicates.iter().map(empty).collect(),
+            linked: Vec::new(),
             ids: self.ids.clone(),
             exports: self.exports.clone(),
             relied_on: Default::default(),

@@ -63,6 +63,8 @@ pub struct Database {
     pub(super) code_is_stale: bool,
     pub(super) loaded_libraries: FxHashSet<usize>,
     predicates: Vec<Predicate>,
+    /// Those that have an entry, so that unlinking need not visit the rest.
+    pub(super) linked: Vec<PredicateId>,
     ids: FxHashMap<(Atom, Functor), PredicateId>,
     /// What the system provides.
     exports: FxHashMap<Functor, Definition>,
@@ -89,6 +91,7 @@ impl Database {
             code_is_stale: false,
             loaded_libraries: FxHashSet::default(),
             predicates: Vec::new(),
+            linked: Vec::new(),
             ids: FxHashMap::default(),
             exports,
             relied_on: FxHashSet::default(),
@@ -284,11 +287,9 @@ impl Database {
     }
 
     pub(super) fn unlink_predicates(&mut self) {
-        for predicate in &mut self.predicates {
-            predicate.entry = LINK;
-            if self.code_is_stale {
-                predicate.code = LINK;
-            }
+        self.linked.drain(..).for_each(|id| self.predicates[id as usize].entry = LINK);
+        if self.code_is_stale {
+            self.predicates.iter_mut().for_each(|predicate| predicate.code = LINK);
         }
         (self.links_are_stale, self.code_is_stale) = (false, false);
     }
