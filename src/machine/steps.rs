@@ -25,7 +25,7 @@ macro_rules! unrolled {
 macro_rules! fixed {
     ($name:ident = $operand:expr, $($value:expr),* => $step:expr) => {
         match $operand {
-            $(operand if operand == $value => { let $name = || $value; $step })*
+            $(operand if !SPARES_CODE && operand == $value => { let $name = || $value; $step })*
             operand => { let $name = move || operand; $step }
         }
     };
@@ -57,8 +57,9 @@ macro_rules! shaped {
 
 /// Makes a step that copies the arguments of a call. One too many halves the number of such steps.
 macro_rules! wide_enough {
-    ($width:ident >= $arity:ident => $step:expr) => {
-        fixed!($width = usize::from($arity).max(1).next_multiple_of(2), 2, 4, 6, 8, 10, 12, 14 => $step)
+    ($width:ident >= $arity:ident => $step:expr) => { wide_enough!($width, $arity, 2 4 6 8 10 12 14, $step) };
+    ($width:ident, $arity:ident, $($most:literal)*, $step:expr) => {
+        $(if $arity <= $most { let $width = || $most; $step } else)* { let $width = move || $arity.into(); $step }
     };
 }
 
