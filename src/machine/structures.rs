@@ -1,6 +1,7 @@
 //! The steps that build terms and take them apart.
 
 use super::Machine;
+use super::run::SPARES_CODE;
 use crate::compile::{Argument, Register};
 use crate::term::{Cell, Functor, Kind, Pace, Paced, Tag, require};
 
@@ -91,10 +92,10 @@ impl<W> Machine<W> {
         if pace == Pace::Hasty && self.heap.cells.capacity() - top < first + shape.arguments.len() {
             pace.slow_down()?;
         }
-        // Appending several cells at once is quicker than pushing each.
+        // Appending several cells at once is quicker than pushing each, if their number is known.
         let mut block = [shape.header.map_or(Cell::ZERO, Functor::cell); 6];
-        let is_wide = first + shape.arguments.len() > block.len();
-        if is_wide {
+        let is_pushed = shape.fresh.is_none() && (SPARES_CODE || shape.arguments.len() > 5);
+        if is_pushed {
             self.heap.cells.push(block[0]);
         }
         shape.each(
@@ -103,15 +104,17 @@ impl<W> Machine<W> {
                 if is_fresh {
                     self.set(register, Cell::variable(top + first + index));
                 }
-                match is_wide {
+                match is_pushed {
                     true => self.heap.cells.push(self.get(register)),
-                    false => block[first + index] = self.get(register),
+                    false => block[1 + index] = self.get(register),
                 }
                 Ok(())
             },
         )?;
-        if !is_wide {
-            self.heap.cells.extend_from_slice(&block[..first + shape.arguments.len()]);
+        match shape.header {
+            _ if is_pushed => {}
+            None => _ = self.heap.cons(block[1], block[2]),
+            Some(_) => self.heap.cells.extend_from_slice(&block[..1 + shape.arguments.len()]),
         }
         Ok(Cell::pointer(shape.tag(), top))
     }
