@@ -98,35 +98,15 @@ impl<W> Machine<W> {
             NeckCut if is_only_clause => next,
             _ => Sequel::Chain(self.step(instruction.clone(), at, onward, next)),
         };
-        if self.position.is_watchful {
-            Sequel::Chain(self.watched(at, sequel.into_chain()))
-        } else {
-            sequel
+        if !self.position.is_watchful || self.code.live_at(at).is_none() {
+            return sequel;
         }
-    }
-
-    /// Puts before a step what must be done there while variables may have attributes.
-    fn watched(&self, at: Address, mut chain: Chain<W>) -> Chain<W> {
-        let passed: Vec<u8> = match &self.code.instructions[at as usize] {
-            Instruction::Execute { arity, .. } => (0..*arity).collect(),
-            Instruction::Builtin { arguments, .. } => arguments.to_vec(),
-            _ => Vec::new(),
-        };
-        if !passed.is_empty() {
-            chain = Box::new(make_step!(chain, (), |m, _, _| {
-                passed.iter().for_each(|&register| m.heap.shorten_chain(m.get(register)));
-                Onward::Next
-            }));
-        }
-        if self.code.live_at(at).is_none() {
-            return chain;
-        }
-        Box::new(make_step!(chain, (), |m, pace, _| {
+        Sequel::Chain(Box::new(make_step!(sequel.into_chain(), (), |m, pace, _| {
             if !m.heap.woken.is_empty() {
                 pace.slow_down()?;
                 return Err(m.leave(at, Exit::Wake));
             }
             Onward::Next
-        }))
+        })))
     }
 }

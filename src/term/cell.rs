@@ -44,6 +44,8 @@ pub struct Cell(u64);
 
 const TAG_BITS: u32 = 3;
 const TAG_MASK: u64 = 7;
+/// A pointer has its tag in one byte, a variable's depth in the next, and then the address.
+const ADDRESS_SHIFT: u32 = 16;
 const POINTER_MARK: i8 = 0x78;
 const FORWARD_MARK: u64 = 8 | Tag::Atom as u64;
 
@@ -52,6 +54,8 @@ impl Cell {
     pub const ZERO: Cell = Cell(0);
     /// Equal to no term and to no header.
     pub const NONE: Cell = Cell(16 | Tag::Atom as u64);
+    /// Follows a variable that has lost its attributes, and keeps their place.
+    pub(super) const VACANT: Cell = Cell(32 | Tag::Atom as u64);
 
     #[inline(always)]
     pub fn tag(self) -> Tag {
@@ -109,7 +113,7 @@ impl Cell {
 
     #[inline(always)]
     pub const fn pointer(tag: Tag, address: usize) -> Cell {
-        Cell((address as u64) << u8::BITS | (POINTER_MARK | tag as i8) as u64)
+        Cell((address as u64) << ADDRESS_SHIFT | (POINTER_MARK | tag as i8) as u64)
     }
 
     #[inline(always)]
@@ -121,7 +125,17 @@ impl Cell {
     #[inline(always)]
     pub fn address(self) -> usize {
         debug_assert!(!self.is(Tag::Int));
-        (self.0 >> u8::BITS) as usize
+        (self.0 >> ADDRESS_SHIFT) as usize
+    }
+
+    /// For an unbound variable: about how long the longest run of references to it is. A reference
+    /// may hold an older figure, which dereferencing brings up to date.
+    pub(super) fn depth(self) -> u8 {
+        (self.0 >> u8::BITS) as u8
+    }
+
+    pub(super) fn with_depth(self, depth: u8) -> Cell {
+        Cell(self.0 & !0xff00 | u64::from(depth) << u8::BITS)
     }
 
     /// The value of a [`Cell::count`].
@@ -202,7 +216,7 @@ impl Cell {
     #[inline(always)]
     pub fn moved(self, distance: usize) -> Cell {
         let shift = if self.is_pointer() { distance as u64 } else { 0 };
-        Cell(self.0 + (shift << u8::BITS))
+        Cell(self.0 + (shift << ADDRESS_SHIFT))
     }
 
     /// Stands in a variable's place while it is copied, and says where the copy is.

@@ -5,6 +5,8 @@ use super::{Cell, Heap, Pace, Paced, Tag, Trailed, atoms, require};
 
 /// How many compound terms are unified by recursion, which is quickest for small terms.
 const QUICK_TERMS: u32 = 32;
+/// So many references in a row are quick to follow.
+const SHORT_RUN: u8 = 16;
 
 /// What unification does about making a cyclic term: the values of the flag `occurs_check`.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -104,19 +106,30 @@ impl Heap {
         }
     }
 
-    /// Joining many constrained variables in turn leaves a long chain of references. This points each
-    /// link that `term` leads through straight to the end.
+    /// Of two unbound variables: the one to bind, and its value. A plain variable gives way to an
+    /// attributed one, and a newer to an older, unless that would lengthen a long run of references.
     #[inline(always)]
-    pub fn shorten_chain(&mut self, term: Cell) {
-        let mut link = if term.is(Tag::Variable) { self.cells[term.address()] } else { term };
-        if link.is(Tag::Attributed) {
-            let end = self.deref(link);
-            while link != end && self.cells[link.address()] != end {
-                let next = self.cells[link.address()];
-                self.assign(link.address(), end);
-                link = next;
+    pub fn prepare_join(&mut self, left: Cell, right: Cell) -> (Cell, Cell) {
+        let rank = |cell: Cell| (!cell.has_attributes(), cell.bits());
+        let (mut gone, mut kept) =
+            if rank(right) > rank(left) { (right, left) } else { (left, right) };
+        if gone.depth() > kept.depth().max(SHORT_RUN) && gone.tag() == kept.tag() {
+            (gone, kept) = (kept, gone);
+            // The attributes change places too, so that the same hooks run.
+            if let Some((one, other)) = self.attributes(gone).zip(self.attributes(kept)) {
+                self.assign(gone.address() + 1, other);
+                self.assign(kept.address() + 1, one);
             }
         }
+        kept = kept.with_depth(kept.depth().max(gone.depth().saturating_add(1)));
+        self.cells[kept.address()] = kept;
+        (gone, kept)
+    }
+
+    #[inline(never)]
+    fn join(&mut self, left: Cell, right: Cell) {
+        let (variable, value) = self.prepare_join(left, right);
+        self.bind(variable, value);
     }
 
     /// Unifies, but refuses to bind a variable to a term that contains it.
@@ -194,13 +207,7 @@ impl Heap {
             Err(left) => match self.follow(pace, right)? {
                 Ok(right) => self.bind_at(pace, left, right)?,
                 Err(right) if left == right => {}
-                Err(right) => {
-                    // A plain variable gives way to an attributed one, and a newer to an older.
-                    let rank = |cell: Cell| (!cell.has_attributes(), cell.bits());
-                    let (variable, value) =
-                        if rank(right) > rank(left) { (right, left) } else { (left, right) };
-                    self.bind_at(pace, variable, value)?
-                }
+                Err(right) => pace.slow_down().map(|()| self.join(left, right))?,
             },
         }
         Ok(None)
@@ -247,10 +254,6 @@ impl Heap {
             if !revisits.is_repeat(left, right, slots.len()) {
                 for slot in slots {
                     let (left, right) = (self.cells[slot], self.cells[slot.wrapping_add(distance)]);
-                    // Whoever has every change trailed reads the trail as a list of bindings.
-                    if self.has_attributes && self.boundary != usize::MAX {
-                        [left, right].into_iter().for_each(|term| self.shorten_chain(term));
-                    }
                     match self.unify_tops(Pace::Careful, left, right)? {
                         Some(pair) if nested.is_some() => self.pairs.push(pair),
                         pair => nested = nested.or(pair),
@@ -271,16 +274,23 @@ impl Heap {
 
     /// Replaces an unbound variable's attributes. With `[]` it becomes plain again.
     pub fn set_attributes(&mut self, variable: Cell, attributes: Cell) {
+        let address = variable.address();
+        let attributed = |at| Cell::pointer(Tag::Attributed, at).with_depth(variable.depth());
         match (variable.is(Tag::Attributed), attributes == Cell::NIL) {
-            (true, false) => self.assign(variable.address() + 1, attributes),
+            (true, false) => self.assign(address + 1, attributes),
             (true, true) => {
-                let plain = self.new_variable();
-                self.assign(variable.address(), plain);
+                self.assign(address, Cell::variable(address).with_depth(variable.depth()));
+                self.assign(address + 1, Cell::VACANT);
+            }
+            // Moving each time would leave an ever longer run of references.
+            (false, false) if self.cells.get(address + 1) == Some(&Cell::VACANT) => {
+                self.assign(address, attributed(address));
+                self.assign(address + 1, attributes);
             }
             (false, false) => {
-                let attributed = Cell::pointer(Tag::Attributed, self.top());
-                self.cells.extend_from_slice(&[attributed, attributes]);
-                self.bind(variable, attributed);
+                let moved = attributed(self.top());
+                self.cells.extend_from_slice(&[moved, attributes]);
+                self.bind(variable, moved);
             }
             (false, true) => {}
         }

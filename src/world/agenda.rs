@@ -18,9 +18,6 @@ pub struct Agenda {
     pub queues: [VecDeque<Cell>; 3],
     /// How many propagators have run.
     pub steps: u64,
-    /// How often, ever, a variable was bound to one with far fewer watchers. Each time can lengthen a
-    /// chain of references.
-    pub busy_joins: u64,
     /// How often each variable with a huge domain has been narrowed.
     pub changes: FxHashMap<Cell, u32>,
     /// The variable, coefficient and bounds of each unknown in the sum that is being narrowed.
@@ -36,7 +33,6 @@ impl Agenda {
             fixed: Vec::new(),
             queues: Default::default(),
             steps: 0,
-            busy_joins: 0,
             changes: FxHashMap::default(),
             unknowns: Vec::new(),
         })

@@ -5,13 +5,10 @@
 
 use super::propagators::Rule;
 use super::store::{Event, Narrowed, Store};
-use crate::term::{Cell, Functor, Heap, Tag};
+use crate::term::{Cell, Functor, Tag};
 
 /// How many propagators run between two looks at Ctrl-C and the limits.
 pub const STEPS_BETWEEN_CHECKS: u64 = 1024;
-
-/// So many references in a row are quicker to follow than to shorten.
-const SHORT_CHAIN: u64 = 16;
 
 /// Where a propagator's own arguments start, counted from its header.
 const FIRST_ARGUMENT: usize = 3;
@@ -142,23 +139,6 @@ impl Store<'_> {
         self.machine.heap.cells[propagator.address() + 2] = Cell::count(is_queued.into());
     }
 
-    /// Keeps each of many propagators from following the same long chain of references.
-    #[inline(always)]
-    fn shorten_chains(&mut self, propagator: Cell) {
-        #[cold]
-        fn shorten(heap: &mut Heap, term: Cell, depth: usize) {
-            for slot in heap.slots(term) {
-                heap.shorten_chain(heap.cells[slot]);
-                if depth > 0 && heap.cells[slot].tag() == Tag::Structure {
-                    shorten(heap, heap.cells[slot], depth - 1);
-                }
-            }
-        }
-        if self.agenda.busy_joins > SHORT_CHAIN {
-            shorten(&mut self.machine.heap, propagator, 1);
-        }
-    }
-
     pub fn propagate(&mut self) -> Narrowed {
         loop {
             while let Some((mut watchers, value)) = self.agenda.fixed.pop() {
@@ -166,7 +146,6 @@ impl Store<'_> {
                     let cell = &self.heap().cells[watchers.address()..watchers.address() + 2];
                     let propagator = cell[0];
                     watchers = cell[1];
-                    self.shorten_chains(propagator);
                     self.react(propagator, value)?;
                 }
             }
@@ -178,7 +157,6 @@ impl Store<'_> {
             // A propagator's own changes wake it again, unless one run does all that it can do.
             let rule = self.rule(propagator);
             self.set_queued(propagator, rule.is_idempotent());
-            self.shorten_chains(propagator);
             let narrowed = self.run(rule, propagator);
             if rule.is_idempotent() {
                 self.set_queued(propagator, false);

@@ -54,16 +54,6 @@ const BUILTINS: &[Builtin] = &[
     det("$fd_signal(+Propagator, +Signal)", "Has Propagator `run` or `retire`, or tests that it is `alive`.", signal),
 ];
 
-/// The items of a list, which may be many variables that have been joined in one long chain.
-fn list_of_variables(machine: &mut Machine, list: Cell) -> Fallible<Vec<Cell>> {
-    let (heap, mut rest) = (&mut machine.heap, list);
-    for _ in 0..heap.skip_list(list).0 {
-        heap.shorten_chain(heap.cells[rest.address()]);
-        rest = heap.argument(rest, 1);
-    }
-    machine.list(list)
-}
-
 fn relate(
     machine: &mut Machine,
     relation: Relation,
@@ -76,7 +66,7 @@ fn weigh(
     machine: &mut Machine,
     &[factors, items, relation, expression, ..]: &Arguments,
 ) -> Fallible<bool> {
-    let (factors, items) = (machine.list(factors)?, list_of_variables(machine, items)?);
+    let (factors, items) = (machine.list(factors)?, machine.list(items)?);
     let (relation, sign) = match machine.atom(relation)?.text() {
         "=" => (Relation::Equal, 1),
         "=<" => (Relation::AtMost, 1),
@@ -105,7 +95,7 @@ fn name(machine: &mut Machine, &[expression, name, ..]: &Arguments) -> Fallible<
 }
 
 fn items(machine: &mut Machine, &[items, ..]: &Arguments) -> Fallible<bool> {
-    let items = list_of_variables(machine, items)?;
+    let items = machine.list(items)?;
     Store::solve(machine, |store| {
         items.into_iter().try_for_each(|item| store.admit(item).map(drop))
     })
@@ -113,7 +103,7 @@ fn items(machine: &mut Machine, &[items, ..]: &Arguments) -> Fallible<bool> {
 
 fn items_in(machine: &mut Machine, &[items, domain, ..]: &Arguments) -> Fallible<bool> {
     let (items, domain) =
-        (list_of_variables(machine, items)?, Domain::read(&machine.heap, domain)?);
+        (machine.list(items)?, Domain::read(&machine.heap, domain)?);
     Store::solve(machine, |store| {
         items.iter().try_for_each(|&item| store.admit(item).map(drop))?;
         items.into_iter().try_for_each(|item| match domain.intervals() {

@@ -245,13 +245,13 @@ impl Store<'_> {
     pub fn alias(&mut self, left: Cell, right: Cell) -> Narrowed {
         let left = self.admit(left)?;
         let right = self.admit(right)?;
-        let (gone, kept) = match (self.place(left), self.place(right)) {
+        let (gone, kept) = match (left.is_variable(), right.is_variable()) {
             _ if left == right => return Ok(()),
-            (Some(_), Some(place)) if left.address() < right.address() => (place, left),
-            (Some(place), _) => (place, right),
-            (None, Some(place)) => (place, left),
-            (None, None) => return self.unify(left, right),
+            (true, true) => self.machine.heap.prepare_join(left, right),
+            (true, false) => (left, right),
+            (false, _) => (right, left),
         };
+        let Some(gone) = self.place(gone) else { return self.unify(left, right) };
         self.bind(&gone, kept);
         self.hand_over(gone.state, kept)
     }
@@ -265,7 +265,6 @@ impl Store<'_> {
         {
             self.machine.heap.assign(place.slot, Cell::pointer(Tag::Structure, state));
             state = place.state;
-            self.agenda.busy_joins += 1;
         }
         let fields = &self.heap().cells[state + 1..];
         let domain = self.decode([fields[0], fields[1], fields[2]]);
