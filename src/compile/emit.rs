@@ -132,8 +132,8 @@ impl Emitter<'_> {
             }
             Action::Either(first, _) => self.add_wishes(first),
             // The call in the other branch of `arg/3` is rare, and is not worth planning for.
-            Action::Choose { then, .. }
-                if matches!(then[..], [Goal { action: Action::Argument(_), .. }]) =>
+            Action::Choose { tests, .. }
+                if matches!(tests[..], [Goal { action: Action::Argument(_), .. }]) =>
             {
                 false
             }

@@ -25,9 +25,9 @@ pub enum Action {
     },
     Unify(Cell, Cell),
     Is(Cell, Cell),
-    /// `arg/3` with an integer and a compound term.
+    /// `arg/3` in its usual mode. As the test of a choice, it leaves other modes to the other branch.
     Argument([Cell; 3]),
-    /// `functor/3` with a term that is not a variable.
+    /// `functor/3`, likewise.
     Functor([Cell; 3]),
     Test(Test),
     Mark(Cell),
@@ -193,38 +193,17 @@ impl<'a> Reader<'a> {
         {
             return goals;
         }
-        let quick = match callee {
-            Callee::Own(_) => None,
-            _ => self.quick_case(functor.name().text(), &arguments),
+        let is_quick =
+            !matches!(callee, Callee::Own(_)) && self.heap.occurs_check == OccursCheck::Off;
+        let quick = match (functor.name().text(), <[Cell; 3]>::try_from(&arguments[..])) {
+            ("arg", Ok(terms)) if !self.heap.dialect.checks_strictly() => Some(Action::Argument(terms)),
+            ("functor", Ok(terms)) => Some(Action::Functor(terms)),
+            _ => None,
         };
         let otherwise = vec![self.invoke(slot, callee, functor.name(), arguments, scope.module)];
-        let Some((tests, action)) = quick else { return otherwise };
-        let test = |(name, term)| {
-            Some(Goal { action: Action::Test(Test::Kind(Kinds::named(name)?, term)), slot })
-        };
-        let (tests, then) =
-            (tests.into_iter().filter_map(test).collect(), vec![Goal { action, slot }]);
+        let Some(action) = quick.filter(|_| is_quick) else { return otherwise };
+        let (tests, then) = (vec![Goal { action, slot }], Vec::new());
         vec![Goal { action: Action::Choose { tests, then, otherwise }, slot }]
-    }
-
-    /// For a predicate whose usual mode is one instruction: the type tests for that mode, and its action.
-    fn quick_case(
-        &self,
-        name: &str,
-        arguments: &[Cell],
-    ) -> Option<(Vec<(&'static str, Cell)>, Action)> {
-        match (name, arguments) {
-            _ if self.heap.occurs_check != OccursCheck::Off => None,
-            ("arg", &[position, term, argument]) if !self.heap.dialect.checks_strictly() => {
-                let mut tests = vec![("compound", term)];
-                tests.extend(position.as_small().is_none().then_some(("integer", position)));
-                Some((tests, Action::Argument([position, term, argument])))
-            }
-            ("functor", &[term, name, arity]) => {
-                Some((vec![("nonvar", term)], Action::Functor([term, name, arity])))
-            }
-            _ => None,
-        }
     }
 
     fn invoke(

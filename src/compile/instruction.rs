@@ -52,10 +52,10 @@ pub enum Instruction {
     /// what an earlier one sets.
     GetCompound { from: Register, header: Option<Functor>, arguments: Box<[Argument]> },
 
-    /// Loads the argument of a compound term at a position, which is an integer.
-    LoadArgument { to: Register, position: Register, from: Register },
-    /// Loads the name and the arity of a term that is not a variable.
-    LoadFunctor { name: Register, arity: Register, from: Register },
+    /// Loads an argument of a term. Jumps unless that is compound and the position is a small integer.
+    LoadArgument { to: Register, position: Register, from: Register, otherwise: Address },
+    /// Loads the name and the arity of a term. Jumps if that is a variable.
+    LoadFunctor { name: Register, arity: Register, from: Register, otherwise: Address },
 
     /// Evaluates a term.
     Evaluate { to: Register, from: Register },
@@ -195,6 +195,8 @@ impl Instruction {
         match self {
             Instruction::Compare { otherwise: label, .. }
             | Instruction::CompareConstant { otherwise: label, .. }
+            | Instruction::LoadArgument { otherwise: label, .. }
+            | Instruction::LoadFunctor { otherwise: label, .. }
             | Instruction::TestKind { otherwise: label, .. }
             | Instruction::TestKey { otherwise: label, .. }
             | Instruction::TestIdentical { otherwise: label, .. }

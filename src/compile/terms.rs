@@ -2,7 +2,7 @@
 
 use super::emit::Emitter;
 use super::registers::Variable;
-use super::{Argument, Instruction, NIL_REGISTER, Register};
+use super::{Argument, FAIL, Instruction, NIL_REGISTER, Register};
 use crate::term::{Attributes, Cell, Functor, Record, Tag};
 
 /// A term with no variables is copied in one step, if it has this many cells.
@@ -72,19 +72,20 @@ impl Emitter<'_> {
         let inputs = [self.value(position, None)?, self.value(term, None)?];
         let result = self.result_for(argument)?;
         let [position, from] = inputs.map(|input| input.register);
-        self.code.push(Instruction::LoadArgument { to: result.register, position, from });
+        let to = result.register;
+        self.code.push(Instruction::LoadArgument { to, position, from, otherwise: FAIL });
         inputs.into_iter().for_each(|input| self.release(input));
         self.match_term(argument, result)
     }
 
-    pub fn load_functor(&mut self, [term, name, arity]: [Cell; 3]) -> Option<()> {
+    pub fn load_functor(&mut self, [term, parts @ ..]: [Cell; 3]) -> Option<()> {
         let input = self.value(term, None)?;
-        let results = [self.result_for(name)?, self.result_for(arity)?];
-        let (from, [first, second]) = (input.register, results.map(|result| result.register));
-        self.code.push(Instruction::LoadFunctor { name: first, arity: second, from });
+        let results = [self.result_for(parts[0])?, self.result_for(parts[1])?];
+        let (from, [name, arity]) = (input.register, results.map(|result| result.register));
+        self.code.push(Instruction::LoadFunctor { name, arity, from, otherwise: FAIL });
         self.release(input);
-        self.match_term(name, results[0])?;
-        self.match_term(arity, results[1])
+        self.match_term(parts[0], results[0])?;
+        self.match_term(parts[1], results[1])
     }
 
     /// A register for a value that is then to be matched with `term`.

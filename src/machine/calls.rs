@@ -3,7 +3,7 @@
 use super::builtin::Function;
 use super::run::{Exit, Next};
 use super::{Arguments, Machine, code};
-use crate::compile::{LINK, MAX_PREDICATE_ARITY, Register, is_control, prepare_body};
+use crate::compile::{LINK, MAX_PREDICATE_ARITY, Register, is_control};
 use crate::term::{Atom, Cell, Error, Fallible, Functor, atoms};
 
 impl<W> Machine<W> {
@@ -50,8 +50,7 @@ impl<W> Machine<W> {
                 0 => goal,
                 _ => self.heap.compound(own.name(), &self.registers[..2]),
             };
-            let body = prepare_body(&mut self.heap, body)?;
-            return Ok(self.interpret(body, module));
+            return self.call_body(body, module);
         }
         if functor == Functor::new(atoms::COLON, 2) {
             return self.call_qualified();

@@ -4,6 +4,7 @@ mod arguments;
 mod arithmetic;
 mod backtrace;
 mod bags;
+mod bodies;
 mod builtin;
 mod calls;
 mod chains;
@@ -56,6 +57,7 @@ pub struct Machine<W: 'static> {
     pub limits: Limits,
     pub database: Database,
     code: code::Code<W>,
+    bodies: bodies::Bodies,
     pub builtins: Vec<&'static Builtin<W>>,
     interception: intercept::Interception,
     /// The module of the clause that called the running built-in.
@@ -104,6 +106,7 @@ impl<W> Machine<W> {
             limits: Limits::new(host.clone()),
             code: code::Code::new(&mut database),
             database,
+            bodies: bodies::Bodies::default(),
             builtins,
             interception: intercept::Interception::Off,
             context_module: atoms::USER,

@@ -171,6 +171,7 @@ impl<W> Machine<W> {
                 Exit::CheckLimits => self.check_limits().and(Err(Error::Wait(Wait::Pause))),
                 Exit::Link(predicate) => self.link(predicate),
                 Exit::Compile(clause) => Ok(self.clause_code(&clause)),
+                Exit::CompileBody(clause) => Ok(self.compile_body(&clause)),
                 Exit::Wake => Ok(self.wake()),
                 Exit::Throw(error) => Err(error),
             };

@@ -7,9 +7,11 @@
 
 use std::cell::OnceCell;
 use std::marker::PhantomData;
+use std::rc::Rc;
 
 use super::Machine;
 use super::chains::Course;
+use super::database::Clause;
 use crate::compile::{Address, PredicateId, Service};
 use crate::term::{Detour, Error, Pace, Paced};
 
@@ -24,7 +26,9 @@ pub(super) enum Exit {
     /// A goal built at run time calls a predicate that is not linked.
     Link(PredicateId),
     /// A search found a clause that has no code yet.
-    Compile(std::rc::Rc<super::database::Clause>),
+    Compile(Rc<Clause>),
+    /// Likewise for the clause of a body that was built at run time.
+    CompileBody(Rc<Clause>),
     /// Woken goals must run before the goal at `pc`, or the loop must start watching for them.
     Wake,
     Throw(Error),

@@ -116,8 +116,8 @@ impl<W> Machine<W> {
             GetCompound { from, header, arguments } => {
                 shaped!(shape = header, arguments => fused!(|m, pace| m.get_compound(pace, from, shape)?))
             }
-            LoadArgument { to, position, from } => step!(|m, pace| m.load_argument(pace, to, position, from)?),
-            LoadFunctor { name, arity, from } => step!(|m, _| m.load_functor(name, arity, from)),
+            LoadArgument { to, position, from, otherwise } => test!(otherwise, |m, pace| m.load_argument(pace, to, position, from)?),
+            LoadFunctor { name, arity, from, otherwise } => test!(otherwise, |m, pace| m.load_functor(pace, name, arity, from)?),
 
             Evaluate { to, from } => step!(|m, _| {
                 m.registers[usize::from(to)] = m.evaluate_to_cell(m.term(from)).map_err(|error| m.leave(at, error))?

@@ -174,27 +174,28 @@ impl<W> Machine<W> {
         to: Register,
         position: Register,
         from: Register,
-    ) -> Paced {
+    ) -> Paced<bool> {
         let (position, term) = (self.term_at(pace, position)?, self.term_at(pace, from)?);
-        let is_list = term.is(Tag::List);
-        let arity =
-            if is_list { 2 } else { self.heap.cell(pace, term.address())?.as_header().arity() };
-        require(
-            position.as_small().is_some_and(|position| (1..=arity as i64).contains(&position)),
-        )?;
-        self.set(
-            to,
-            self.heap.cell(pace, term.address() + position.as_count() - usize::from(is_list))?,
-        );
-        Ok(())
+        let (first, arity) = match position.is(Tag::Int) {
+            true if term.is(Tag::Structure) => {
+                (term.address() + 1, self.heap.cell(pace, term.address())?.as_header().arity())
+            }
+            true if term.is(Tag::List) => (term.address(), 2),
+            _ => return Ok(false),
+        };
+        let index = position.unpacked().wrapping_sub(1);
+        require(index < arity as u64)?;
+        self.set(to, self.heap.cell(pace, first + index as usize)?);
+        Ok(true)
     }
 
     #[inline(always)]
-    pub(super) fn load_functor(&mut self, name: Register, arity: Register, from: Register) {
-        let term = self.term(from);
+    pub(super) fn load_functor(&mut self, pace: Pace, name: Register, arity: Register, from: Register) -> Paced<bool> {
+        let Ok(term) = self.value(pace, from)? else { return Ok(false) };
         let functor = term.is_compound().then(|| self.heap.functor(term)).flatten();
         self.set(name, functor.map_or(term, |functor| Cell::atom(functor.name())));
         self.set(arity, Cell::count(functor.map_or(0, Functor::arity)));
+        Ok(true)
     }
 
     #[inline(always)]

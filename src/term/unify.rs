@@ -108,7 +108,7 @@ impl Heap {
 
     /// Of two unbound variables: the one to bind, and its value. A plain variable gives way to an
     /// attributed one, and a newer to an older, unless that would lengthen a long run of references.
-    #[inline(always)]
+    #[inline(never)]
     pub fn prepare_join(&mut self, left: Cell, right: Cell) -> (Cell, Cell) {
         let rank = |cell: Cell| (!cell.has_attributes(), cell.bits());
         let (mut gone, mut kept) =
@@ -126,10 +126,18 @@ impl Heap {
         (gone, kept)
     }
 
-    #[inline(never)]
-    fn join(&mut self, left: Cell, right: Cell) {
-        let (variable, value) = self.prepare_join(left, right);
-        self.bind(variable, value);
+    #[inline(always)]
+    fn join(&mut self, pace: Pace, left: Cell, right: Cell) -> Paced {
+        let (newer, older) = if left.bits() > right.bits() { (left, right) } else { (right, left) };
+        let (variable, value) = if newer.bits() as u16 == Cell::variable(0).bits() as u16 {
+            // The usual case: a plain variable that nothing is bound to yet.
+            let older = older.with_depth(older.depth() | 1);
+            *pace.sure(self.cells.get_mut(older.address()))? = older;
+            (newer, older)
+        } else {
+            pace.slow_down().map(|()| self.prepare_join(left, right))?
+        };
+        self.bind_at(pace, variable, value)
     }
 
     /// Unifies, but refuses to bind a variable to a term that contains it.
@@ -207,7 +215,7 @@ impl Heap {
             Err(left) => match self.follow(pace, right)? {
                 Ok(right) => self.bind_at(pace, left, right)?,
                 Err(right) if left == right => {}
-                Err(right) => pace.slow_down().map(|()| self.join(left, right))?,
+                Err(right) => self.join(pace, left, right)?,
             },
         }
         Ok(None)

@@ -107,6 +107,7 @@ fn is(machine: &mut Machine, &[result, expression, ..]: &Arguments) -> Fallible<
     machine.unify(result, value)
 }
 
+#[inline(always)]
 fn holds(machine: &mut Machine, name: &str, &[left, right, ..]: &Arguments) -> Fallible<bool> {
     Comparison::named(name).map_or(Ok(false), |test| machine.holds(test, left, right))
 }

@@ -148,7 +148,7 @@ fn classify(machine: &mut Machine, resume: Address) -> FrameKind {
         ("$tabling", "produce") => FrameKind::Producer,
         ("$control", "$interpret" | "either") => FrameKind::Interpreter,
         ("$control", "catch" | "$catch_to_report") => FrameKind::Catch,
-        ("$control", "once" | "ignore") => FrameKind::Plain,
+        ("$control", "once" | "ignore") | (_, "$body") => FrameKind::Plain,
         (module, _) if PATIENT_LIBRARIES.contains(&module) => FrameKind::Plain,
         _ => FrameKind::Barrier(functor),
     }

@@ -8,8 +8,8 @@ use crate::compile::{Address, FAIL, PredicateId};
 use crate::source::Source;
 use crate::term::{Atom, Cell, Heap, Record, atoms, deref_in, slots_in, top_key};
 
-/// An asserted rule is often called only once, and compiling costs as much as many calls.
-const INTERPRETED_CALLS: u8 = 8;
+/// What is built at run time is often called only once, and compiling costs as much as many calls.
+pub const INTERPRETED_CALLS: u8 = 8;
 /// How many subterms a deep key looks at.
 const DEEP_KEY_TERMS: usize = 64;
 /// How many subterms of one argument a call tries an index on.

@@ -13,7 +13,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use chain::End;
-pub use clause::Clause;
+pub use clause::{Clause, INTERPRETED_CALLS};
 pub use index::Cursor;
 pub use predicate::Predicate;
 pub use protected::is_protected;
