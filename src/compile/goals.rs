@@ -196,7 +196,9 @@ impl<'a> Reader<'a> {
         let is_quick =
             !matches!(callee, Callee::Own(_)) && self.heap.occurs_check == OccursCheck::Off;
         let quick = match (functor.name().text(), <[Cell; 3]>::try_from(&arguments[..])) {
-            ("arg", Ok(terms)) if !self.heap.dialect.checks_strictly() => Some(Action::Argument(terms)),
+            ("arg", Ok(terms)) if !self.heap.dialect.checks_strictly() => {
+                Some(Action::Argument(terms))
+            }
             ("functor", Ok(terms)) => Some(Action::Functor(terms)),
             _ => None,
         };

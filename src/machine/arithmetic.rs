@@ -48,19 +48,23 @@ fn function_of_floats(function: Binary, x: f64, y: f64) -> Option<f64> {
 }
 
 impl<W> Machine<W> {
-    /// Dereferences both cells, unless they are small integers already.
+    /// The values of two terms, if both are small integers.
     #[inline(always)]
     pub(super) fn small_pair(
         &self,
         pace: Pace,
         [left, right]: [Cell; 2],
     ) -> Paced<Option<(Cell, Cell)>> {
-        if are_small(left, right) {
-            return Ok(Some((left, right)));
+        let Some(left) = self.small(pace, left)? else { return Ok(None) };
+        Ok(self.small(pace, right)?.map(|right| (left, right)))
+    }
+
+    #[inline(always)]
+    fn small(&self, pace: Pace, term: Cell) -> Paced<Option<Cell>> {
+        if term.is(Tag::Int) {
+            return Ok(Some(term));
         }
-        let (Ok(left) | Err(left)) = self.heap.follow(pace, left)?;
-        let (Ok(right) | Err(right)) = self.heap.follow(pace, right)?;
-        Ok(are_small(left, right).then_some((left, right)))
+        Ok(self.heap.follow(pace, term)?.ok().filter(|value| value.is(Tag::Int)))
     }
 
     /// The values of two floats, or of a float and a small integer.
@@ -160,6 +164,9 @@ impl<W> Machine<W> {
     /// Whether an arithmetic comparison of two terms holds.
     #[inline(never)]
     pub fn holds(&mut self, test: Comparison, left: Cell, right: Cell) -> Fallible<bool> {
+        if let Ok(Some((x, y))) = self.small_pair(Pace::Careful, [left, right]) {
+            return Ok(test.accepts_integers(x.bits(), y.bits()));
+        }
         Ok(test.accepts(self.evaluate(left)?.compare(&self.evaluate(right)?)))
     }
 

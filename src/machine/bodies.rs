@@ -47,7 +47,9 @@ impl<W> Machine<W> {
         self.bodies.outline.push(Functor::new(module, 0));
         if self.spread(body, 0).is_some() {
             match self.bodies.known.get_mut(&self.bodies.outline) {
-                Some((_, Some(clause))) if clause.code.get() != FAIL => return Ok(clause.code.get()),
+                Some((_, Some(clause))) if clause.code.get() != FAIL => {
+                    return Ok(clause.code.get());
+                }
                 Some((_, Some(clause))) => return Err(Exit::CompileBody(clause.clone())),
                 Some((calls @ ..INTERPRETED_CALLS, _)) => *calls += 1,
                 _ => self.note_outline(body, module)?,
@@ -67,7 +69,8 @@ impl<W> Machine<W> {
             let next = self.spread(self.heap.argument(body, 0), first)?;
             return self.spread(self.heap.argument(body, 1), next);
         }
-        let registers = self.registers[..MAX_PREDICATE_ARITY].get_mut(first..first + functor.arity())?;
+        let registers =
+            self.registers[..MAX_PREDICATE_ARITY].get_mut(first..first + functor.arity())?;
         for (register, slot) in registers.iter_mut().zip(self.heap.slots(body)) {
             *register = self.heap.cells[slot];
         }
@@ -86,7 +89,10 @@ impl<W> Machine<W> {
             let rule = heap.compound(atoms::NECK, &parts);
             clause = Some(database.add(heap, atoms::SYSTEM, rule, End::Back, Origin::Asserted)?);
         } else if known.len() == MAX_OUTLINES {
-            known.drain().filter_map(|(_, (_, clause))| clause).for_each(|old| database.erase(&old));
+            known
+                .drain()
+                .filter_map(|(_, (_, clause))| clause)
+                .for_each(|old| database.erase(&old));
         }
         known.insert(outline.clone(), (1, clause));
         Ok(())

@@ -98,7 +98,9 @@ where
 
     #[inline(always)]
     fn run_at(&self, pace: Pace, machine: &mut Machine<W>) -> Address {
-        match self.2(machine, pace, &self.1) {
+        let act: for<'a> fn(&'a Self, &mut Machine<W>) -> Paced<Onward<'a, W>> =
+            if pace == Pace::Hasty { Self::act::<true> } else { Self::act::<false> };
+        match act(self, machine) {
             Ok(Onward::Next) => self.0.run(machine),
             Ok(Onward::Fork(other)) => other.run(machine),
             Ok(Onward::Loop(address)) => address,
@@ -109,6 +111,13 @@ where
             Err(Detour::Leave) => Address::MAX,
             Err(_) => machine.backtrack(),
         }
+    }
+
+    /// Called through a pointer, so that it is optimised on its own before it is inlined. Only then
+    /// does the compiler know that a store to the heap cannot change the machine's fields.
+    #[inline]
+    fn act<const IS_HASTY: bool>(&self, machine: &mut Machine<W>) -> Paced<Onward<'_, W>> {
+        self.2(machine, if IS_HASTY { Pace::Hasty } else { Pace::Careful }, &self.1)
     }
 
     #[inline(never)]

@@ -29,7 +29,7 @@ use super::{Machine, Unfinished};
 use crate::compile::{Address, Register};
 use crate::term::{Attributes, Cell, Pace, Paced};
 
-const ADDRESS_BITS: u32 = 28;
+const ADDRESS_BITS: u32 = 29;
 /// The stack always has this much room above its top: enough for the widest frame, or for all the
 /// arguments of a predicate.
 const WINDOW: usize = 264;
@@ -150,8 +150,8 @@ impl<W> Machine<W> {
         alternative: Address,
     ) -> Paced {
         let top = self.stack_top() as u32 as usize;
-        pace.sure(self.stacks.cells.get_mut(top..top + width))?
-            .copy_from_slice(&self.registers[..width]);
+        self.need_room(pace, top + width)?;
+        self.stacks.cells[top..top + width].copy_from_slice(&self.registers[..width]);
         self.push_choice_at(pace, top + usize::from(arity), alternative)
     }
 
@@ -167,7 +167,6 @@ impl<W> Machine<W> {
     /// Makes a choice point that protects the stack up to `stack_top`.
     #[inline(always)]
     fn push_choice_at(&mut self, pace: Pace, stack_top: usize, alternative: Address) -> Paced {
-        self.need_room(pace, stack_top)?;
         let (heap_top, trail_top) = (self.heap.top(), self.heap.trail.len());
         let frame = self.stacks.frame as u32;
         let choice = Choice { alternative, frame, stack_top, heap_top, trail_top };
@@ -181,6 +180,7 @@ impl<W> Machine<W> {
     pub(super) fn push_choice_with(&mut self, terms: &[Cell], alternative: Address) {
         let top = self.stack_top();
         self.stacks.cells[top..][..terms.len()].copy_from_slice(terms);
+        self.make_room(top + terms.len());
         _ = self.push_choice_at(Pace::Careful, top + terms.len(), alternative);
     }
 

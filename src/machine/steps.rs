@@ -4,6 +4,7 @@ use super::Machine;
 use super::chains::{Course, Sequel, call_step, return_step};
 use super::run::{Chain, Exit, Fork, Onward, SPARES_CODE, make_step};
 use super::structures::Shape;
+use super::switch;
 use crate::compile::{Address, Comparison, Instruction, Kinds};
 use crate::term::arithmetic::Binary::{Add, Multiply, Subtract};
 use crate::term::{Cell, Tag, require, top_key};
@@ -107,7 +108,7 @@ impl<W> Machine<W> {
             PutConstant { to, value } => fused!(|m, _| m.set(to, value)),
             PutVariable { to } => fused!(|m, pace| m.put_variable(pace, to)?),
             PutCompound { to, header, arguments } => shaped!(shape = header, arguments => fused!(|m, pace| {
-                m.registers[usize::from(to)] = m.put_compound(pace, shape)?
+                m.registers[usize::from(to)] = m.put_compound(pace, shape, None)?
             })),
             PutGround { to, cells } => step!(|m, _| m.registers[usize::from(to)] = m.heap.load_cells(&cells)),
 
@@ -179,7 +180,9 @@ impl<W> Machine<W> {
             Cut { mark } => fused!(|m, pace| m.cut(pace, at, m.term_at(pace, mark)?.as_count())?),
             NeckCut => fused!(|m, pace| m.cut(pace, at, m.position.entry_mark)?),
 
-            Switch { from, unbound, list, cases, otherwise } => super::switch::step(from, [unbound, list, otherwise], &cases, course),
+            Switch { from, unbound, list, cases, otherwise } => {
+                self.open_list(from, list, course, switch::step(from, [unbound, list, otherwise], &cases, course))
+            }
             Try { arity, .. } => wide_enough!(width >= arity => step!(|m, pace| m.save_arguments(pace, arity, width(), at + 1)?)),
             Retry { arity, .. } => wide_enough!(width >= arity => step!(|m, pace| {
                 m.restore_arguments(pace, arity, width())?;

@@ -1,7 +1,6 @@
 //! The steps that build terms and take them apart.
 
 use super::Machine;
-use super::run::SPARES_CODE;
 use crate::compile::{Argument, Register};
 use crate::term::{Cell, Functor, Kind, Pace, Paced, Tag, require};
 
@@ -86,17 +85,24 @@ impl<W> Machine<W> {
         }
     }
 
+    /// Builds a term, and binds the variable to it if there is one.
     #[inline(always)]
-    pub(super) fn put_compound(&mut self, pace: Pace, shape: Shape) -> Paced<Cell> {
+    pub(super) fn put_compound(
+        &mut self,
+        pace: Pace,
+        shape: Shape,
+        variable: Option<Cell>,
+    ) -> Paced<Cell> {
         let (top, first) = (self.heap.top(), usize::from(shape.header.is_some()));
-        if pace == Pace::Hasty && self.heap.cells.capacity() - top < first + shape.arguments.len() {
+        if pace == Pace::Hasty && top + first + shape.arguments.len() > self.heap.cells.capacity() {
             pace.slow_down()?;
         }
-        // Appending several cells at once is quicker than pushing each, if their number is known.
-        let mut block = [shape.header.map_or(Cell::ZERO, Functor::cell); 6];
-        let is_pushed = shape.fresh.is_none() && (SPARES_CODE || shape.arguments.len() > 5);
-        if is_pushed {
-            self.heap.cells.push(block[0]);
+        let term = Cell::pointer(shape.tag(), top);
+        if let Some(variable) = variable {
+            self.heap.bind_at(pace, variable, term)?;
+        }
+        if let Some(header) = shape.header {
+            pace.push(&mut self.heap.cells, header.cell())?;
         }
         shape.each(
             #[inline(always)]
@@ -104,40 +110,20 @@ impl<W> Machine<W> {
                 if is_fresh {
                     self.set(register, Cell::variable(top + first + index));
                 }
-                match is_pushed {
-                    true => self.heap.cells.push(self.get(register)),
-                    false => block[1 + index] = self.get(register),
-                }
-                Ok(())
+                pace.push(&mut self.heap.cells, self.registers[usize::from(register)])
             },
         )?;
-        match shape.header {
-            _ if is_pushed => {}
-            None => _ = self.heap.cons(block[1], block[2]),
-            Some(_) => self.heap.cells.extend_from_slice(&block[..1 + shape.arguments.len()]),
-        }
-        Ok(Cell::pointer(shape.tag(), top))
+        Ok(term)
     }
 
     #[inline(always)]
     pub(super) fn get_compound(&mut self, pace: Pace, from: Register, shape: Shape) -> Paced {
         let mut term = self.get(from);
-        while !term.is(shape.tag()) {
-            require(term.is_variable())?;
-            let next = self.heap.cell(pace, term.address())?;
-            if next == term {
-                self.heap.announce_binding(
-                    pace,
-                    term,
-                    Cell::pointer(shape.tag(), self.heap.top()),
-                )?;
-                let built = self.put_compound(pace, shape)?;
-                if let Some(cell) = self.heap.cells.get_mut(term.address()) {
-                    *cell = built;
-                }
-                return Ok(());
+        if !term.is(shape.tag()) {
+            match self.heap.follow(pace, term)? {
+                Ok(value) => term = require(value.is(shape.tag())).map(|()| value)?,
+                Err(variable) => return self.put_compound(pace, shape, Some(variable)).map(drop),
             }
-            term = next;
         }
         if let Some(header) = shape.header {
             require(header.cell() == self.heap.cell(pace, term.address())?)?;
@@ -190,7 +176,13 @@ impl<W> Machine<W> {
     }
 
     #[inline(always)]
-    pub(super) fn load_functor(&mut self, pace: Pace, name: Register, arity: Register, from: Register) -> Paced<bool> {
+    pub(super) fn load_functor(
+        &mut self,
+        pace: Pace,
+        name: Register,
+        arity: Register,
+        from: Register,
+    ) -> Paced<bool> {
         let Ok(term) = self.value(pace, from)? else { return Ok(false) };
         let functor = term.is_compound().then(|| self.heap.functor(term)).flatten();
         self.set(name, functor.map_or(term, |functor| Cell::atom(functor.name())));

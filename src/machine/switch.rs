@@ -2,9 +2,10 @@
 
 use std::array::from_fn;
 
+use super::Machine;
 use super::chains::Course;
-use super::run::{Chain, Fork, make_step};
-use crate::compile::{Address, FAIL, Register};
+use super::run::{Chain, Fork, Onward, SPARES_CODE, make_step};
+use crate::compile::{Address, FAIL, Instruction, Register};
 use crate::term::{Cell, Tag};
 
 /// Comparing with so few keys in turn beats hashing, because the processor can guess the outcome.
@@ -35,6 +36,41 @@ pub(super) fn step<W: 'static>(
             }
             choose(from, usual, Vec::from_iter(table.into_iter().map(fork)))
         }
+    }
+}
+
+impl<W> Machine<W> {
+    /// If the code for a list cell starts by taking it apart, does that ahead of the `switch`.
+    pub(super) fn open_list(
+        &self,
+        from: Register,
+        list: Address,
+        course: Course,
+        switch: Chain<W>,
+    ) -> Chain<W> {
+        let Instruction::GetCompound { from: opened, header: None, arguments } =
+            &self.code.instructions[list as usize]
+        else {
+            return switch;
+        };
+        if SPARES_CODE || *opened != from || arguments.iter().any(|argument| !argument.is_fresh) {
+            return switch;
+        }
+        let [head, tail] = [0, 1].map(|index| arguments[index].register);
+        Box::new(make_step!(
+            self.branch_chain(list + 1, course.forked()),
+            switch,
+            |m, pace, switch| {
+                let term = m.term_at(pace, from)?;
+                if !term.is(Tag::List) {
+                    return Ok(Onward::Fork(&**switch));
+                }
+                let cells = pace.sure(m.heap.cells.get(term.address()..term.address() + 2))?;
+                [m.registers[usize::from(head)], m.registers[usize::from(tail)]] =
+                    [cells[0], cells[1]];
+                Onward::Next
+            }
+        ))
     }
 }
 

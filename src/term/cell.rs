@@ -94,7 +94,7 @@ impl Cell {
         Cell((value as u64) << TAG_BITS)
     }
 
-    /// Up to 60 bits of data that is no term, disguised as a small integer.
+    /// Up to 61 bits of data that is no term, disguised as a small integer.
     #[inline(always)]
     pub const fn packed(bits: u64) -> Cell {
         Cell(bits << TAG_BITS)

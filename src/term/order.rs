@@ -28,6 +28,7 @@ impl Heap {
                 && self.compare(left, right).is_eq()
     }
 
+    #[inline(never)]
     fn compare_arguments(&mut self, mut left: Cell, mut right: Cell) -> Ordering {
         let mut revisits = Revisits::new(self);
         self.pairs.clear();
@@ -55,17 +56,16 @@ impl Heap {
     /// Compares everything but the arguments of compound terms.
     #[inline(always)]
     fn compare_tops(&self, left: Cell, right: Cell) -> Ordering {
-        match (left.tag(), right.tag()) {
-            _ if left == right => Ordering::Equal,
-            (Tag::Int, Tag::Int) => left.bits().cmp(&right.bits()),
-            (Tag::Atom, Tag::Atom) if left != Cell::NIL && right != Cell::NIL => {
-                left.compare_names(right)
-            }
-            (Tag::List, Tag::List) => Ordering::Equal,
-            (Tag::Structure, Tag::Structure) if self.header(left) == self.header(right) => {
-                Ordering::Equal
-            }
-            _ => self.compare_unlike(left, right),
+        let both = |tag| left.is(tag) && right.is(tag);
+        if left == right || both(Tag::Int) || left.is_variable() && right.is_variable() {
+            left.bits().cmp(&right.bits())
+        } else if both(Tag::Atom) && left != Cell::NIL && right != Cell::NIL {
+            left.compare_names(right)
+        } else if both(Tag::List) || both(Tag::Structure) && self.header(left) == self.header(right)
+        {
+            Ordering::Equal
+        } else {
+            self.compare_unlike(left, right)
         }
     }
 
@@ -80,10 +80,9 @@ impl Heap {
             Kind::Compound => 6,
         };
         rank(left).cmp(&rank(right)).then_with(|| match self.kind(left) {
-            Kind::Variable => left.address().cmp(&right.address()),
             Kind::Integer | Kind::Float => self.compare_numbers(left, right),
             Kind::String => self.as_string(left).cmp(&self.as_string(right)),
-            Kind::EmptyList | Kind::Atom | Kind::Compound => {
+            _ => {
                 let key = |term| self.functor(term).map(|top| (top.arity(), top.name().text()));
                 key(left).cmp(&key(right))
             }

@@ -25,14 +25,19 @@ impl Heap {
     /// Dereferences a term: `Ok` with its value, or `Err` with the unbound variable that it leads to.
     #[inline(always)]
     pub fn follow(&self, pace: Pace, mut term: Cell) -> Paced<Result<Cell, Cell>> {
-        while term.is_variable() {
+        if !term.is_variable() {
+            return Ok(Ok(term));
+        }
+        loop {
             let next = self.cell(pace, term.address())?;
             if next == term {
                 return Ok(Err(term));
+            } else if !next.is_variable() {
+                return Ok(Ok(next));
             }
+            std::hint::cold_path();
             term = next;
         }
-        Ok(Ok(term))
     }
 
     /// Binds an unbound variable.
@@ -43,22 +48,16 @@ impl Heap {
 
     #[inline(always)]
     pub fn bind_at(&mut self, pace: Pace, variable: Cell, value: Cell) -> Paced {
-        self.announce_binding(pace, variable, value)?;
-        *pace.sure(self.cells.get_mut(variable.address()))? = value;
-        Ok(())
-    }
-
-    /// Does all of binding a variable but to overwrite it.
-    #[inline(always)]
-    pub fn announce_binding(&mut self, pace: Pace, variable: Cell, value: Cell) -> Paced {
         let address = variable.address();
         if variable.has_attributes() {
             pace.slow_down()?;
             self.wake(address, value);
         }
+        let cell = pace.sure(self.cells.get_mut(address))?;
         if address < self.boundary {
             pace.push(&mut self.trail, Trailed { address, old: variable })?;
         }
+        *cell = value;
         Ok(())
     }
 

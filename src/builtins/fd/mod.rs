@@ -102,8 +102,7 @@ fn items(machine: &mut Machine, &[items, ..]: &Arguments) -> Fallible<bool> {
 }
 
 fn items_in(machine: &mut Machine, &[items, domain, ..]: &Arguments) -> Fallible<bool> {
-    let (items, domain) =
-        (machine.list(items)?, Domain::read(&machine.heap, domain)?);
+    let (items, domain) = (machine.list(items)?, Domain::read(&machine.heap, domain)?);
     Store::solve(machine, |store| {
         items.iter().try_for_each(|&item| store.admit(item).map(drop))?;
         items.into_iter().try_for_each(|item| match domain.intervals() {
