@@ -31,9 +31,9 @@ macro_rules! accidents {
 
 accidents!(survives, "1g", "survives({})":
     deep_successor deep_list deep_sum deep_prefix deep_body cycles shared_subterms huge_integers
-    huge_requests);
+    long_exponent huge_requests);
 
 accidents!(needs_little_memory, "16m", "survives({})": passing_atoms assignments);
 
 accidents!(overflows, "32m", "raises(overflows({}), resource_error(_))":
-    recursion choice_points one_list findall assertz atoms one_atom one_integer);
+    recursion choice_points one_list findall assertz atoms one_atom one_integer many_variables);

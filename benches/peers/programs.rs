@@ -1,11 +1,10 @@
 //! Whole programs: CPU time as a ratio to `swipl`'s, for each run that gives the right checksum.
 
 use std::path::Path;
-use std::process::Command;
 
-use crate::systems::{System, best_of, print_heading};
+use crate::systems::{Run, System, mean, print_heading, together};
 
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 2;
 
 pub fn compare(folder: &str, systems: &[System]) {
     let scratch = tempfile::tempdir().unwrap();
@@ -19,11 +18,10 @@ pub fn compare(folder: &str, systems: &[System]) {
     for (name, checksum) in checksums.lines().filter_map(|line| line.split_once('\t')) {
         let file = Path::new(folder).join(name).with_extension("pl");
         let command = |system: &System| system.command(&[&file], "main", scratch.path());
-        let mut commands: Vec<Command> = systems.iter().map(command).collect();
-        let seconds: Vec<Option<f64>> = (best_of(ROUNDS, &mut commands).into_iter())
-            .map(|run| run.filter(|run| run.output.lines().any(|line| line == checksum)))
-            .map(|run| Some(run?.seconds))
-            .collect();
+        let checked =
+            |run: &Run| run.output.lines().any(|line| line == checksum).then_some(run.seconds);
+        let runs = together(ROUNDS, systems.iter().map(command));
+        let seconds: Vec<Option<f64>> = runs.iter().map(|runs| mean(runs, checked)).collect();
         assert!(seconds[0].is_some(), "{name} did not print {checksum}");
         let row: Vec<Option<f64>> =
             seconds.iter().map(|&own| Some(own? / seconds[baseline]?)).collect();

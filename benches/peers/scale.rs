@@ -3,9 +3,8 @@
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use crate::systems::{Run, System, best_of, of_same_dialect, print_heading};
+use crate::systems::{Run, System, mean, of_same_dialect, print_heading, together};
 
 const WORKLOADS: &str = "benches/peers/workloads.pl";
 
@@ -30,8 +29,9 @@ fn long_line(folder: &Path, count: usize) -> PathBuf {
     generated(folder.join(format!("line{count}.pl")), count, piece)
 }
 
-fn cell(run: &Option<Run>) -> String {
-    run.as_ref().map_or("-".into(), |run| format!("{:.4} s, {:.0} MB", run.seconds, run.megabytes))
+fn cell(runs: &[Run]) -> String {
+    let figures = mean(runs, |run| Some(run.seconds)).zip(mean(runs, |run| Some(run.megabytes)));
+    figures.map_or("-".into(), |(seconds, megabytes)| format!("{seconds:.4} s, {megabytes:.0} MB"))
 }
 
 pub fn compare() {
@@ -52,8 +52,11 @@ pub fn compare() {
     ];
     for (name, files, goal, rounds) in rows {
         let command = |system: &System| system.command(files, goal, scratch.path());
-        let runs = best_of(rounds, &mut systems.iter().map(command).collect::<Vec<Command>>());
-        println!("| {name} | {} |", runs.iter().map(cell).collect::<Vec<_>>().join(" | "));
+        let runs = together(rounds, systems.iter().map(command));
+        println!(
+            "| {name} | {} |",
+            runs.iter().map(|runs| cell(runs)).collect::<Vec<_>>().join(" | ")
+        );
     }
 }
 
@@ -64,14 +67,18 @@ pub fn growth() {
         let command = |(file, goal): (PathBuf, String)| {
             System::Tarologic.command(&[&file], &goal, scratch.path())
         };
-        let runs = best_of(3, &mut [size, 10 * size].map(work).map(command));
-        let seconds = |index: usize| runs[index].as_ref().expect(name).seconds;
+        let runs = together(2, [size, 10 * size].map(work).map(command));
+        let seconds = |index: usize| mean(&runs[index], |run| Some(run.seconds)).expect(name);
         let factor = seconds(1) / seconds(0);
         println!("| {name} | {size} | {} | {} | {factor:.1} |", cell(&runs[0]), cell(&runs[1]));
     };
     row("Consulting facts", 100_000, &|size| (facts(scratch.path(), size), "true".into()));
     row("Consulting one long line", 100_000, &|size| {
         (long_line(scratch.path(), size), "true".into())
+    });
+    row("Consulting clauses, each called at once", 10_000, &|size| {
+        let pair = |index| format!("step{index}(a).\n:- step{index}(a).\nstep{index}(b).\n");
+        (generated(scratch.path().join(format!("called{size}.pl")), size, pair), "true".into())
     });
     let goals = [
         ("findall/3", "findall_only", 500_000),
@@ -85,6 +92,7 @@ pub fn growth() {
         ("Look-ups in a lexicon of difference lists", "lexicon", 50_000),
         ("Joining constrained variables", "joining", 50_000),
         ("Joining them in one unification", "joining_at_once", 50_000),
+        ("Joining variables in pairs, and reading them all", "joining_pairs", 200_000),
         ("Joining clpfd variables", "joining_integers", 20_000),
         ("Walking a string that is not ASCII", "walking", 200_000),
         ("Cyclic terms beside a large heap", "cycles", 20_000),

@@ -3,6 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use wait4::Wait4;
 
@@ -85,7 +86,7 @@ impl System {
 }
 
 /// `None` if the program cannot start or ends in failure.
-pub fn measure(command: &mut Command) -> Option<Run> {
+fn measure(command: &mut Command) -> Option<Run> {
     let mut child =
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()?;
     let mut output = String::new();
@@ -95,16 +96,32 @@ pub fn measure(command: &mut Command) -> Option<Run> {
     Some(Run { output, seconds, megabytes: ended.rusage.maxrss as f64 / 1e6 })
 }
 
-/// The quickest run of each command. They take turns, so that noise falls on all alike.
-pub fn best_of(rounds: usize, commands: &mut [Command]) -> Vec<Option<Run>> {
-    let mut best: Vec<Option<Run>> = commands.iter_mut().map(measure).collect();
-    for _ in 1..rounds {
-        for (command, best) in commands.iter_mut().zip(&mut best) {
-            let runs = best.take().into_iter().chain(measure(command));
-            *best = runs.min_by(|a, b| a.seconds.total_cmp(&b.seconds));
+/// Repeats all the commands at the same time, until each has run `rounds` times, so that a slow spell
+/// of the machine falls on all alike. A command that fails has no runs.
+pub fn together(rounds: usize, commands: impl IntoIterator<Item = Command>) -> Vec<Vec<Run>> {
+    let commands = Vec::from_iter(commands);
+    let unfinished = &AtomicUsize::new(commands.len());
+    let repeat = |mut command: Command| {
+        let runs: Option<Vec<Run>> = (0..rounds).map(|_| measure(&mut command)).collect();
+        unfinished.fetch_sub(1, Ordering::Relaxed);
+        let mut runs = runs?;
+        while unfinished.load(Ordering::Relaxed) > 0 {
+            runs.push(measure(&mut command)?);
         }
-    }
-    best
+        Some(runs)
+    };
+    std::thread::scope(|scope| {
+        let threads = Vec::from_iter(
+            commands.into_iter().map(|command| scope.spawn(move || repeat(command))),
+        );
+        threads.into_iter().map(|thread| thread.join().unwrap().unwrap_or_default()).collect()
+    })
+}
+
+/// The mean of some figure, if there are runs and each has it.
+pub fn mean(runs: &[Run], figure: impl Fn(&Run) -> Option<f64>) -> Option<f64> {
+    let sum: f64 = runs.iter().map(figure).sum::<Option<_>>()?;
+    (!runs.is_empty()).then(|| sum / runs.len() as f64)
 }
 
 pub fn print_heading(columns: &[&str]) {

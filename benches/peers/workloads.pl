@@ -67,6 +67,14 @@ joining_at_once(N) :-
     maplist(=(First), Firsts),
     Others = Firsts.
 
+joining_pairs(N) :-
+    length(Variables, N),
+    reverse(Variables, [First|Others]),
+    foldl(join_pair, Others, First, _),
+    forall(member(Variable, Variables), Variable == First).
+
+join_pair(Older, Newer, Older) :- Newer = Older.
+
 join_all(Variables, Value) :-
     reverse(Variables, [First|Others]),
     maplist(=(First), Others),

@@ -84,7 +84,7 @@ fn predicates_meant(machine: &Machine, term: Cell) -> Fallible<Vec<Functor>> {
     let mut found: Vec<Functor> = (own.chain(provided))
         .filter(|&functor| functor.name() == name && exact.is_none_or(|exact| exact == functor))
         .collect();
-    found.sort_by_key(|functor| functor.arity());
+    found.sort_by_cached_key(|functor| functor.arity());
     found.dedup();
     if found.is_empty() { Err(Error::Existence("procedure", term)) } else { Ok(found) }
 }

@@ -68,7 +68,7 @@ impl<'a> Unknown<'a> {
         let mut others: Vec<Functor> = others
             .filter(|other| !self.defined.contains(other) && !self.system.contains(other))
             .collect();
-        others.sort_by_key(|functor| (functor.name().text(), functor.arity()));
+        others.sort_by_cached_key(|functor| (functor.name().text(), functor.arity()));
         self.defined.extend(others);
     }
 

@@ -84,13 +84,40 @@ impl<W> Machine<W> {
         if fits { Ok(()) } else { Err(Error::Resource("memory")) }
     }
 
-    /// Refuses to copy a term if it and its copy could never fit. Only a huge heap can hold such a term.
+    /// Also makes room for so many cells now, since growing later would abort if the system said no.
+    pub fn reserve_heap(&mut self, count: usize) -> Fallible<()> {
+        self.reserve(count.saturating_mul(size_of::<Cell>()))?;
+        let cells = &mut self.heap.cells;
+        cells
+            .try_reserve(count)
+            .or_else(|_| cells.try_reserve_exact(count))
+            .or(Err(Error::Resource("memory")))
+    }
+
+    /// Refuses to copy a term if it and its copy could never fit.
     #[inline]
     pub fn reserve_copy(&self, term: Cell) -> Fallible<()> {
-        let mut room = self.limits.memory / (2 * size_of::<Cell>());
+        self.reserve_parts(term, 2, |part| self.heap.slots(part).len())
+    }
+
+    /// Refuses to list a term's variables if the list, and the table that finds them, could never fit.
+    #[inline]
+    pub fn reserve_variables(&self, term: Cell) -> Fallible<()> {
+        self.reserve_parts(term, 10, |part| part.is_variable().into())
+    }
+
+    /// Each thing that is counted takes so many `cells`. Only a huge heap can hold too many.
+    #[inline]
+    fn reserve_parts(
+        &self,
+        term: Cell,
+        cells: usize,
+        count: impl Fn(Cell) -> usize,
+    ) -> Fallible<()> {
+        let mut room = self.limits.memory / (cells * size_of::<Cell>());
         let is_too_large = self.heap.top() > room
             && self.heap.contains(term, |part| {
-                room = room.saturating_sub(self.heap.slots(part).len());
+                room = room.saturating_sub(count(part));
                 room == 0
             });
         if is_too_large { Err(Error::Resource("memory")) } else { Ok(()) }

@@ -39,7 +39,7 @@ pub fn system_entries(builtins: &[&'static Builtin]) -> Vec<Entry<'static>> {
         .flat_map(commented_entries);
     let mut entries: Vec<Entry> = rows.chain(comments).collect();
     entries.retain(|entry| !entry.functor.name().text().starts_with('$'));
-    entries.sort_by_key(|entry| (entry.functor.name().text(), entry.functor.arity()));
+    entries.sort_by_cached_key(|entry| (entry.functor.name().text(), entry.functor.arity()));
     entries
 }
 

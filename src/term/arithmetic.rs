@@ -17,6 +17,8 @@ use Number::{Big, Float, Int};
 pub const MAX_BITS: usize = if cfg!(target_family = "wasm") { 1 << 18 } else { 1 << 24 };
 /// Likewise for `powm`: the exponent's bits, times the square of the modulus's.
 const MAX_POWM_WORK: f64 = if cfg!(target_family = "wasm") { 4e10 } else { f64::INFINITY };
+/// The library's `powm` keeps a table of powers that grows with the exponent, so it gets only so many bits.
+const POWM_TABLE_BITS: usize = 1 << 13;
 
 /// Why a function has no value.
 pub enum Fault {
@@ -299,7 +301,12 @@ pub fn power_modulo([base, exponent, modulus]: [Number; 3]) -> Computed {
         return Err(Fault::TooLarge);
     }
     let ring = ConstDivisor::new(modulus);
-    Ok(IBig::from(ring.reduce(base).pow(&exponent).residue()).into())
+    let base = ring.reduce(base);
+    let rest = exponent.bit_len().saturating_sub(POWM_TABLE_BITS);
+    let power = (0..rest).rfold(base.pow(&(&exponent >> rest)), |power, bit| {
+        if exponent.bit(bit) { power.sqr() * &base } else { power.sqr() }
+    });
+    Ok(IBig::from(power.residue()).into())
 }
 
 fn within_limit(value: IBig) -> Result<IBig, Fault> {

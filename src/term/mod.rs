@@ -38,6 +38,7 @@ mod order;
 mod pace;
 mod record;
 mod unify;
+mod variables;
 mod walk;
 
 pub use atom::{Atom, atoms, free_atoms};

@@ -5,8 +5,6 @@ use super::{Cell, Heap, Pace, Paced, Tag, Trailed, atoms, require};
 
 /// How many compound terms are unified by recursion, which is quickest for small terms.
 const QUICK_TERMS: u32 = 32;
-/// So many references in a row are quick to follow.
-const SHORT_RUN: u8 = 16;
 
 /// What unification does about making a cyclic term: the values of the flag `occurs_check`.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -103,40 +101,6 @@ impl Heap {
             OccursCheck::Off => self.unify_at(Pace::Careful, left, right).is_ok(),
             mode => self.unify_finitely(left, right, mode),
         }
-    }
-
-    /// Of two unbound variables: the one to bind, and its value. A plain variable gives way to an
-    /// attributed one, and a newer to an older, unless that would lengthen a long run of references.
-    #[inline(never)]
-    pub fn prepare_join(&mut self, left: Cell, right: Cell) -> (Cell, Cell) {
-        let rank = |cell: Cell| (!cell.has_attributes(), cell.bits());
-        let (mut gone, mut kept) =
-            if rank(right) > rank(left) { (right, left) } else { (left, right) };
-        if gone.depth() > kept.depth().max(SHORT_RUN) && gone.tag() == kept.tag() {
-            (gone, kept) = (kept, gone);
-            // The attributes change places too, so that the same hooks run.
-            if let Some((one, other)) = self.attributes(gone).zip(self.attributes(kept)) {
-                self.assign(gone.address() + 1, other);
-                self.assign(kept.address() + 1, one);
-            }
-        }
-        kept = kept.with_depth(kept.depth().max(gone.depth().saturating_add(1)));
-        self.cells[kept.address()] = kept;
-        (gone, kept)
-    }
-
-    #[inline(always)]
-    fn join(&mut self, pace: Pace, left: Cell, right: Cell) -> Paced {
-        let (newer, older) = if left.bits() > right.bits() { (left, right) } else { (right, left) };
-        let (variable, value) = if newer.bits() as u16 == Cell::variable(0).bits() as u16 {
-            // The usual case: a plain variable that nothing is bound to yet.
-            let older = older.with_depth(older.depth() | 1);
-            *pace.sure(self.cells.get_mut(older.address()))? = older;
-            (newer, older)
-        } else {
-            pace.slow_down().map(|()| self.prepare_join(left, right))?
-        };
-        self.bind_at(pace, variable, value)
     }
 
     /// Unifies, but refuses to bind a variable to a term that contains it.
@@ -271,35 +235,6 @@ impl Heap {
                 Some(pair) => (left, right) = pair,
                 None => return Ok(()),
             }
-        }
-    }
-
-    /// The attributes of an attributed variable.
-    pub fn attributes(&self, variable: Cell) -> Option<Cell> {
-        (variable.is(Tag::Attributed)).then(|| self.at(variable.address() + 1))
-    }
-
-    /// Replaces an unbound variable's attributes. With `[]` it becomes plain again.
-    pub fn set_attributes(&mut self, variable: Cell, attributes: Cell) {
-        let address = variable.address();
-        let attributed = |at| Cell::pointer(Tag::Attributed, at).with_depth(variable.depth());
-        match (variable.is(Tag::Attributed), attributes == Cell::NIL) {
-            (true, false) => self.assign(address + 1, attributes),
-            (true, true) => {
-                self.assign(address, Cell::variable(address).with_depth(variable.depth()));
-                self.assign(address + 1, Cell::VACANT);
-            }
-            // Moving each time would leave an ever longer run of references.
-            (false, false) if self.cells.get(address + 1) == Some(&Cell::VACANT) => {
-                self.assign(address, attributed(address));
-                self.assign(address + 1, attributes);
-            }
-            (false, false) => {
-                let moved = attributed(self.top());
-                self.cells.extend_from_slice(&[moved, attributes]);
-                self.bind(variable, moved);
-            }
-            (false, true) => {}
         }
     }
 }

@@ -109,10 +109,8 @@ impl Machine {
             TextAs::Atom if text.len() == 1 => {
                 return Ok(Cell::atom(Atom::from_char(text.as_bytes()[0].into())));
             }
-            TextAs::Codes | TextAs::Chars => {
-                self.reserve(text.len().saturating_mul(2 * size_of::<Cell>()))?
-            }
-            TextAs::String => self.reserve(text.len())?,
+            TextAs::Codes | TextAs::Chars => self.reserve_heap(text.len().saturating_mul(2))?,
+            TextAs::String => self.reserve_heap(text.len() / 5)?,
             TextAs::Atom if text == "[]" => {}
             TextAs::Atom => {
                 self.reserve(text.len())?;

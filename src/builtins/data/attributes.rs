@@ -113,6 +113,7 @@ fn term_attvars(machine: &mut Machine, &[term, list, ..]: &Arguments) -> Fallibl
 
 /// The bindings come in the reverse order of their variables' first appearance.
 fn unifiable(machine: &mut Machine, &[left, right, list, ..]: &Arguments) -> Fallible<bool> {
+    machine.reserve_variables(left).and(machine.reserve_variables(right))?;
     let heap = &mut machine.heap;
     let start = heap.trail.len();
     let bindings = heap.tentatively(|heap| {

@@ -33,6 +33,7 @@ fn unmark(machine: &mut Machine, &[marked, goal, bound, ..]: &Arguments) -> Fall
 }
 
 fn other_variables(machine: &mut Machine, &[term, known, list, ..]: &Arguments) -> Fallible<bool> {
+    machine.reserve_variables(term).and(machine.reserve_variables(known))?;
     let heap = &mut machine.heap;
     let others = heap.tentatively(|heap| {
         heap.variables(known).into_iter().for_each(|variable| heap.bind(variable, Cell::NIL));
@@ -57,6 +58,7 @@ fn unique_number(machine: &mut Machine, &[number, ..]: &Arguments) -> Fallible<b
 
 /// A record numbers its variables by where they first occur, so variants have the same cells.
 fn variant_hash(machine: &mut Machine, &[term, hash, ..]: &Arguments) -> Fallible<bool> {
+    machine.reserve_copy(term)?;
     let record = machine.heap.record(term, Attributes::Drop);
     machine.unify(hash, Cell::count(FxBuildHasher.hash_one(record.cells()) as u32 as usize))
 }

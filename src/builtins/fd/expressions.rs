@@ -269,7 +269,7 @@ impl Store<'_> {
             *term = self.deref(*term);
             self.value(*term).map(|value| constant = &constant + &(&value * factor)).is_none()
         });
-        products.sort_by_key(|product| product.1.address());
+        products.sort_by_cached_key(|product| product.1.address());
         products.dedup_by(|next, kept| {
             if next.1 == kept.1 {
                 kept.0 = &kept.0 + &next.0;

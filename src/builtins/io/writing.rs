@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::options::{Setting, settings};
 use crate::streams::{Direction, StreamId};
-use crate::syntax::{Lists, WriteOptions, is_alphanumeric, is_symbol, starts_variable};
+use crate::syntax::{Lists, TextAs, WriteOptions, is_alphanumeric, is_symbol, starts_variable};
 use crate::term::{Cell, Error, Fallible, Number, Tag, as_size, atoms};
 use crate::world::{Arguments, Builtin, Machine, det};
 
@@ -103,7 +103,7 @@ fn write_term(machine: &mut Machine, &[stream, term, options, ..]: &Arguments) -
 
 fn term_text(machine: &mut Machine, &[term, options, string, ..]: &Arguments) -> Fallible<bool> {
     let text = text_with_options(machine, term, options)?;
-    let text = machine.heap.string(&text);
+    let text = machine.new_text(&text, TextAs::String)?;
     machine.unify(string, text)
 }
 

@@ -14,9 +14,9 @@ pub const BUILTINS: &[Builtin] = &[
     det("\\=(@A, @B)", "A and B do not unify.", not_unifiable),
     det("unify_with_occurs_check(?A, ?B)", "A and B unify without making a cyclic term.", |m, a| Ok(m.heap.unify_finitely(a[0], a[1], OccursCheck::Fail))),
     det("subsumes_term(@General, @Specific)", "Binding only General's variables can make it Specific.", subsumes_term),
-    det("=@=(@A, @B)", "A and B are the same but for the names of their variables.", |m, a| Ok(are_variants(&mut m.heap, a[0], a[1]))),
-    det("\\=@=(@A, @B)", "A and B differ in more than the names of their variables.", |m, a| Ok(!are_variants(&mut m.heap, a[0], a[1]))),
-    det("variant(@A, @B)", "Another name for =@=/2.", |m, a| Ok(are_variants(&mut m.heap, a[0], a[1]))),
+    det("=@=(@A, @B)", "A and B are the same but for the names of their variables.", variant),
+    det("\\=@=(@A, @B)", "A and B differ in more than the names of their variables.", |m, a| Ok(!variant(m, a)?)),
+    det("variant(@A, @B)", "Another name for =@=/2.", variant),
     det("subsumes_chk(@General, @Specific)", "The old name of subsumes_term/2.", subsumes_term),
     det("?=(@A, @B)", "A and B are identical or cannot unify, so no binding can change that.", is_decided),
     det("is(-Number, +Expression)", "Number is the value of Expression.", is),
@@ -52,6 +52,7 @@ fn not_unifiable(machine: &mut Machine, &[left, right, ..]: &Arguments) -> Falli
 }
 
 fn subsumes_term(machine: &mut Machine, &[general, specific, ..]: &Arguments) -> Fallible<bool> {
+    machine.reserve_variables(specific)?;
     let variables = machine.heap.variables(specific);
     let (subsumes, wakes) = machine.heap.tentatively(|heap| {
         let unifies = heap.unify(general, specific);
@@ -68,6 +69,11 @@ fn subsumes_term(machine: &mut Machine, &[general, specific, ..]: &Arguments) ->
         machine.schedule(confirmation);
     }
     Ok(subsumes)
+}
+
+fn variant(machine: &mut Machine, &[left, right, ..]: &Arguments) -> Fallible<bool> {
+    machine.reserve_variables(left)?;
+    Ok(are_variants(&mut machine.heap, left, right))
 }
 
 /// Whether two terms are the same up to renaming of variables, attributes included.

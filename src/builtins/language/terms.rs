@@ -142,6 +142,7 @@ fn term_variables(machine: &mut Machine, &[term, list, ..]: &Arguments) -> Falli
 }
 
 fn list_variables(machine: &mut Machine, term: Cell, list: Cell, tail: Cell) -> Fallible<bool> {
+    machine.reserve_variables(term)?;
     let variables = machine.heap.variables(term);
     let variables = machine.heap.list_with_tail(variables, tail);
     machine.unify(list, variables)
@@ -154,6 +155,7 @@ fn numbervars(machine: &mut Machine, &[term, start, end, ..]: &Arguments) -> Fal
 
 /// Returns the first number that was not used.
 fn number_variables(machine: &mut Machine, term: Cell, mut next: i64) -> Fallible<Cell> {
+    machine.reserve_variables(term)?;
     let heap = &mut machine.heap;
     let variables = heap.variables(term);
     if variables.iter().any(|&variable| heap.attributes(variable).is_some()) {

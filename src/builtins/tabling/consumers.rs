@@ -76,7 +76,7 @@ fn add_steps(
     let mut own: Vec<&mut Cell> = terms
         .filter_map(|(index, term)| (is_mark(index) && term.as_small().is_some()).then_some(term))
         .collect();
-    own.sort_by_key(|mark| mark.as_count());
+    own.sort_by_cached_key(|mark| mark.as_count());
     for mark in own {
         // Marks only grow towards the newest frame, so the search is short.
         let mut recent =

@@ -72,7 +72,7 @@ fn declaration(machine: &mut Machine, &[head, declaration, ..]: &Arguments) -> F
 fn tabled_calls(machine: &mut Machine, &[list, ..]: &Arguments) -> Fallible<bool> {
     let Machine { heap, world, .. } = machine;
     let mut calls: Vec<Cell> = world.tables.entries.keys().copied().collect();
-    calls.sort_unstable_by_key(|call| call.address());
+    calls.sort_by_cached_key(|call| call.address());
     for call in &mut calls {
         let loaded = world.tables.terms.load(heap, &[*call]);
         *call = heap.term("-", &[Cell::count(call.address()), heap.at(loaded)]);

@@ -65,7 +65,7 @@ impl Layout {
         }
         // A cut can prune a node's later branches before its current one has been drawn.
         let is_pruned = |&child: &usize| tree.nodes[child].kind == NodeKind::Pruned;
-        nodes.iter_mut().for_each(|node| node.children.sort_by_key(is_pruned));
+        nodes.iter_mut().for_each(|node| node.children.sort_by_cached_key(is_pruned));
         let outline = push_together(&mut nodes);
         let left = outline.iter().map(|extent| extent.0).min().unwrap_or(0);
         let right = outline.iter().map(|extent| extent.1).max().unwrap_or(0);
