@@ -11,9 +11,8 @@ use rand::seq::IndexedRandom;
 
 use super::Machine;
 use crate::host::{Sandbox, System};
-use crate::machine::library::{read_signature, signatures};
 use crate::prolog::LIBRARY;
-use crate::syntax::quoted_atom;
+use crate::syntax::{quoted_atom, read_signature, signatures};
 
 const SETUP: &str = "Loop = f(Loop), Ring = [a|Ring], freeze(Frozen, true)";
 

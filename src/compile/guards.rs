@@ -29,7 +29,7 @@ pub enum Commits {
 /// Reads a stored rule, whose cells start with its root, the header of `:-`, its head and its body.
 pub fn foresee(rule: &[Cell]) -> (Option<Guard>, Commits) {
     let parts = |term| slots_in(rule, term).map(|slot| deref_in(rule, rule[slot])).collect();
-    let header = |term: Cell| (term.is(Tag::Structure)).then(|| rule[term.address()].as_header());
+    let header = |term: Cell| term.is(Tag::Structure).then(|| rule[term.address()].as_header());
     let split = |body: Cell| match header(body) == Some(Functor::new(atoms::COMMA, 2)) {
         true => (rule[body.address() + 1], rule[body.address() + 2]),
         false => (body, Cell::NONE),

@@ -3,9 +3,9 @@
 use super::diagnostic::{Code, Diagnostic};
 use crate::compile::is_system_module;
 use crate::machine::database::Predicate;
-use crate::machine::library::{read_signature, signatures};
 use crate::prolog::{Import, LIBRARY};
 use crate::source::Place;
+use crate::syntax::{read_signature, signatures};
 use crate::term::Functor;
 use crate::world::Machine;
 

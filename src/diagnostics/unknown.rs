@@ -3,11 +3,11 @@
 use super::diagnostic::{Code, Diagnostic, counted, listed};
 use super::slips::{ONE_AT_A_TIME, habit, missing_import, own_predicates, slip, unsupported};
 use crate::machine::database::Definition;
-use crate::machine::library::{exports_of, read_signature, signatures};
+use crate::machine::library::exports_of;
 use crate::prolog::Import;
 use crate::prolog::games::GAMES;
 use crate::source::{Place, SourceFile, Written, brief};
-use crate::syntax::{indicator, quoted_atom};
+use crate::syntax::{indicator, quoted_atom, read_signature, signatures};
 use crate::term::{Atom, Functor};
 use crate::world::{Machine, is_in_swi_prolog, unsupported_feature, unsupported_library};
 

@@ -16,8 +16,8 @@ use std::sync::OnceLock;
 use super::loader::qualified;
 use crate::compile::Register;
 use crate::machine::database::Definition;
-use crate::machine::library::{read_signature, signatures};
 use crate::prolog::LIBRARY;
+use crate::syntax::{read_signature, signatures};
 use crate::term::{Atom, Cell, Error, Fallible, Functor};
 use crate::world::{Arguments, Builtin, Called, Machine, det};
 

@@ -12,7 +12,7 @@ use super::database::{Clause, Database, End, INTERPRETED_CALLS, Origin};
 use super::run::{Exit, Next};
 use crate::compile::{Address, Callee, FAIL, Linker, MAX_PREDICATE_ARITY, Rewriter};
 use crate::compile::{compile_clause, is_control, prepare_body};
-use crate::term::{Atom, Cell, Functor, Heap, atoms};
+use crate::term::{Atom, Cell, Fallible, Functor, Heap, atoms};
 
 /// A longer outline is interpreted, and so is a cyclic one.
 const MAX_LENGTH: usize = 100;
@@ -79,7 +79,7 @@ impl<W> Machine<W> {
 
     /// Starts to count the calls of a new outline, or gives a known one its clause.
     #[cold]
-    fn note_outline(&mut self, body: Cell, module: Atom) -> crate::term::Fallible<()> {
+    fn note_outline(&mut self, body: Cell, module: Atom) -> Fallible<()> {
         let Machine { bodies: Bodies { outline, known }, heap, database, .. } = self;
         let mut clause = None;
         if known.contains_key(outline) {

@@ -38,6 +38,6 @@ pub const fn instruction<W>(
 
 impl<W> Builtin<W> {
     pub fn functor(&self) -> Functor {
-        super::library::read_signature(self.signature).0
+        crate::syntax::read_signature(self.signature).0
     }
 }

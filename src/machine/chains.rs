@@ -101,6 +101,7 @@ impl<W> Machine<W> {
         if !self.position.is_watchful || self.code.live_at(at).is_none() {
             return sequel;
         }
+        // Woken goals can run here.
         Sequel::Chain(Box::new(make_step!(sequel.into_chain(), (), |m, pace, _| {
             if !m.heap.woken.is_empty() {
                 pace.slow_down()?;

@@ -9,8 +9,7 @@ use super::Machine;
 use super::database::{Definition, End, Origin};
 use crate::compile::PredicateId;
 use crate::prolog::{Import, LIBRARY};
-use crate::syntax::{Ending, Syntax, read_term};
-pub use crate::syntax::{read_signature, signatures};
+use crate::syntax::{Ending, Syntax, read_signature, read_term, signatures};
 use crate::term::{Atom, Dialect, Functor, atoms};
 
 pub fn exports_of(file: usize) -> impl Iterator<Item = (Functor, Definition)> {

@@ -164,7 +164,7 @@ impl<W> Machine<W> {
         Ok(())
     }
 
-    /// Makes a choice point that protects the stack up to `stack_top`.
+    /// Makes a choice point that protects the stack up to `stack_top`, above which there is room.
     #[inline(always)]
     fn push_choice_at(&mut self, pace: Pace, stack_top: usize, alternative: Address) -> Paced {
         let (heap_top, trail_top) = (self.heap.top(), self.heap.trail.len());

@@ -94,6 +94,7 @@ impl<W> Machine<W> {
         variable: Option<Cell>,
     ) -> Paced<Cell> {
         let (top, first) = (self.heap.top(), usize::from(shape.header.is_some()));
+        // After this check, the compiler drops those of the pushes.
         if pace == Pace::Hasty && top + first + shape.arguments.len() > self.heap.cells.capacity() {
             pace.slow_down()?;
         }

@@ -1,8 +1,8 @@
 //! What is documented: the rows of the built-ins, and `%!` comments. Help, completion and the
 //! reference page all read it.
 
-use crate::machine::library::read_signature;
 use crate::prolog::LIBRARY;
+use crate::syntax::read_signature;
 use crate::term::Functor;
 use crate::world::Builtin;
 

@@ -84,7 +84,7 @@ impl Heap {
 
     /// The sign and the limbs' addresses, if the term is a big integer.
     fn limbs(&self, term: Cell) -> Option<(bool, Range<usize>)> {
-        let header = (term.is(Tag::Boxed)).then(|| self.header(term))?;
+        let header = term.is(Tag::Boxed).then(|| self.header(term))?;
         (header.content() == Some(Content::BigInteger))
             .then(|| (header.name().0 == 1, self.slots(term)))
     }
@@ -240,7 +240,7 @@ impl Heap {
 
     #[inline]
     pub fn as_float(&self, term: Cell) -> Option<f64> {
-        let header = (term.is(Tag::Boxed)).then(|| self.header(term))?;
+        let header = term.is(Tag::Boxed).then(|| self.header(term))?;
         let bits = || u64::from(header.name().0) << 32 | self.cells[term.address() + 1].unpacked();
         (header.content() == Some(Content::Float)).then(|| f64::from_bits(bits()))
     }

@@ -180,14 +180,14 @@ impl Cell {
 
     #[inline(always)]
     pub fn as_small(self) -> Option<i64> {
-        (self.is(Tag::Int)).then_some(self.0 as i64 >> TAG_BITS)
+        self.is(Tag::Int).then_some(self.0 as i64 >> TAG_BITS)
     }
 
     /// The atom, which from now on is never freed.
     #[inline(always)]
     pub fn as_atom(self) -> Option<Atom> {
         self.as_passing().map(Atom::make_lasting);
-        (self.is(Tag::Atom)).then_some(self.index())
+        self.is(Tag::Atom).then_some(self.index())
     }
 
     #[inline(always)]

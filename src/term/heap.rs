@@ -210,7 +210,7 @@ impl Heap {
 
     #[inline]
     pub fn as_cons(&self, term: Cell) -> Option<(Cell, Cell)> {
-        (term.is(Tag::List)).then(|| (self.at(term.address()), self.at(term.address() + 1)))
+        term.is(Tag::List).then(|| (self.at(term.address()), self.at(term.address() + 1)))
     }
 
     /// A list's length and what ends it: `[]` if it is proper, a list cell if it is cyclic.

@@ -33,6 +33,7 @@ impl Heap {
             } else if !next.is_variable() {
                 return Ok(Ok(next));
             }
+            // A second reference is rare, and saying so keeps the first from being laid out as a loop.
             std::hint::cold_path();
             term = next;
         }

@@ -45,7 +45,7 @@ impl Heap {
 
     /// The attributes of an attributed variable.
     pub fn attributes(&self, variable: Cell) -> Option<Cell> {
-        (variable.is(Tag::Attributed)).then(|| self.at(variable.address() + 1))
+        variable.is(Tag::Attributed).then(|| self.at(variable.address() + 1))
     }
 
     /// Replaces an unbound variable's attributes. With `[]` it becomes plain again.

@@ -13,7 +13,7 @@ pub type Text = Cow<'static, str>;
 impl Machine {
     /// The text of an atom, string, number, or list of codes or characters. `[]` is empty.
     pub fn text(&self, term: Cell) -> Fallible<Text> {
-        match term == Cell::NIL || term.tag() == Tag::List {
+        match term == Cell::NIL || term.is(Tag::List) {
             true => self.list_text(term).map(Cow::Owned),
             false => self.atomic_text(term, "text"),
         }

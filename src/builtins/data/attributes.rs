@@ -7,7 +7,7 @@ use crate::world::{Arguments, Builtin, Machine, det};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
-    det("attvar(@Term)", "Term is a variable with attributes.", |_, a| Ok(a[0].tag() == Tag::Attributed)),
+    det("attvar(@Term)", "Term is a variable with attributes.", |_, a| Ok(a[0].is(Tag::Attributed))),
     det("put_attr(-Variable, +Module, +Value)", "Sets an attribute. Binding Variable then calls `Module:attr_unify_hook(Value, Other)`.", put_attr),
     det("$push_attr(-Variable, +Module, +Item)", "Puts Item in front of an attribute that is a list, or is not set yet.", push_attr),
     det("get_attr(@Variable, +Module, -Value)", "Variable has this attribute.", get_attr),
@@ -79,7 +79,7 @@ fn get_attrs(machine: &mut Machine, &[variable, attributes, ..]: &Arguments) -> 
 }
 
 fn del_attrs(machine: &mut Machine, &[variable, ..]: &Arguments) -> Fallible<bool> {
-    if variable.tag() == Tag::Attributed {
+    if variable.is(Tag::Attributed) {
         machine.put_attributes(variable, Cell::NIL);
     }
     Ok(true)
@@ -90,7 +90,7 @@ fn term_attvars(machine: &mut Machine, &[term, list, ..]: &Arguments) -> Fallibl
     // Many variables' attributes may share one large term, so each part is visited only once.
     let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
     let mut pending = Vec::new();
-    if heap.contains(term, |inner| inner.tag() == Tag::Attributed) {
+    if heap.contains(term, |inner| inner.is(Tag::Attributed)) {
         pending.push(term);
     }
     let mut searched = 0;

@@ -82,7 +82,7 @@ fn key(machine: &Machine, term: Cell) -> Fallible<Cell> {
 }
 
 fn key_term(machine: &mut Machine, key: Cell) -> Cell {
-    if key.tag() == Tag::Header { machine.heap.skeleton(key.as_header()) } else { key }
+    if key.is(Tag::Header) { machine.heap.skeleton(key.as_header()) } else { key }
 }
 
 fn key_of(machine: &mut Machine, &[term, result, ..]: &Arguments) -> Fallible<bool> {

@@ -99,12 +99,12 @@ fn nth(machine: &mut Machine, &[base, index, list, element, ..]: &Arguments) -> 
     let (heap, mut ahead) = (&machine.heap, as_size(distance));
     if ahead > heap.top()
         && let (steps, inside) = heap.skip_list(list)
-        && inside.tag() == Tag::List
+        && inside.is(Tag::List)
     {
         ahead = steps + as_size((distance - steps as i64) % period(heap, inside) as i64);
     }
     let mut rest = list;
-    while rest.tag() == Tag::List {
+    while rest.is(Tag::List) {
         if ahead == 0 {
             return machine.unify(element, heap.argument(rest, 0));
         }

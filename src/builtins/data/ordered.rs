@@ -62,7 +62,7 @@ fn merge(machine: &mut Machine, arguments: &Arguments, keep: &[Ordering]) -> Fal
 fn get_assoc(machine: &mut Machine, &[key, assoc, value, ..]: &Arguments) -> Fallible<bool> {
     let (heap, mut tree) = (&mut machine.heap, assoc);
     for _ in 0..heap.top() {
-        if tree.tag() != Tag::Structure || heap.header(tree).arity() != 5 {
+        if !tree.is(Tag::Structure) || heap.header(tree).arity() != 5 {
             break;
         }
         tree = match heap.compare(key, heap.argument(tree, 0)) {

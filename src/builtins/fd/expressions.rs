@@ -115,7 +115,7 @@ impl Store<'_> {
         if self.is_simple(term) {
             return self.admit(term).map(|term| Some(self.sum_of(term)));
         }
-        let functor = (term.tag() == Tag::Structure).then(|| self.heap().header(term));
+        let functor = term.is(Tag::Structure).then(|| self.heap().header(term));
         let task = functor.and_then(|functor| match (functor.name(), functor.arity()) {
             (atoms::PLUS, 2) => Some(Task::Binary(Add)),
             (atoms::STAR, 2) => Some(Task::Binary(Multiply)),

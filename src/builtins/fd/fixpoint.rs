@@ -126,7 +126,7 @@ impl Store<'_> {
 
     #[inline(always)]
     pub fn wake(&mut self, mut watchers: Cell) {
-        while watchers.tag() == Tag::List {
+        while watchers.is(Tag::List) {
             let cell = &self.heap().cells[watchers.address()..watchers.address() + 2];
             let propagator = cell[0];
             watchers = cell[1];
@@ -142,7 +142,7 @@ impl Store<'_> {
     pub fn propagate(&mut self) -> Narrowed {
         loop {
             while let Some((mut watchers, value)) = self.agenda.fixed.pop() {
-                while watchers.tag() == Tag::List {
+                while watchers.is(Tag::List) {
                     let cell = &self.heap().cells[watchers.address()..watchers.address() + 2];
                     let propagator = cell[0];
                     watchers = cell[1];

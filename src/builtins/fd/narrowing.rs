@@ -54,7 +54,7 @@ fn small(value: i64) -> Cell {
 impl Place {
     #[inline(always)]
     fn span(&self) -> Option<Span> {
-        let mask = if self.holes.tag() == Tag::Int { self.holes.bits() as u64 >> 3 } else { 0 };
+        let mask = if self.holes.is(Tag::Int) { self.holes.bits() as u64 >> 3 } else { 0 };
         Some(Span { min: self.min.as_small()?, max: self.max.as_small()?, mask })
     }
 }
@@ -141,7 +141,7 @@ impl Store<'_> {
     #[inline]
     pub fn allows(&self, term: Cell, integer: Cell) -> bool {
         let term = self.deref(term);
-        if term.tag() == Tag::Int {
+        if term.is(Tag::Int) {
             return term == integer;
         }
         if let (Some(place), Some(value)) = (self.place(term), integer.as_small())

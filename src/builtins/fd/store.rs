@@ -118,7 +118,7 @@ impl Store<'_> {
     /// The place of a dereferenced term.
     #[inline(always)]
     pub fn place(&self, variable: Cell) -> Option<Place> {
-        if variable.tag() != Tag::Attributed {
+        if !variable.is(Tag::Attributed) {
             return None;
         }
         let cells = &self.heap().cells;

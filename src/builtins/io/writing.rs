@@ -40,7 +40,7 @@ fn write(
     ending: &str,
 ) -> Fallible<bool> {
     let id = text_output(machine, stream)?;
-    if term.tag() == Tag::Atom && term != Cell::NIL && !options.quoted {
+    if term.is(Tag::Atom) && term != Cell::NIL && !options.quoted {
         machine.write_to(id, &machine.atomic_text(term, "atom")?)?;
         return if ending.is_empty() {
             Ok(true)
@@ -157,7 +157,7 @@ pub fn text_with_options(machine: &mut Machine, term: Cell, list: Cell) -> Falli
             "module" => module = Some(machine.atom(setting.value)?),
             // These make no difference to a term that has no blob and no attribute.
             "blobs" => {}
-            "attributes" if !machine.heap.contains(term, |part| part.tag() == Tag::Attributed) => {}
+            "attributes" if !machine.heap.contains(term, |part| part.is(Tag::Attributed)) => {}
             _ => return Err(setting.unsupported()),
         }
     }

@@ -202,7 +202,7 @@ impl Encoder {
                         stored = Some(FxHashMap::default());
                     }
                     free_steps = free_steps.saturating_sub(1);
-                    row.extend((term.is(Tag::Structure)).then(|| heap.header(term).cell()));
+                    row.extend(term.is(Tag::Structure).then(|| heap.header(term).cell()));
                     unfinished.push(Unfinished { term, slots: heap.slots(last), start });
                 }
             }

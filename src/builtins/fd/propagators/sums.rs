@@ -21,8 +21,8 @@ impl Store<'_> {
     #[inline]
     pub fn equate(&mut self, x: Cell, y: Cell) -> Narrowed {
         match (self.deref(x).as_small(), self.deref(y).as_small()) {
-            (Some(_), _) if self.deref(y).tag() == Tag::Variable => self.unify(x, y),
-            (_, Some(_)) if self.deref(x).tag() == Tag::Variable => self.unify(x, y),
+            (Some(_), _) if self.deref(y).is(Tag::Variable) => self.unify(x, y),
+            (_, Some(_)) if self.deref(x).is(Tag::Variable) => self.unify(x, y),
             (Some(value), _) => self.clamp(y, value, value),
             (_, Some(value)) => self.clamp(x, value, value),
             _ => self.alias(x, y),
