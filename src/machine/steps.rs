@@ -165,7 +165,7 @@ impl<W> Machine<W> {
             PopFrame { saved } => unrolled!(saved, 0 1 2 3 4 5 6 7 8 9 10 => fused!(|m, pace| m.pop_frame(pace, &saved)?)),
             Builtin { index, module, arguments } => {
                 let function = self.builtins[usize::from(index)].function;
-                unrolled!(arguments, 1 2 3 4 => step!(|m, _| {
+                unrolled!(arguments, 1 2 3 4 5 => step!(|m, _| {
                     require(m.call_builtin(function, module, &arguments).map_err(|error| m.leave(at, error))?)?;
                     if !m.position.is_watchful && m.must_watch() {
                         return Err(m.leave(at + 1, Exit::Wake));

@@ -81,6 +81,8 @@ impl<'a> Lexer<'a> {
 impl Iterator for Lexer<'_> {
     type Item = Token;
 
+    // Copying a token that has just been returned stalls the processor.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn next(&mut self) -> Option<Token> {
         let input = skip(self.text.get(self.offset..)?, self.dialect);
         let first = input.chars().next()?;
@@ -134,12 +136,13 @@ pub fn comment_end(inside: &str, depth: &mut usize, dialect: Dialect) -> Option<
     })
 }
 
+#[inline]
 fn token(input: &str, first: char, dialect: Dialect) -> Lexed<'_, TokenKind> {
     let name = |text| TokenKind::Name(Atom::new(text));
     let word = take_while(is_alphanumeric);
     match first {
         '(' | ')' | '[' | ']' | '{' | '}' | ',' | '|' => {
-            char(first).map(TokenKind::Punctuation).parse(input)
+            Ok((&input[1..], TokenKind::Punctuation(first)))
         }
         '0'..='9' => numbers::number(input, dialect),
         '\'' | '"' => Ok(quoted::quoted(input, first, dialect)),

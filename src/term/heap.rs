@@ -215,14 +215,18 @@ impl Heap {
 
     /// A list's length and what ends it: `[]` if it is proper, a list cell if it is cyclic.
     pub fn skip_list(&self, mut list: Cell) -> (usize, Cell) {
-        let (mut length, mut landmark) = (0_usize, Cell::NONE);
+        let (mut length, mut landmark, mut next_landmark) = (0, Cell::NONE, 0);
         while list.is(Tag::List) && list != landmark {
             // The landmarks lie ever further apart, so a cycle soon leads back to one.
-            if length.is_power_of_two() {
-                landmark = list;
+            if length >= next_landmark {
+                (landmark, next_landmark) = (list, 2 * length);
             }
-            list = self.at(list.address() + 1);
-            length += 1;
+            // Most cells lie end to end, and can then be read without waiting for each other.
+            let mut tail = list.address() + 1;
+            while self.cells[tail] == Cell::pointer(Tag::List, tail + 1) {
+                (tail, length) = (tail + 2, length + 1);
+            }
+            (list, length) = (self.at(tail), length + 1);
         }
         (length, list)
     }

@@ -180,12 +180,13 @@ fn slice(
 ) -> Fallible<bool> {
     let kind = if kind == Cell::atom(atoms::ATOM) { TextAs::Atom } else { TextAs::String };
     let (start, end) = (before.as_count(), before.as_count() + length.as_count());
-    let unify = |whole: &str| match (whole.as_bytes().get(start..end)?, kind) {
-        (&[only], TextAs::Atom) if part.is_variable() => {
-            Some(machine.unify(part, Cell::atom(Atom::from_char(only.into()))))
-        }
-        _ => Some(machine.unify_text(part, whole.get(start..end)?, kind)),
-    };
+    if (kind, end) == (TextAs::Atom, start + 1)
+        && part.is_variable()
+        && let Some(only) = with_plain_atom(text, |whole| whole.as_bytes().get(start).copied())
+    {
+        return machine.unify(part, Cell::atom(Atom::from_char(only.into())));
+    }
+    let unify = |whole: &str| Some(machine.unify_text(part, whole.get(start..end)?, kind));
     if let Some(outcome) = with_plain_atom(text, unify) {
         return outcome;
     }
