@@ -26,18 +26,53 @@ pub enum Commits {
     Unknown,
 }
 
-/// Reads a stored rule, whose cells start with its root, the header of `:-`, its head and its body.
-pub fn foresee(rule: &[Cell]) -> (Option<Guard>, Commits) {
-    let parts = |term| slots_in(rule, term).map(|slot| deref_in(rule, rule[slot])).collect();
-    let header = |term: Cell| term.is(Tag::Structure).then(|| rule[term.address()].as_header());
-    let split = |body: Cell| match header(body) == Some(Functor::new(atoms::COMMA, 2)) {
+/// The name of a term in a stored rule.
+fn header(rule: &[Cell], term: Cell) -> Option<Functor> {
+    term.is(Tag::Structure).then(|| rule[term.address()].as_header())
+}
+
+fn parts(rule: &[Cell], term: Cell) -> Vec<Cell> {
+    slots_in(rule, term).map(|slot| deref_in(rule, rule[slot])).collect()
+}
+
+/// The first goal of a body, and the rest.
+fn split(rule: &[Cell], body: Cell) -> (Cell, Cell) {
+    match header(rule, body) == Some(Functor::new(atoms::COMMA, 2)) {
         true => (rule[body.address() + 1], rule[body.address() + 2]),
         false => (body, Cell::NONE),
-    };
-    let arguments: Vec<Cell> = parts(rule[2]);
-    let (first, rest) = split(rule[3]);
-    let guard = header(first).and_then(|test| read_guard(test, &parts(first), &arguments));
-    if (if guard.is_some() { split(rest).0 } else { first }) != Cell::atom(atoms::CUT) {
+    }
+}
+
+/// The arguments of a stored rule, once the unifications that start its body have given values to
+/// those that are variables. A grammar's words are such goals, and so is the head of a `=>` rule.
+pub fn foresee_arguments(rule: &[Cell]) -> Vec<Cell> {
+    let (mut arguments, mut body) = (parts(rule, rule[2]), rule[3]);
+    while let (goal, rest) = split(rule, body)
+        && header(rule, goal)
+            .is_some_and(|name| matches!(name.name().text(), "=" | "subsumes_term"))
+        && let [left, right] = parts(rule, goal)[..]
+    {
+        let pairs = match header(rule, left).is_some_and(|name| header(rule, right) == Some(name)) {
+            true => parts(rule, right).into_iter().zip(parts(rule, left)).collect(),
+            false => vec![if left.is_variable() { (left, right) } else { (right, left) }],
+        };
+        let gives_value =
+            |(variable, value): &(Cell, Cell)| variable.is_variable() && !value.is_variable();
+        for (variable, value) in pairs.into_iter().filter(gives_value) {
+            arguments.iter_mut().filter(|held| **held == variable).for_each(|held| *held = value);
+        }
+        body = rest;
+    }
+    arguments
+}
+
+/// Reads a stored rule, whose cells start with its root, the header of `:-`, its head and its body.
+pub fn foresee(rule: &[Cell]) -> (Option<Guard>, Commits) {
+    let arguments = parts(rule, rule[2]);
+    let (first, rest) = split(rule, rule[3]);
+    let guard =
+        header(rule, first).and_then(|test| read_guard(test, &parts(rule, first), &arguments));
+    if (if guard.is_some() { split(rule, rest).0 } else { first }) != Cell::atom(atoms::CUT) {
         return (guard, Commits::Unknown);
     }
     let mut seen = FxHashSet::default();
@@ -45,7 +80,7 @@ pub fn foresee(rule: &[Cell]) -> (Option<Guard>, Commits) {
     let mut commits = Commits::Always;
     for (argument, position) in arguments.iter().zip(0..) {
         if position == 0 && !argument.is_variable() {
-            if !parts(*argument).iter().all(&mut is_new) {
+            if !parts(rule, *argument).iter().all(&mut is_new) {
                 return (guard, Commits::Unknown);
             }
         } else if !is_new(argument) {

@@ -16,7 +16,7 @@ mod terms;
 
 pub use body::{is_control, prepare_body};
 pub use goals::{Action, Goal, Test};
-pub use guards::{Commits, Guard, foresee};
+pub use guards::{Commits, Guard, foresee, foresee_arguments};
 pub use instruction::*;
 pub use registers::Set;
 pub use select::{Candidate, selection_code};

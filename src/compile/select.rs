@@ -1,26 +1,44 @@
 //! The code that picks the clauses of a small static predicate.
 //!
-//! It switches on the first bound argument that tells clauses apart, then on a second, and
-//! tries what is left in order. So the last clause that can match leaves no choice point.
+//! It switches on the first bound argument that tells clauses apart, then on a second, and tries
+//! what is left in order. While many are left, it goes on switching, and inside compound terms too.
+//! So the last clause that can match leaves no choice point.
 //! Nor does a first clause whose guard shows that it will fail, or that it will cut.
+
+use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
-use super::{Address, Commits, FAIL, Guard, Instruction, Register};
-use crate::term::{Cell, Tag};
+use super::{Address, Argument, Commits, FAIL, Guard, Instruction, MAX_PREDICATE_ARITY, Register};
+use crate::term::{Cell, Tag, deref_in, slots_in, top_key};
 
-/// How many switches a call passes through at most, not counting those on unbound arguments.
-const MAX_SWITCHES: usize = 2;
-/// Later arguments are not switched on.
+/// A call is switched on so many bound terms, and on more if it still has many clauses.
+const USUAL_SWITCHES: usize = 2;
+const MANY_CLAUSES: usize = 4;
+/// Later arguments are not switched on, and a wider or deeper term is not opened.
 const MAX_POSITION: usize = 8;
+const MAX_DEPTH: usize = 6;
+/// The pieces of the code can multiply, so beyond this there are only the usual switches.
+const MAX_PIECES: usize = 500;
 
-pub struct Candidate {
+pub struct Candidate<'a> {
     pub code: Address,
     pub guard: Option<Guard>,
     pub commits: Commits,
-    /// For each argument: an atom, a small integer, a header, a list pointer to address 0,
-    /// or `None` for a variable.
-    pub keys: Vec<Option<Cell>>,
+    /// The clause's record, and the terms there that the arguments of a call must match.
+    pub cells: &'a [Cell],
+    pub arguments: Cow<'a, [Cell]>,
+}
+
+impl Candidate<'_> {
+    /// What the head has at the end of a path of argument positions, or `None` for a variable.
+    fn key(&self, path: &[usize]) -> Option<Cell> {
+        let mut term = *self.arguments.get(path[0])?;
+        for &position in &path[1..] {
+            term = self.cells[slots_in(self.cells, deref_in(self.cells, term)).nth(position)?];
+        }
+        top_key(self.cells, term)
+    }
 }
 
 /// Builds the code piece by piece through `install`, and returns its entry.
@@ -31,58 +49,74 @@ pub fn selection_code(
 ) -> Address {
     let mut builder = Builder { clauses, arity, install, built: FxHashMap::default() };
     let members: Vec<usize> = (0..clauses.len()).collect();
-    builder.select(&members, Progress { first: 0, switches: MAX_SWITCHES, is_first_bound: false })
+    let place = |position| Place { register: position, path: vec![position] };
+    let places = (0..arity.min(MAX_POSITION)).map(place).collect();
+    let progress =
+        Progress { places, spare: arity, switches: USUAL_SWITCHES, is_first_bound: false };
+    builder.select(&members, progress)
 }
 
 struct Builder<'a> {
-    clauses: &'a [Candidate],
+    clauses: &'a [Candidate<'a>],
     arity: usize,
     install: &'a mut dyn FnMut(Vec<Instruction>) -> Address,
     built: FxHashMap<(Vec<usize>, Progress), Address>,
 }
 
+/// An argument, or a term inside one.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Place {
+    register: usize,
+    path: Vec<usize>,
+}
+
 /// What the switches that a call has passed through have left to do, and have found out.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct Progress {
-    /// Earlier arguments have been considered.
-    first: usize,
+    /// What is yet to be considered, in order.
+    places: Vec<Place>,
+    /// The first register that holds nothing.
+    spare: usize,
     switches: usize,
     is_first_bound: bool,
 }
 
 impl Builder<'_> {
     /// Code for some of the clauses.
-    fn select(&mut self, members: &[usize], progress: Progress) -> Address {
+    fn select(&mut self, members: &[usize], mut progress: Progress) -> Address {
         match members {
             [] => return FAIL,
             &[only] => return self.clauses[only].code,
             _ => {}
         }
-        let piece = (members.to_vec(), progress);
+        let may_switch =
+            progress.switches > 0 || members.len() >= MANY_CLAUSES && self.built.len() < MAX_PIECES;
+        let is_useful = |place: &Place| may_switch && self.is_worth_a_switch(members, &place.path);
+        let passed = progress.places.iter().take_while(|place| !is_useful(place)).count();
+        progress.places.drain(..passed);
+        let piece = (members.to_vec(), progress.clone());
         if let Some(&address) = self.built.get(&piece) {
             return address;
         }
-        let mut positions = progress.first..self.arity.min(MAX_POSITION);
-        let position =
-            positions.find(|&at| progress.switches > 0 && self.is_worth_a_switch(members, at));
-        let code = match position {
-            Some(position) => self.switch(members, position, progress),
+        let place = progress.places.first();
+        let code = match place {
+            Some(_) => self.switch(members, progress.clone()),
             None => self.try_each(members),
         };
         let mut address = (self.install)(code);
-        if position != Some(0) {
-            address = self.shortcuts(members, progress, address);
+        if place.is_none_or(|place| (1..self.arity).contains(&place.register)) {
+            address = self.shortcuts(members, &progress, address);
         }
         self.built.insert(piece, address);
         address
     }
 
     /// Puts tests before the `usual` code that skip the first clause, or commit to it.
-    fn shortcuts(&mut self, members: &[usize], progress: Progress, usual: Address) -> Address {
-        let Candidate { code: target, guard, commits, ref keys } = self.clauses[members[0]];
-        let is_key_known = progress.is_first_bound || keys.first().is_none_or(Option::is_none);
+    fn shortcuts(&mut self, members: &[usize], progress: &Progress, usual: Address) -> Address {
+        let Candidate { code: target, guard, commits, .. } = self.clauses[members[0]];
+        let is_key_known = progress.is_first_bound || self.clauses[members[0]].key(&[0]).is_none();
         let commits = if is_key_known { commits } else { Commits::Unknown };
-        let otherwise = guard.map_or(FAIL, |_| self.select(&members[1..], progress));
+        let otherwise = guard.map_or(FAIL, |_| self.select(&members[1..], progress.clone()));
         // A comparison of anything but integers might raise an error, which is the clause's to raise.
         let integers = |left, right| Instruction::TestSmall { left, right, otherwise: usual };
         let mut code = match guard {
@@ -115,9 +149,9 @@ impl Builder<'_> {
         }
     }
 
-    fn keys(&self, members: &[usize], position: usize) -> Vec<Cell> {
+    fn keys(&self, members: &[usize], path: &[usize]) -> Vec<Cell> {
         let mut keys = Vec::new();
-        for key in members.iter().filter_map(|&member| self.clauses[member].keys[position]) {
+        for key in members.iter().filter_map(|&member| self.clauses[member].key(path)) {
             if !keys.contains(&key) {
                 keys.push(key);
             }
@@ -126,42 +160,82 @@ impl Builder<'_> {
     }
 
     /// One compound term in a later argument is usually an output, or the list that all walk.
-    fn is_worth_a_switch(&self, members: &[usize], position: usize) -> bool {
-        match self.keys(members, position)[..] {
+    fn is_worth_a_switch(&self, members: &[usize], path: &[usize]) -> bool {
+        match self.keys(members, path)[..] {
             [] => false,
-            [key] => position == 0 || matches!(key.tag(), Tag::Int | Tag::Atom),
+            [key] if path != [0] && !key.is(Tag::Int) && !key.is(Tag::Atom) => {
+                self.parts(members, path, key).is_some()
+            }
             _ => true,
         }
     }
 
-    fn switch(
-        &mut self,
-        members: &[usize],
-        position: usize,
-        progress: Progress,
-    ) -> Vec<Instruction> {
-        let list_key = Cell::pointer(Tag::List, 0);
-        let keys = self.keys(members, position);
-        let unbound = self.select(members, Progress { first: position + 1, ..progress });
-        let is_first_bound = progress.is_first_bound || position == 0;
-        let bound =
-            Progress { first: position + 1, switches: progress.switches - 1, is_first_bound };
-        let mut code_for = |key: Cell| {
-            let clauses = self.clauses;
-            let matches =
-                |member: &usize| clauses[*member].keys[position].is_none_or(|own| own == key);
-            let mut chosen: Vec<usize> = members.iter().copied().filter(matches).collect();
-            let is_last = |clause: &Candidate| {
-                is_first_bound && clause.guard.is_none() && clause.commits == Commits::Always
-            };
-            let last = chosen.iter().position(|&member| is_last(&clauses[member]));
-            chosen.truncate(last.map_or(usize::MAX, |last| last + 1));
-            self.select(&chosen, bound)
+    /// The paths to the arguments of a term with this key, if it is worth opening.
+    fn parts(&self, members: &[usize], path: &[usize], key: Cell) -> Option<Vec<Vec<usize>>> {
+        let arity = match key.tag() {
+            Tag::List => 2,
+            Tag::Header if key.as_header().at(0).is(Tag::Structure) => key.as_header().arity(),
+            _ => return None,
         };
+        let alike = members.iter().filter(|&&member| self.clauses[member].key(path) == Some(key));
+        if alike.count() < MANY_CLAUSES || path.len() == MAX_DEPTH || arity > MAX_POSITION {
+            return None;
+        }
+        let parts = Vec::from_iter((0..arity).map(|position| [path, &[position]].concat()));
+        parts.iter().any(|part| self.is_worth_a_switch(members, part)).then_some(parts)
+    }
+
+    /// A switch on the first of the places.
+    fn switch(&mut self, members: &[usize], mut progress: Progress) -> Vec<Instruction> {
+        let place = progress.places.remove(0);
+        let (list_key, keys) = (Cell::pointer(Tag::List, 0), self.keys(members, &place.path));
+        let mut bound = progress.clone();
+        bound.is_first_bound |= place.register == 0;
+        bound.switches = bound.switches.saturating_sub(1);
+        let mut code_for = |key| self.case(members, &place, key, bound.clone());
         let (list, otherwise) = (code_for(list_key), code_for(Cell::NONE));
         let others = keys.into_iter().filter(|&key| key != list_key);
         let cases = others.map(|key| (key, code_for(key))).collect();
-        vec![Instruction::Switch { from: position as Register, unbound, list, cases, otherwise }]
+        let (from, unbound) = (place.register as Register, self.select(members, progress));
+        vec![Instruction::Switch { from, unbound, list, cases, otherwise }]
+    }
+
+    /// Code for a call that has this key at this place.
+    fn case(
+        &mut self,
+        members: &[usize],
+        place: &Place,
+        key: Cell,
+        mut progress: Progress,
+    ) -> Address {
+        let clauses = self.clauses;
+        let matches =
+            |&member: &usize| clauses[member].key(&place.path).is_none_or(|own| own == key);
+        let mut chosen: Vec<usize> = members.iter().copied().filter(matches).collect();
+        let is_last = |clause: &Candidate| {
+            progress.is_first_bound && clause.guard.is_none() && clause.commits == Commits::Always
+        };
+        let last = chosen.iter().position(|&member| is_last(&clauses[member]));
+        chosen.truncate(last.map_or(usize::MAX, |last| last + 1));
+
+        let fits = |paths: &Vec<_>| {
+            progress.spare + paths.len() <= MAX_PREDICATE_ARITY && self.built.len() < MAX_PIECES
+        };
+        let Some(paths) = self.parts(&chosen, &place.path, key).filter(fits) else {
+            return self.select(&chosen, progress);
+        };
+        let registers = progress.spare..progress.spare + paths.len();
+        let fresh = |register| Argument { register: register as Register, is_fresh: true };
+        let open = Instruction::GetCompound {
+            from: place.register as Register,
+            header: key.is(Tag::Header).then(|| key.as_header()),
+            arguments: registers.clone().map(fresh).collect(),
+        };
+        progress.spare = registers.end;
+        let parts = registers.zip(paths).map(|(register, path)| Place { register, path });
+        progress.places.splice(..0, parts);
+        let target = self.select(&chosen, progress);
+        (self.install)(vec![open, Instruction::Jump { target }])
     }
 
     fn try_each(&self, members: &[usize]) -> Vec<Instruction> {

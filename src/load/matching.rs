@@ -5,6 +5,9 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
+
+use crate::compile::{Action, Goal, Kinds, Test};
 use crate::machine::database::{Clause, End, Origin};
 use crate::term::{Atom, Cell, Error, Fallible, Heap, atoms};
 use crate::world::Machine;
@@ -91,4 +94,44 @@ fn store_rule(
     let last = machine.database.add(&mut machine.heap, module, last, End::Back, origin)?;
     machine.world.ledger.last_resorts.insert(added.predicate, last);
     Ok(added)
+}
+
+/// Replaces the two goals that match a rule's head by a test for each part of it, since
+/// `subsumes_term/2` would read the whole of every argument.
+pub fn spell_out_head(heap: &mut Heap, call: Cell, mut goals: Vec<Goal>) -> Vec<Goal> {
+    let start = goals.iter().take_while(|goal| matches!(goal.action, Action::MarkEntry(_))).count();
+    let Some(head) = matched_head(heap, call, &goals[start..]) else { return goals };
+    let mut pending: Vec<(Cell, Cell)> = heap.arguments(head).zip(heap.arguments(call)).collect();
+    let (slot, mut seen, mut actions) = (goals[start].slot, FxHashSet::default(), Vec::new());
+    while let Some((pattern, value)) = pending.pop() {
+        if let Some(functor) = heap.functor(pattern).filter(|_| pattern.is_compound()) {
+            let opened = heap.skeleton(functor);
+            actions.extend([
+                Action::Test(Test::Kind(Kinds::VALUE, value)),
+                Action::Unify(value, opened),
+            ]);
+            pending.extend(heap.arguments(pattern).zip(heap.arguments(opened)));
+        } else if pattern.is_variable() && seen.insert(pattern) {
+            actions.push(Action::Unify(pattern, value));
+        } else {
+            actions.push(Action::Test(Test::Identical(true, value, pattern)));
+        }
+    }
+    goals.splice(start..start + 2, actions.into_iter().map(|action| Goal { action, slot }));
+    goals
+}
+
+/// The head of the `=>` rule that these goals start.
+fn matched_head(heap: &mut Heap, call: Cell, goals: &[Goal]) -> Option<Cell> {
+    let [Goal { action: Action::Builtin { .. }, slot: test }, next, ..] = goals else {
+        return None;
+    };
+    let [head, tested] = heap.unwrap(heap.at(*test), Atom::new("subsumes_term"))?;
+    let [left, right] = heap.unwrap(heap.at(next.slot), atoms::EQUALS)?;
+    let own = heap.variables(call);
+    let is_rule = heap.functor(head) == heap.functor(call)
+        && heap.arguments(call).eq(own.iter().copied())
+        && !heap.variables(head).iter().any(|variable| own.contains(variable))
+        && [(tested, call), (left, head), (right, call)].iter().all(|&(a, b)| heap.identical(a, b));
+    is_rule.then_some(head)
 }

@@ -12,7 +12,7 @@ mod reading;
 pub use files::{newly_changed_files, stand_in};
 pub use imports::may_define;
 pub use loader::{claim, qualified, unread};
-pub use matching::store;
+pub use matching::{spell_out_head, store};
 pub use meta::called_arguments;
 pub use operators::{define_operator, operators_of, with_operators_of};
 pub use reading::{has_expansions, is_for_loader};

@@ -2,26 +2,14 @@
 
 use std::rc::Rc;
 
-use super::database::{Clause, Definition, Predicate};
+use super::database::{Clause, Definition, Reach};
 use super::{Machine, code};
 use crate::compile::{Address, Candidate, FAIL, Instruction, LINK, PredicateId};
 use crate::compile::{Commits, compile_clause, foresee, selection_code};
-use crate::term::{Cell, Error, Fallible, OccursCheck};
+use crate::term::{Error, Fallible, OccursCheck};
 
 /// A static predicate with more clauses is searched through hash indexes, like a dynamic one.
 const MAX_SELECTED_CLAUSES: usize = 128;
-
-/// So is one in which more clauses than this differ only inside their first argument.
-const MAX_LOOK_ALIKES: usize = 10;
-
-fn needs_search(predicate: &Predicate) -> bool {
-    if predicate.is_dynamic() || predicate.clause_count() > MAX_SELECTED_CLAUSES {
-        return true;
-    }
-    let keys: Vec<Cell> =
-        predicate.clauses().iter().filter_map(|clause| clause.look_alike_key()).collect();
-    keys.iter().any(|key| keys.iter().filter(|other| *other == key).count() > MAX_LOOK_ALIKES)
-}
 
 impl<W> Machine<W> {
     pub(super) fn last_called(&self) -> PredicateId {
@@ -87,7 +75,7 @@ impl<W> Machine<W> {
         let predicate = self.database.predicate(id);
         let code = if predicate.code != LINK {
             predicate.code
-        } else if needs_search(predicate) {
+        } else if predicate.is_dynamic() || predicate.clause_count() > MAX_SELECTED_CLAUSES {
             self.code.install_stub(vec![Instruction::Search { predicate: id }])
         } else {
             let (arity, clauses) = (predicate.functor.arity(), predicate.clauses());
@@ -95,13 +83,13 @@ impl<W> Machine<W> {
             for clause in &clauses {
                 let code = self.clause_code(clause);
                 self.code.pin(code);
-                let keys = clause.switch_keys();
+                let (cells, arguments) = (clause.term.cells(), clause.patterns(Reach::Body));
                 let (guard, commits) =
                     match clause.is_rule && self.heap.occurs_check == OccursCheck::Off {
-                        true => foresee(clause.term.cells()),
+                        true => foresee(cells),
                         false => (None, Commits::Unknown),
                     };
-                candidates.push(Candidate { code, guard, commits, keys });
+                candidates.push(Candidate { code, guard, commits, cells, arguments });
             }
             selection_code(&candidates, arity, &mut |stub| self.code.install_stub(stub))
         };

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use super::database::{Clause, Cursor, Definition, is_protected};
+use super::database::{Clause, Cursor, Definition, Found, is_protected};
 use super::run::{Exit, Next};
 use super::{Machine, code};
-use crate::compile::{Address, FAIL, PredicateId, Purpose, is_system_module};
+use crate::compile::{Address, FAIL, PredicateId, Purpose, Register, is_system_module};
 use crate::source::Source;
 use crate::term::{Atom, Cell, Error, Fallible, Pace, atoms};
 
@@ -23,8 +23,8 @@ impl<W> Machine<W> {
     #[inline(never)]
     pub(super) fn search_to_call(&mut self, id: PredicateId) -> Next {
         let arity = self.database.predicate(id).functor.arity();
-        let cursor = self.database.cursor(id, &self.heap, &self.registers[..arity]);
-        self.start_search(cursor, Purpose::Call, arity as u8)
+        let found = self.database.find_to_call(id, &self.heap, &self.registers[..arity]);
+        self.start_search(found, Purpose::Call, arity as u8)
     }
 
     /// Starts `clause(Head, Body)`, `'$clause'(Head, Body, Source)` or `retract(Clause)`.
@@ -43,8 +43,8 @@ impl<W> Machine<W> {
         }
         let Some(id) = self.inspectable(module, head, purpose)? else { return Ok(FAIL) };
         self.registers[..2].copy_from_slice(&[head, body]);
-        let cursor = self.database.cursor(id, &self.heap, &self.heap.cells[self.heap.slots(head)]);
-        self.start_search(cursor, purpose, if purpose == Purpose::Source { 3 } else { 2 })
+        let found = self.database.find(id, &self.heap, &self.heap.cells[self.heap.slots(head)]);
+        self.start_search(found, purpose, if purpose == Purpose::Source { 3 } else { 2 })
     }
 
     /// The predicate whose clauses are wanted, or `None` if there is no such predicate.
@@ -92,7 +92,12 @@ impl<W> Machine<W> {
     }
 
     #[inline(always)]
-    fn start_search(&mut self, mut cursor: Cursor, purpose: Purpose, saved: u8) -> Next {
+    fn start_search(&mut self, found: Found, purpose: Purpose, saved: u8) -> Next {
+        let mut cursor = match found {
+            Found::AtMostOne(None) => return Ok(FAIL),
+            Found::AtMostOne(Some(clause)) => return self.use_clause(clause, purpose),
+            Found::Several(cursor) => cursor,
+        };
         let Some(clause) = cursor.take_next() else { return Ok(FAIL) };
         self.drop_finished_searches();
         if cursor.has_more() {
@@ -147,11 +152,10 @@ impl<W> Machine<W> {
     #[inline(always)]
     fn match_arguments(&mut self, clause: &Clause) -> Option<Cell> {
         if let Some(constants) = clause.constant_arguments() {
-            let mut pairs = constants.iter().zip(0..);
-            let matched = pairs.all(|(&constant, register)| {
-                self.get_constant(Pace::Careful, register, constant).is_ok()
-            });
-            return matched.then_some(Cell::atom(atoms::TRUE));
+            for (register, &constant) in constants.iter().enumerate() {
+                self.get_constant(Pace::Careful, register as Register, constant).ok()?;
+            }
+            return Some(Cell::atom(atoms::TRUE));
         }
         let [head, body] = clause.load(&mut self.heap);
         let mut pairs = self.heap.slots(head).zip(0..);

@@ -6,7 +6,7 @@ use super::Machine;
 use super::chains::Course;
 use super::run::{Chain, Fork, Onward, SPARES_CODE, make_step};
 use crate::compile::{Address, FAIL, Instruction, Register};
-use crate::term::{Cell, Tag};
+use crate::term::{Cell, Tag, top_key};
 
 /// Comparing with so few keys in turn beats hashing, because the processor can guess the outcome.
 const MAX_COMPARED: usize = 10;
@@ -90,7 +90,12 @@ fn choose<W: 'static>(
         if wanted.is(Tag::List) {
             return list.take(m, pace);
         } else if wanted.is_pointer() {
-            wanted = m.heap.cell(pace, wanted.address())?;
+            wanted = match wanted.is(Tag::Boxed) {
+                true => {
+                    pace.slow_down().and_then(|()| pace.sure(top_key(&m.heap.cells, wanted)))?
+                }
+                false => m.heap.cell(pace, wanted.address())?,
+            };
         }
         let is_hashed = cases.len() > MAX_COMPARED;
         let first = if is_hashed { wanted.short_hash() } else { 0 };

@@ -36,7 +36,10 @@ impl Settings {
 pub fn new_machine(host: Rc<dyn Host>, console: SharedConsole, dialect: Dialect) -> Machine {
     let world = World::new(&*host, console, Rc::new(Messages::default()), dialect);
     let mut machine = Machine::new(tables().into_iter().flatten().collect(), dialect, host, world);
-    machine.database.rewriter = crate::builtins::add_shortcuts;
+    machine.database.rewriter = |heap, head, goals| {
+        let goals = crate::load::spell_out_head(heap, head, goals);
+        crate::builtins::add_shortcuts(heap, head, goals)
+    };
     machine
 }
 

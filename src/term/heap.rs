@@ -299,6 +299,13 @@ pub fn top_key(cells: &[Cell], term: Cell) -> Option<Cell> {
         Some(term)
     } else if term.is(Tag::List) {
         Some(Cell::pointer(Tag::List, 0))
+    } else if term.is(Tag::Boxed) {
+        // Many strings have one header, so its data is mixed with both ends of the box.
+        let (start, header) = (term.address(), cells[term.address()]);
+        let length = header.as_header().arity();
+        let ends =
+            cells[start + length.min(1)].short_hash() << 16 | cells[start + length].short_hash();
+        Some(Cell::from_bits(header.bits() ^ (ends as i64) << 32))
     } else {
         (!term.is_variable()).then(|| cells[term.address()])
     }

@@ -38,9 +38,9 @@ fn retract_all(machine: &mut Machine, &[head, ..]: &Arguments) -> Fallible<bool>
     machine.drop_finished_searches();
     let Machine { heap, database, .. } = machine;
     let id = database.modifiable(heap, module, functor)?;
-    let mut cursor = database.cursor(id, heap, &heap.cells[heap.slots(head)]);
+    let mut found = database.find(id, heap, &heap.cells[heap.slots(head)]);
     let mut matching = Vec::new();
-    while let Some(clause) = cursor.take_next() {
+    while let Some(clause) = found.take_next() {
         let top = heap.top();
         let [stored, _] = clause.load(heap);
         if heap.tentatively(|heap| heap.unify(head, stored)) {
@@ -49,7 +49,7 @@ fn retract_all(machine: &mut Machine, &[head, ..]: &Arguments) -> Fallible<bool>
         heap.cells.truncate(top);
     }
     // While a cursor holds the list of clauses, it cannot be trimmed in place.
-    drop(cursor);
+    drop(found);
     matching.iter().for_each(|clause| database.erase(clause));
     Ok(true)
 }

@@ -52,8 +52,8 @@ fn references(machine: &mut Machine, &[head, list, ..]: &Arguments) -> Fallible<
         return Ok(false);
     };
     let Machine { heap, database, .. } = machine;
-    let mut cursor = database.cursor(id, heap, &heap.cells[heap.slots(head)]);
-    let clauses = std::iter::from_fn(|| cursor.take_next());
+    let mut found = database.find(id, heap, &heap.cells[heap.slots(head)]);
+    let clauses = std::iter::from_fn(|| found.take_next());
     let references: Vec<Cell> = clauses.map(|clause| reference_to(machine, &clause)).collect();
     let references = machine.heap.list(references);
     machine.unify(list, references)

@@ -184,19 +184,22 @@ impl Reader {
     /// Finds the following match, and returns the one that was next.
     #[inline(always)]
     pub fn advance(&mut self, filter: Filter) -> Option<Rc<Clause>> {
-        let following = self.list.as_ref().and_then(|list| {
-            let list = list.borrow();
-            loop {
-                let index = self.position.wrapping_add(list.shift);
-                let clause = &list.entries.get(index)?.clause;
-                self.position = self.position.wrapping_add(1);
-                if filter.accepts(clause) {
-                    return Some(clause.clone());
-                } else if clause.is_erased() && filter.generation >= list.last_death {
-                    self.position = list.skip_erased(index).wrapping_sub(list.shift);
-                }
-            }
-        });
+        let following = self.following(filter);
         std::mem::replace(&mut self.next, following)
+    }
+
+    #[inline(always)]
+    fn following(&mut self, filter: Filter) -> Option<Rc<Clause>> {
+        let list = self.list.as_ref()?.borrow();
+        let mut index = self.position.wrapping_add(list.shift);
+        loop {
+            let clause = &list.entries.get(index)?.clause;
+            if filter.accepts(clause) {
+                self.position = (index + 1).wrapping_sub(list.shift);
+                return Some(clause.clone());
+            }
+            let is_gone = clause.is_erased() && filter.generation >= list.last_death;
+            index = if is_gone { list.skip_erased(index) } else { index + 1 };
+        }
     }
 }

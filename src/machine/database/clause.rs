@@ -1,10 +1,11 @@
 //! A stored clause, and the keys by which its head is told from others.
 
+use std::borrow::Cow;
 use std::cell::Cell as Mutable;
 use std::ops::Range;
 
 use super::End;
-use crate::compile::{Address, FAIL, PredicateId};
+use crate::compile::{Address, FAIL, PredicateId, foresee_arguments};
 use crate::source::Source;
 use crate::term::{Atom, Cell, Heap, Record, atoms, deref_in, slots_in, top_key};
 
@@ -95,24 +96,23 @@ impl Clause {
         &self.term.cells()[argument_slots(self.term.cells(), self.is_rule)]
     }
 
+    /// What the arguments of a call must match, if the clause is to be of any use.
+    #[inline]
+    pub(in crate::machine) fn patterns(&self, reach: Reach) -> Cow<'_, [Cell]> {
+        match reach == Reach::Body && self.is_rule {
+            true => foresee_arguments(self.term.cells()).into(),
+            false => self.arguments().into(),
+        }
+    }
+
     /// The arguments of a fact that has only atoms and small integers.
     #[inline(always)]
     pub(in crate::machine) fn constant_arguments(&self) -> Option<&[Cell]> {
         self.is_constant_fact.then(|| self.arguments())
     }
 
-    pub(in crate::machine) fn switch_keys(&self) -> Vec<Option<Cell>> {
-        self.arguments().iter().map(|&argument| top_key(self.term.cells(), argument)).collect()
-    }
-
-    /// The key of its first argument, if there is more to tell it by inside that argument.
-    pub(in crate::machine) fn look_alike_key(&self) -> Option<Cell> {
-        top_key(self.term.cells(), *self.arguments().first()?)
-            .filter(|_| self.outline.0[1].known != 0)
-    }
-
     pub(super) fn key(&self, keying: Keying) -> Option<Cell> {
-        keying.key(self.term.cells(), self.arguments())
+        keying.key(self.term.cells(), &self.patterns(keying.reach))
     }
 }
 
@@ -122,21 +122,24 @@ fn argument_slots(cells: &[Cell], is_rule: bool) -> Range<usize> {
     slots_in(cells, cells[if is_rule { 2 } else { 0 }])
 }
 
+fn mix(hash: Cell, key: Cell) -> Cell {
+    Cell::from_bits((hash.bits().rotate_left(23) ^ key.bits()).wrapping_mul(0x2545_F491_4F6C_DD1D))
+}
+
 /// A hash of a term's first subterms, or `None` if one of them is a variable.
 fn deep_key(cells: &[Cell], term: Cell) -> Option<Cell> {
     let mut queue = [term; DEEP_KEY_TERMS];
-    let (mut read, mut written, mut hash) = (0, 1, 0_i64);
+    let (mut read, mut written, mut hash) = (0, 1, Cell::ZERO);
     while read < written {
         let term = deref_in(cells, queue[read]);
-        hash = (hash.rotate_left(23) ^ top_key(cells, term)?.bits())
-            .wrapping_mul(0x2545_F491_4F6C_DD1D);
+        hash = mix(hash, top_key(cells, term)?);
         for slot in slots_in(cells, term).take(DEEP_KEY_TERMS - written) {
             queue[written] = cells[slot];
             written += 1;
         }
         read += 1;
     }
-    Some(Cell::from_bits(hash))
+    Some(hash)
 }
 
 /// What an index is keyed on.
@@ -144,6 +147,15 @@ fn deep_key(cells: &[Cell], term: Cell) -> Option<Cell> {
 pub(super) struct Keying {
     pub position: usize,
     pub part: Part,
+    pub reach: Reach,
+}
+
+/// How much of a rule tells what its arguments are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    Head,
+    /// The unifications that start its body too. That is wrong for `clause/2`, which runs no body.
+    Body,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -154,6 +166,8 @@ pub(super) enum Part {
     /// The top of one subterm, for when the rest has variables, as in `[dog|Rest]`. The way there
     /// is a series of argument positions, counted from 1, in four bits each and lowest first.
     Inside(u32),
+    /// The tops of several arguments, such as a row and a column. Each has a bit, the first lowest.
+    Tops(u8),
 }
 
 impl Keying {
@@ -164,6 +178,12 @@ impl Keying {
             Part::Top => top_key(cells, term),
             Part::Whole => deep_key(cells, term),
             Part::Inside(path) => top_key(cells, subterm(cells, term, path)),
+            Part::Tops(chosen) => {
+                let mut terms = (0..u8::BITS as usize).filter(|at| chosen >> at & 1 == 1);
+                terms.try_fold(Cell::ZERO, |hash, at| {
+                    Some(mix(hash, top_key(cells, arguments[at])?))
+                })
+            }
         }
     }
 }

@@ -13,8 +13,8 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use chain::End;
-pub use clause::{Clause, INTERPRETED_CALLS};
-pub use index::Cursor;
+pub use clause::{Clause, INTERPRETED_CALLS, Reach};
+pub use index::{Cursor, Found};
 pub use predicate::Predicate;
 pub use protected::is_protected;
 
@@ -282,8 +282,26 @@ impl Database {
 
     /// The clauses, alive now, whose heads may match these arguments.
     #[inline(always)]
-    pub fn cursor(&mut self, id: PredicateId, heap: &Heap, arguments: &[Cell]) -> Cursor {
-        self.predicates[id as usize].clauses.cursor(&heap.cells, arguments, self.generation)
+    pub fn find(&mut self, id: PredicateId, heap: &Heap, arguments: &[Cell]) -> Found {
+        self.predicates[id as usize].clauses.find(
+            &heap.cells,
+            arguments,
+            Reach::Head,
+            self.generation,
+        )
+    }
+
+    /// Those that are worth running. A dynamic predicate shares its indexes with `retract/1`.
+    #[inline(always)]
+    pub(super) fn find_to_call(
+        &mut self,
+        id: PredicateId,
+        heap: &Heap,
+        arguments: &[Cell],
+    ) -> Found {
+        let predicate = &mut self.predicates[id as usize];
+        let reach = if predicate.is_dynamic { Reach::Head } else { Reach::Body };
+        predicate.clauses.find(&heap.cells, arguments, reach, self.generation)
     }
 
     pub(super) fn unlink_predicates(&mut self) {
