@@ -80,6 +80,13 @@ pub fn growth() {
         let pair = |index| format!("step{index}(a).\n:- step{index}(a).\nstep{index}(b).\n");
         (generated(scratch.path().join(format!("called{size}.pl")), size, pair), "true".into())
     });
+    row("Look-ups in a lexicon of grammar rules", 20_000, &|size| {
+        let rule = |index| format!("noun(n({index})) --> [w{index}].\n");
+        let goal = format!(
+            "forall(between(1, {size}, I), (atom_concat(w, I, W), ignore(noun(_, [W], _))))"
+        );
+        (generated(scratch.path().join(format!("nouns{size}.pl")), size, rule), goal)
+    });
     let goals = [
         ("findall/3", "findall_only", 500_000),
         ("findall/3 and sort/2", "sorting", 500_000),
@@ -90,6 +97,9 @@ pub fn growth() {
         ("Retract and assert a queue", "queue", 500_000),
         ("A stack beside a running reader", "stack", 100_000),
         ("Look-ups in a lexicon of difference lists", "lexicon", 50_000),
+        ("Look-ups in a grid, by row and column", "grid", 50_000),
+        ("Erasing the first clause by its reference", "erasing", 50_000),
+        ("Recursion with `=>` rules", "matching", 1_000_000),
         ("Joining constrained variables", "joining", 50_000),
         ("Joining them in one unification", "joining_at_once", 50_000),
         ("Joining variables in pairs, and reading them all", "joining_pairs", 200_000),

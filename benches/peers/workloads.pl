@@ -4,6 +4,7 @@
 :- dynamic(queued/2).
 :- dynamic(item/2).
 :- dynamic(word/3).
+:- dynamic(square/3).
 
 look_ups(N) :- forall(between(1, N, I), ( Key is 7 * I, fact(_, Key, _) )).
 
@@ -48,6 +49,19 @@ stack(N) :-
 lexicon(N) :-
     forall(between(1, N, I), assertz(word(noun, [I|Rest], Rest))),
     forall(between(1, N, I), word(_, [I, next], _)).
+
+grid(N) :-
+    Side is round(sqrt(N)),
+    forall(( between(1, Side, Row), between(1, Side, Column) ), assertz(square(Row, Column, empty))),
+    forall(( between(1, Side, Row), between(1, Side, Column) ), square(Row, Column, _)).
+
+erasing(N) :-
+    forall(between(1, N, I), assertz(item(I, job))),
+    forall(between(1, N, _), ( clause(item(_, _), true, Reference) -> erase(Reference) )).
+
+matching(N) :- numlist(1, N, List), counted(List, 0, N).
+counted([], Count, Total) => Total = Count.
+counted([_|Rest], Count, Total) => Next is Count + 1, counted(Rest, Next, Total).
 
 joining(N) :-
     length(Variables, N),

@@ -153,6 +153,8 @@ pub enum Purpose {
     Clause,
     /// Like `Clause`, for any clause of the user's, and tells where it was written.
     Source,
+    /// Like `Clause`, and tells the number by which it can be found again.
+    Reference,
     Retract,
 }
 

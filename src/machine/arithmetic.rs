@@ -167,6 +167,9 @@ impl<W> Machine<W> {
         if let Ok(Some((x, y))) = self.small_pair(Pace::Careful, [left, right]) {
             return Ok(test.accepts_integers(x.bits(), y.bits()));
         }
+        if let Some(order) = self.heap.compare_big(self.heap.deref(left), self.heap.deref(right)) {
+            return Ok(test.accepts(Some(order)));
+        }
         Ok(test.accepts(self.evaluate(left)?.compare(&self.evaluate(right)?)))
     }
 

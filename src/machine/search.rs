@@ -27,7 +27,7 @@ impl<W> Machine<W> {
         self.start_search(found, Purpose::Call, arity as u8)
     }
 
-    /// Starts `clause(Head, Body)`, `'$clause'(Head, Body, Source)` or `retract(Clause)`.
+    /// Starts `clause(Head, Body)`, one of its forms with a third argument, or `retract(Clause)`.
     #[inline(never)]
     pub(super) fn inspect(&mut self, purpose: Purpose, module: Atom) -> Next {
         let (module, term) = self.heap.strip_module(module, self.term(0));
@@ -44,7 +44,8 @@ impl<W> Machine<W> {
         let Some(id) = self.inspectable(module, head, purpose)? else { return Ok(FAIL) };
         self.registers[..2].copy_from_slice(&[head, body]);
         let found = self.database.find(id, &self.heap, &self.heap.cells[self.heap.slots(head)]);
-        self.start_search(found, purpose, if purpose == Purpose::Source { 3 } else { 2 })
+        let has_third = matches!(purpose, Purpose::Source | Purpose::Reference);
+        self.start_search(found, purpose, 2 + u8::from(has_third))
     }
 
     /// The predicate whose clauses are wanted, or `None` if there is no such predicate.
@@ -61,7 +62,8 @@ impl<W> Machine<W> {
                 let predicate = self.database.predicate(id);
                 let may_read_static = || match purpose {
                     Purpose::Clause => !self.heap.dialect.checks_strictly(),
-                    _ => purpose == Purpose::Source && !is_system_module(predicate.module),
+                    Purpose::Source => !is_system_module(predicate.module),
+                    _ => purpose == Purpose::Reference,
                 };
                 if predicate.is_dynamic() || may_read_static() {
                     return Ok(Some(id));
@@ -73,7 +75,7 @@ impl<W> Machine<W> {
         }
         let indicator = self.heap.indicator(functor);
         match purpose {
-            Purpose::Source => Ok(None),
+            Purpose::Source | Purpose::Reference => Ok(None),
             Purpose::Retract => Err(Error::Permission("modify", "static_procedure", indicator)),
             _ => Err(Error::Permission("access", "private_procedure", indicator)),
         }
@@ -164,18 +166,23 @@ impl<W> Machine<W> {
             .then_some(body)
     }
 
-    fn match_text(&mut self, clause: &Clause, purpose: Purpose) -> bool {
+    fn match_text(&mut self, clause: &Rc<Clause>, purpose: Purpose) -> bool {
         let [head, body] = clause.load(&mut self.heap);
         if !self.heap.unify(self.get(0), head) || !self.heap.unify(self.get(1), body) {
             return false;
         }
-        if purpose == Purpose::Retract {
-            self.database.erase(clause);
-        } else if purpose == Purpose::Source {
-            let source = Source::optional_term(clause.source, &mut self.heap);
-            let origin = self.heap.compound(atoms::COLON, &[Cell::atom(clause.module), source]);
-            return self.heap.unify(self.get(2), origin);
-        }
-        true
+        let third = match purpose {
+            Purpose::Source => {
+                let source = Source::optional_term(clause.source, &mut self.heap);
+                self.heap.compound(atoms::COLON, &[Cell::atom(clause.module), source])
+            }
+            Purpose::Reference => self.heap.integer(self.database.number_for(clause) as i64),
+            Purpose::Retract => {
+                self.database.erase(clause);
+                return true;
+            }
+            Purpose::Call | Purpose::Clause => return true,
+        };
+        self.heap.unify(self.get(2), third)
     }
 }

@@ -1,5 +1,6 @@
 //! Numbers and strings on the heap. What does not fit in a cell is packed in a box.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use dashu_int::{IBig, Sign, Word};
@@ -102,6 +103,30 @@ impl Heap {
         IBig::from_sign_words(sign, &words)
     }
 
+    /// Compares two integers where they lie, if at least one is big.
+    pub fn compare_big(&self, left: Cell, right: Cell) -> Option<Ordering> {
+        let outwards =
+            |is_negative: bool, order: Ordering| if is_negative { order.reverse() } else { order };
+        Some(match (self.limbs(left), self.limbs(right)) {
+            (Some((is_negative, left)), Some((other_sign, right))) if is_negative == other_sign => {
+                let digits = |limbs: Range<usize>| {
+                    self.cells[limbs].iter().rev().map(|limb| limb.unpacked())
+                };
+                outwards(
+                    is_negative,
+                    left.len().cmp(&right.len()).then_with(|| digits(left).cmp(digits(right))),
+                )
+            }
+            (Some((is_negative, _)), _) if self.kind(right) == Kind::Integer => {
+                outwards(is_negative, Ordering::Greater)
+            }
+            (_, Some((is_negative, _))) if left.is(Tag::Int) => {
+                outwards(is_negative, Ordering::Less)
+            }
+            _ => return None,
+        })
+    }
+
     /// Adds two big integers of the same sign where they lie, since unpacking them would take longer.
     pub fn add_big(&mut self, left: Cell, right: Cell) -> Option<Cell> {
         let ((is_negative, left), (other_sign, right)) = (self.limbs(left)?, self.limbs(right)?);
@@ -195,6 +220,16 @@ impl Heap {
         }
         bytes.drain(start..start + part.start % BYTES_PER_CELL);
         bytes.truncate(start + part.len());
+    }
+
+    /// Compares two strings where they lie. The order of their bytes is that of their characters.
+    pub(super) fn compare_strings(&self, left: Cell, right: Cell) -> Ordering {
+        let length = |string| self.measures(string).0;
+        let words = |string| {
+            let cells = &self.cells[self.slots(string)][..length(string).div_ceil(BYTES_PER_CELL)];
+            cells.iter().map(|cell| cell.unpacked().swap_bytes())
+        };
+        words(left).cmp(words(right)).then(length(left).cmp(&length(right)))
     }
 
     /// The texts of two strings joined, with no copy of either on the way.

@@ -80,8 +80,10 @@ impl Heap {
             Kind::Compound => 6,
         };
         rank(left).cmp(&rank(right)).then_with(|| match self.kind(left) {
-            Kind::Integer | Kind::Float => self.compare_numbers(left, right),
-            Kind::String => self.as_string(left).cmp(&self.as_string(right)),
+            Kind::Integer | Kind::Float => {
+                self.compare_big(left, right).unwrap_or_else(|| self.compare_numbers(left, right))
+            }
+            Kind::String => self.compare_strings(left, right),
             _ => {
                 let key = |term| self.functor(term).map(|top| (top.arity(), top.name().text()));
                 key(left).cmp(&key(right))

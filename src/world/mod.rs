@@ -11,7 +11,7 @@ pub mod tables;
 mod text;
 mod unsupported;
 
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 use std::time::Duration;
 
 pub use agenda::Agenda;
@@ -22,7 +22,6 @@ pub use text::Text;
 pub use unsupported::{is_in_swi_prolog, unsupported_feature, unsupported_library};
 
 use crate::host::Host;
-use crate::machine::database::Clause;
 pub use crate::machine::{Arguments, det, instruction};
 use crate::source::SourceFile;
 use crate::streams::{SharedConsole, Streams};
@@ -47,8 +46,6 @@ pub struct World {
     pub debugger: debugger::Debugger,
     /// The values of `flag/3`, by an atom, a small integer or a compound term's header.
     pub flags: FxHashMap<Cell, Record>,
-    /// The clauses that have been given a reference, by its number.
-    pub references: FxHashMap<u64, Weak<Clause>>,
     /// How many numbers `'$unique_number'/1` has given out.
     pub numbers_given: usize,
     /// Where each character starts in the long atoms that were last indexed, so that a loop over
@@ -88,7 +85,6 @@ impl World {
             agenda: None,
             debugger: Default::default(),
             flags: FxHashMap::default(),
-            references: FxHashMap::default(),
             numbers_given: 0,
             indexed_atoms: Vec::new(),
             has_chosen_status: false,

@@ -23,6 +23,7 @@ impl Database {
             exports: self.exports.clone(),
             relied_on: Default::default(),
             bytes: 0,
+            numbered: Default::default(),
             ..*self
         };
         for clause in self.predicates.iter().flat_map(Predicate::clauses) {

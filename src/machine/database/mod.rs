@@ -8,7 +8,7 @@ mod names;
 mod predicate;
 mod protected;
 
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -70,6 +70,8 @@ pub struct Database {
     exports: FxHashMap<Functor, Definition>,
     /// The exports that the user's compiled clauses rely on.
     relied_on: FxHashSet<Functor>,
+    /// The clauses that have been given a number, which is their birth.
+    numbered: FxHashMap<u64, Weak<Clause>>,
     /// Counts changes. A call sees the clauses that were alive when it started.
     generation: u64,
 }
@@ -95,6 +97,7 @@ impl Database {
             ids: FxHashMap::default(),
             exports,
             relied_on: FxHashSet::default(),
+            numbered: FxHashMap::default(),
             generation: 0,
         }
     }
@@ -247,6 +250,20 @@ impl Database {
         clause
     }
 
+    /// A number by which the clause can be found until it is erased.
+    pub fn number_for(&mut self, clause: &Rc<Clause>) -> u64 {
+        if self.numbered.len() == self.numbered.capacity() {
+            self.numbered.retain(|_, clause| clause.strong_count() > 0);
+            self.numbered.reserve(self.numbered.len());
+        }
+        self.numbered.insert(clause.order.unsigned_abs(), Rc::downgrade(clause));
+        clause.order.unsigned_abs()
+    }
+
+    pub fn numbered(&self, number: u64) -> Option<Rc<Clause>> {
+        self.numbered.get(&number)?.upgrade().filter(|clause| !clause.is_erased())
+    }
+
     /// Makes a clause the last of its predicate, unless it has been erased.
     pub fn move_to_back(&mut self, clause: &Clause) {
         if !clause.is_erased() {
@@ -310,13 +327,6 @@ impl Database {
             self.predicates.iter_mut().for_each(|predicate| predicate.code = LINK);
         }
         (self.links_are_stale, self.code_is_stale) = (false, false);
-    }
-}
-
-impl Clause {
-    /// The generation in which it was added, which no other clause shares.
-    pub fn birth(&self) -> u64 {
-        self.order.unsigned_abs()
     }
 }
 

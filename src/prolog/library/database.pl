@@ -97,8 +97,8 @@ source_file(Term, Path) :- meant(Term, Head), first_place(Head, Path, _).
 clause(Module:Head, Body, Reference) :-
     (   var(Reference)
     ->  \+ \+ clause(Module:Head, Body),
-        '$references'(Module:Head, References),
-        member(Reference, References)
+        '$clause_number'(Module:Head, _, Number),
+        Reference = '$clause'(Number)
     ;   true
     ),
     '$referenced'(Reference, (Head :- Body)).
@@ -110,7 +110,7 @@ nth_clause(Module:Head, Position, Reference) :-
     ( var(Reference) -> must_be(callable, Head), Known = Head ; '$referenced'(Reference, (Known :- _)) ),
     functor(Known, Name, Arity),
     functor(General, Name, Arity),
-    '$references'(Module:General, References),
+    findall('$clause'(Number), '$clause_number'(Module:General, _, Number), References),
     ( var(Reference) -> nth1(Position, References, Reference) ; once(nth1(Position, References, Reference)) ),
     Head = General.
 
