@@ -113,7 +113,7 @@ pub fn separate_repeats(
         pending.extend(heap.arguments(term).filter(|argument| argument.is_compound()));
     }
     // A variable must keep the cell that it lives in.
-    places.sort_by_cached_key(|&place| heap.at(place).address() != place);
+    places.sort_by_cached_key(|&place| usize::from(heap.at(place).address() != place));
     let (mut seen, mut goals) = (rustc_hash::FxHashSet::default(), Vec::new());
     for place in places {
         let variable = heap.at(place);

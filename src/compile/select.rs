@@ -19,7 +19,7 @@ const MANY_CLAUSES: usize = 4;
 const MAX_POSITION: usize = 8;
 const MAX_DEPTH: usize = 6;
 /// The pieces of the code can multiply, so beyond this there are only the usual switches.
-const MAX_PIECES: usize = 500;
+const MAX_PIECES: usize = 200;
 
 pub struct Candidate<'a> {
     pub code: Address,

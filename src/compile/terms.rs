@@ -51,7 +51,9 @@ impl Emitter<'_> {
             arguments.push((argument, self.temporary(Some(register))?));
         }
         // Variables keep their registers, and constants fail soonest.
-        arguments.sort_by_key(|(argument, _)| (!argument.is_variable(), argument.is_pointer()));
+        let rank =
+            |term: Cell| if term.is_variable() { 0 } else { 1 + usize::from(term.is_pointer()) };
+        arguments.sort_by_cached_key(|&(argument, _)| rank(argument));
         arguments.into_iter().try_for_each(|(argument, from)| self.match_term(argument, from))
     }
 

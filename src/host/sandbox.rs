@@ -46,10 +46,10 @@ impl Sandbox {
     /// A sandbox whose current folder has this absolute name, and is empty.
     pub fn new(outer: Rc<dyn Host>, current: &Path) -> Sandbox {
         let folders = current.ancestors().chain([Path::new(TEMPORARY)]);
+        let mut items = BTreeMap::new();
+        items.extend(folders.map(|folder| (folder.into(), SandboxItem::Folder)));
         Sandbox {
-            items: RefCell::new(
-                folders.map(|folder| (folder.into(), SandboxItem::Folder)).collect(),
-            ),
+            items: RefCell::new(items),
             current: RefCell::new(current.into()),
             room: Rc::new(Cell::new(MAX_BYTES)),
             epoch: outer.now().saturating_sub(outer.cpu_time()),

@@ -129,7 +129,7 @@ fn groups_of_identical(heap: &mut Heap, values: &[Cell]) -> Vec<Vec<usize>> {
         .chunk_by(|&left, &right| heap.identical(values[left], values[right]))
         .map(<[usize]>::to_vec)
         .collect();
-    groups.sort_unstable();
+    groups.sort_by_cached_key(|group| group[0]);
     groups
 }
 

@@ -66,7 +66,7 @@ pub fn of_program(machine: &Machine, module: Atom) -> Vec<Article> {
     for (file, mut places) in by_file {
         let file = file.map(|file| &machine.world.files[file as usize]);
         let entries = file.map_or(Vec::new(), |file| commented_entries(&file.text));
-        places.sort_by_key(|place| place.0);
+        places.sort_by_cached_key(|place| place.0 as usize);
         for (_, functor, defined_as) in places {
             let count = articles.len();
             let comments = entries.iter().filter(|entry| entry.functor == defined_as);

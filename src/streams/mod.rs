@@ -59,7 +59,8 @@ pub struct Streams {
 impl Streams {
     pub fn new(console: SharedConsole) -> Streams {
         let devices = [Device::Keyboard, Device::Screen, Device::Diagnostics];
-        let mut open: BTreeMap<_, _> = devices.map(Stream::new).into_iter().enumerate().collect();
+        let mut open = BTreeMap::new();
+        open.extend(devices.map(Stream::new).into_iter().enumerate());
         open.entry(USER_INPUT).and_modify(|keyboard| keyboard.at_end = AtEnd::Reset);
         Streams {
             console,

@@ -98,9 +98,8 @@ impl Operators {
         let mut all: Vec<(Atom, Operator)> = (self.0.iter())
             .flat_map(|(&name, slots)| slots.iter().flatten().map(move |&slot| (name, slot)))
             .collect();
-        all.sort_by_key(|(name, operator)| {
-            (std::cmp::Reverse(operator.priority), name.text(), operator.specifier.0)
-        });
+        all.sort_by_cached_key(|(name, operator)| (name.text(), operator.specifier.0.len()));
+        all.sort_by_cached_key(|(_, operator)| usize::MAX - usize::from(operator.priority));
         all
     }
 }

@@ -1,7 +1,5 @@
 //! Operators, character conversions, and the flags whose values the machine itself keeps.
 
-use std::collections::BTreeSet;
-
 use crate::load::{define_operator, operators_of};
 use crate::machine::MAX_MEMORY;
 use crate::syntax::{Fixity, Operator, Specifier, TextAs};
@@ -109,9 +107,11 @@ fn conversions(machine: &mut Machine, &[from, to, list, ..]: &Arguments) -> Fall
     let known = |term: Cell| (!term.is_variable()).then(|| machine.character(term)).transpose();
     let (from, _) = (known(from)?, known(to)?);
     let (heap, syntax) = (&mut machine.heap, &machine.world.syntax);
-    let characters: BTreeSet<char> = match from {
+    let characters: Vec<char> = match from {
         Some(from) => [from].into(),
-        None => ('\0'..='\u{ff}').chain(syntax.conversions.keys().copied()).collect(),
+        None => ('\0'..='\u{ff}')
+            .chain(syntax.conversions.keys().copied().filter(|&from| from > '\u{ff}'))
+            .collect(),
     };
     let pair = |from| {
         let ends = [from, syntax.conversions.get(&from).copied().unwrap_or(from)];

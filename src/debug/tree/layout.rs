@@ -64,8 +64,8 @@ impl Layout {
             nodes.push(Placed { column: 0, level, lines, label, children: Vec::new() });
         }
         // A cut can prune a node's later branches before its current one has been drawn.
-        let is_pruned = |&child: &usize| tree.nodes[child].kind == NodeKind::Pruned;
-        nodes.iter_mut().for_each(|node| node.children.sort_by_cached_key(is_pruned));
+        let rank = |&child: &usize| usize::from(tree.nodes[child].kind == NodeKind::Pruned);
+        nodes.iter_mut().for_each(|node| node.children.sort_by_cached_key(rank));
         let outline = push_together(&mut nodes);
         let left = outline.iter().map(|extent| extent.0).min().unwrap_or(0);
         let right = outline.iter().map(|extent| extent.1).max().unwrap_or(0);

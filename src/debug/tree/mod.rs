@@ -41,7 +41,8 @@ fn read(machine: &Machine, nodes: Cell, notes: Cell) -> Option<SearchTree> {
     // The clauses are numbered in the order of the program.
     let mut used: Vec<Source> =
         nodes.iter().filter_map(|node| Source::from_term(heap, node[3])).collect();
-    used.sort_by_key(|source| (source.file, source.offset));
+    used.sort_by_cached_key(|source| source.offset as usize);
+    used.sort_by_cached_key(|source| source.file as usize);
     used.dedup();
     let clauses: Vec<_> = used.iter().map(|source| source.read(files)).collect::<Option<_>>()?;
     let texts = |list| strings(machine, list).iter().map(|text| printable(text)).collect();

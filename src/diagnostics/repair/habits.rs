@@ -12,7 +12,7 @@ pub(super) fn repairs(broken: &Broken) -> Vec<Repair> {
     let mut repairs = operators(broken);
     repairs.extend(single.into_iter().filter_map(|propose| propose(broken)));
     // An `if` before a condition is not the `if` that stands for `:-`.
-    repairs.sort_by_cached_key(|repair| !repair.is_certain);
+    repairs.sort_by_cached_key(|repair| usize::from(!repair.is_certain));
     repairs
 }
 

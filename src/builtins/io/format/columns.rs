@@ -87,9 +87,9 @@ impl Page {
 fn shares(padding: usize, count: usize) -> Vec<usize> {
     let middle = count / 2;
     let mut order: Vec<usize> = (0..count).collect();
-    order.sort_by_key(|&index| {
+    order.sort_by_cached_key(|&index| {
         let distance = index.abs_diff(middle);
-        ((distance % 2 == 1) != (index > middle), distance)
+        if (distance % 2 == 1) == (index > middle) { distance } else { count + distance }
     });
     let mut shares = vec![padding / count; count];
     order[..padding % count].iter().for_each(|&index| shares[index] += 1);
