@@ -117,6 +117,18 @@ fn ctrl_c_works_on_a_dumb_terminal() -> Result<(), Error> {
 }
 
 #[test]
+fn ctrl_c_ends_days_of_work_on_an_integer() -> Result<(), Error> {
+    let home = tempfile::tempdir().unwrap();
+    let session = &mut start_in_shell(home.path(), "dumb", r#"exec "$0""#)?;
+    session.exp_string("?- ")?;
+    let query = "X is 1 << 4000000, Y is 6 * 7, print(Y), nl, _ is powm(3, X, X - 3).\n";
+    press(session, query, "42")?;
+    press(session, "\x03", "% Interrupted.")?;
+    session.exp_string("?- ")?;
+    press(session, "X is 7 * 7.\n", "X = 49.")
+}
+
+#[test]
 fn pause_keeps_the_window_until_enter() -> Result<(), Error> {
     let home = tempfile::tempdir().unwrap();
     let script = r#""$0" --pause -g 'halt(3)'; status=$?; read line; echo "$status $line.""#;

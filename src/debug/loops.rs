@@ -1,6 +1,8 @@
 //! Tells what a query was doing when it was interrupted or ran out of memory, and why it may
 //! never have ended. `library/mistakes/loops.pl` finds that out in a replica.
 
+use std::time::Duration;
+
 use super::goals::own_predicate;
 use super::instance::{Instance, quote, short_place};
 use super::replica;
@@ -12,10 +14,17 @@ use crate::source::{Parsed, Place, SourceFile};
 use crate::term::{Atom, Cell, Functor, Record, atoms};
 use crate::world::Machine;
 
+/// How long the prompt may be kept waiting after Ctrl-C. A loop is usually found in a third of this,
+/// except by a slow build.
+const PATIENCE: Duration = match cfg!(any(debug_assertions, target_family = "wasm")) {
+    true => Duration::MAX,
+    false => Duration::from_millis(300),
+};
+
 /// What to say after Ctrl-C. `query` is the text that was running.
 pub fn explain_interrupt(machine: &mut Machine, query: &str) -> String {
     let running = running_goal(machine).map(|goal| format!("% It was running {goal}\n"));
-    let cause = explain_loop(machine, Some(query), Severity::Note);
+    let cause = explain_loop(machine, Some(query), Severity::Note, PATIENCE);
     let cause = cause.map(|cause| rendered(machine, &cause));
     format!(
         "% Interrupted.\n{}{}",
@@ -34,7 +43,7 @@ pub fn explain_overflow(
     let [formal, _] = machine.heap.unwrap(ball, atoms::ERROR)?;
     let resource = machine.heap.unwrap(formal, Atom::new("resource_error"));
     resource.filter(|&resource| resource == [Cell::named("memory")])?;
-    let cause = explain_loop(machine, query, Severity::Error)?;
+    let cause = explain_loop(machine, query, Severity::Error, Duration::MAX)?;
     let found = Diagnostic { title: format!("out of memory: {}", cause.title), ..cause };
     Some(rendered(machine, &found.note(memory_limit_note(machine))))
 }
@@ -73,6 +82,7 @@ fn explain_loop(
     machine: &mut Machine,
     query: Option<&str>,
     severity: Severity,
+    most_time: Duration,
 ) -> Option<Diagnostic> {
     let Machine { backtrace, heap, database, world, .. } = machine;
     let backtrace = backtrace.as_ref()?;
@@ -85,6 +95,6 @@ fn explain_loop(
     let (query, names) = query.map_or((call, Vec::new()), |query| query.tree.build_named(heap));
     let (names, finding) = (equations(machine, &names), machine.heap.new_variable());
     let goal = machine.heap.term("$explain_stop", &[query, names, call, running, finding]);
-    let finding = replica::run(machine, Cell::NIL, goal, finding).ok()??;
+    let finding = replica::run(machine, [Cell::NIL, goal, finding], most_time).ok()??;
     diagnostic(machine, finding, severity)
 }

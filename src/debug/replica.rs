@@ -57,6 +57,11 @@ impl Host for Enclosure {
         self.real.cpu_time()
     }
 
+    /// Nothing could stop such work once it had started.
+    fn run_aside(&self, _: Box<dyn FnOnce() + Send>) {
+        self.has_refused.set(true);
+    }
+
     fn interrupt(&self) -> Arc<AtomicBool> {
         self.real.interrupt()
     }
@@ -77,7 +82,7 @@ impl Console for Enclosure {
 }
 
 fn in_replica(machine: &mut Machine, &[changes, goal, result, ..]: &Arguments) -> Fallible<bool> {
-    match run(machine, changes, goal, result)? {
+    match run(machine, [changes, goal, result], machine.limits.time_left())? {
         Some(found) => machine.unify(result, found),
         None => Ok(false),
     }
@@ -86,9 +91,8 @@ fn in_replica(machine: &mut Machine, &[changes, goal, result, ..]: &Arguments) -
 /// A copy of `result` as the first answer of `goal` leaves it. The goal runs in the system's module.
 pub fn run(
     machine: &mut Machine,
-    changes: Cell,
-    goal: Cell,
-    result: Cell,
+    [changes, goal, result]: [Cell; 3],
+    most_time: Duration,
 ) -> Fallible<Option<Cell>> {
     let nesting = machine.world.debugger.replica_nesting;
     if nesting == MAX_NESTING || machine.database.bytes > MAX_DATABASE_BYTES {
@@ -104,7 +108,7 @@ pub fn run(
         return Ok(None);
     }
     // The outer one of two has the time for several inner ones.
-    copy.set_time_limit(Some(TIME * (MAX_NESTING - nesting) as u32));
+    copy.set_time_limit(Some(most_time.min(TIME * (MAX_NESTING - nesting) as u32)));
     let goal = copy.in_system(goal);
     let mut query = copy.start(goal, result);
     match copy.next_answer(&mut query) {

@@ -87,6 +87,10 @@ impl Limits {
         }
     }
 
+    pub fn time_left(&self) -> Duration {
+        self.deadline.map_or(Duration::MAX, |end| end.saturating_sub(self.host.stopwatch()))
+    }
+
     /// Notes that an error is being thrown, so that its cause does not also stop the clean-ups.
     pub(super) fn acknowledge(&mut self, error: &Error) {
         match error {
