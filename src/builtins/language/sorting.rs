@@ -62,7 +62,8 @@ fn sort(machine: &mut Machine, list: Cell, sorted: Cell, key: Key, order: &str) 
     let heap = &mut machine.heap;
     let is_descending = order.contains('>');
     let mut prefix: Option<Vec<u8>> = None;
-    for &item in &items {
+    for (index, &item) in items.iter().enumerate() {
+        check_clock_at(index, &machine.limits)?;
         with_name(key_of(heap, item, key)?, |name| {
             let prefix = prefix.get_or_insert_with(|| name.into());
             prefix.truncate(prefix.iter().zip(name).take_while(|(x, y)| x == y).count());
@@ -142,15 +143,21 @@ fn merge_sort(
     let (mut left, mut right) = (0, middle);
     while left < middle && right < pairs.len() {
         let place = left + right - middle;
-        if place % STEPS_BETWEEN_CHECKS == STEPS_BETWEEN_CHECKS - 1 {
-            limits.check_clock()?;
-        }
+        check_clock_at(place, limits)?;
         let takes_right = is_after(spare[left], pairs[right]);
         pairs[place] = if takes_right { pairs[right] } else { spare[left] };
         (left, right) = (left + usize::from(!takes_right), right + usize::from(takes_right));
     }
     pairs[left + right - middle..right].copy_from_slice(&spare[left..]);
     Ok(())
+}
+
+#[inline(always)]
+fn check_clock_at(step: usize, limits: &Limits) -> Fallible<()> {
+    match step % STEPS_BETWEEN_CHECKS == STEPS_BETWEEN_CHECKS - 1 {
+        true => limits.check_clock(),
+        false => Ok(()),
+    }
 }
 
 fn key_of(heap: &mut Heap, item: Cell, key: Key) -> Fallible<Cell> {
