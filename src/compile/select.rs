@@ -1,8 +1,7 @@
-//! The code that picks the clauses of a small static predicate.
+//! The code that picks the clauses of a small predicate.
 //!
-//! It switches on the first bound argument that tells clauses apart, then on a second, and tries
-//! what is left in order. While many are left, it goes on switching, and inside compound terms too.
-//! So the last clause that can match leaves no choice point.
+//! It switches on each bound argument that tells clauses apart, and inside compound terms of one
+//! name, and tries what is left in order. So the last clause that can match leaves no choice point.
 //! Nor does a first clause whose guard shows that it will fail, or that it will cut.
 
 use std::borrow::Cow;
@@ -12,14 +11,14 @@ use rustc_hash::FxHashMap;
 use super::{Address, Argument, Commits, FAIL, Guard, Instruction, MAX_PREDICATE_ARITY, Register};
 use crate::term::{Cell, Tag, deref_in, slots_in, top_key};
 
-/// A call is switched on so many bound terms, and on more if it still has many clauses.
-const USUAL_SWITCHES: usize = 2;
-const MANY_CLAUSES: usize = 4;
 /// Later arguments are not switched on, and a wider or deeper term is not opened.
 const MAX_POSITION: usize = 8;
 const MAX_DEPTH: usize = 6;
-/// The pieces of the code can multiply, so beyond this there are only the usual switches.
-const MAX_PIECES: usize = 200;
+/// The pieces of the code can multiply. Once they have chosen among so many clauses in all, a call is
+/// switched on only a few bound terms, and in the end on none.
+const LARGE_SIZE: usize = 2000;
+const MAX_SIZE: usize = 50_000;
+const FEW_SWITCHES: usize = 2;
 
 pub struct Candidate<'a> {
     pub code: Address,
@@ -47,12 +46,11 @@ pub fn selection_code(
     arity: usize,
     install: &mut dyn FnMut(Vec<Instruction>) -> Address,
 ) -> Address {
-    let mut builder = Builder { clauses, arity, install, built: FxHashMap::default() };
+    let mut builder = Builder { clauses, arity, install, built: FxHashMap::default(), size: 0 };
     let members: Vec<usize> = (0..clauses.len()).collect();
     let place = |position| Place { register: position, path: vec![position] };
     let places = (0..arity.min(MAX_POSITION)).map(place).collect();
-    let progress =
-        Progress { places, spare: arity, switches: USUAL_SWITCHES, is_first_bound: false };
+    let progress = Progress { places, spare: arity, switches: FEW_SWITCHES, is_first_bound: false };
     builder.select(&members, progress)
 }
 
@@ -61,6 +59,7 @@ struct Builder<'a> {
     arity: usize,
     install: &'a mut dyn FnMut(Vec<Instruction>) -> Address,
     built: FxHashMap<(Vec<usize>, Progress), Address>,
+    size: usize,
 }
 
 /// An argument, or a term inside one.
@@ -89,15 +88,16 @@ impl Builder<'_> {
             &[only] => return self.clauses[only].code,
             _ => {}
         }
-        let may_switch =
-            progress.switches > 0 || members.len() >= MANY_CLAUSES && self.built.len() < MAX_PIECES;
-        let is_useful = |place: &Place| may_switch && self.is_worth_a_switch(members, &place.path);
+        let is_useful = |place: &Place| {
+            self.may_switch(&progress) && self.is_worth_a_switch(members, &place.path)
+        };
         let passed = progress.places.iter().take_while(|place| !is_useful(place)).count();
         progress.places.drain(..passed);
         let piece = (members.to_vec(), progress.clone());
         if let Some(&address) = self.built.get(&piece) {
             return address;
         }
+        self.size += members.len();
         let place = progress.places.first();
         let code = match place {
             Some(_) => self.switch(members, progress.clone()),
@@ -109,6 +109,10 @@ impl Builder<'_> {
         }
         self.built.insert(piece, address);
         address
+    }
+
+    fn may_switch(&self, progress: &Progress) -> bool {
+        progress.switches > 0 || self.size < LARGE_SIZE
     }
 
     /// Puts tests before the `usual` code that skip the first clause, or commit to it.
@@ -178,7 +182,7 @@ impl Builder<'_> {
             _ => return None,
         };
         let alike = members.iter().filter(|&&member| self.clauses[member].key(path) == Some(key));
-        if alike.count() < MANY_CLAUSES || path.len() == MAX_DEPTH || arity > MAX_POSITION {
+        if alike.count() < 2 || path.len() == MAX_DEPTH || arity > MAX_POSITION {
             return None;
         }
         let parts = Vec::from_iter((0..arity).map(|position| [path, &[position]].concat()));
@@ -208,6 +212,10 @@ impl Builder<'_> {
         key: Cell,
         mut progress: Progress,
     ) -> Address {
+        if self.size > MAX_SIZE {
+            let code = self.try_each(members);
+            return (self.install)(code);
+        }
         let clauses = self.clauses;
         let matches =
             |&member: &usize| clauses[member].key(&place.path).is_none_or(|own| own == key);
@@ -219,7 +227,7 @@ impl Builder<'_> {
         chosen.truncate(last.map_or(usize::MAX, |last| last + 1));
 
         let fits = |paths: &Vec<_>| {
-            progress.spare + paths.len() <= MAX_PREDICATE_ARITY && self.built.len() < MAX_PIECES
+            progress.spare + paths.len() <= MAX_PREDICATE_ARITY && self.may_switch(&progress)
         };
         let Some(paths) = self.parts(&chosen, &place.path, key).filter(fits) else {
             return self.select(&chosen, progress);

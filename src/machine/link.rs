@@ -5,11 +5,13 @@ use std::rc::Rc;
 use super::database::{Clause, Definition, Reach};
 use super::{Machine, code};
 use crate::compile::{Address, Candidate, FAIL, Instruction, LINK, PredicateId};
-use crate::compile::{Commits, compile_clause, foresee, selection_code};
+use crate::compile::{Commits, compile_clause, foresee, is_system_module, selection_code};
 use crate::term::{Error, Fallible, OccursCheck};
 
 /// A static predicate with more clauses is searched through hash indexes, like a dynamic one.
 const MAX_SELECTED_CLAUSES: usize = 128;
+/// A searched predicate that is larger never gets code, which would keep its clauses for ever.
+const MAX_SETTLED_CELLS: usize = 30_000;
 
 impl<W> Machine<W> {
     pub(super) fn last_called(&self) -> PredicateId {
@@ -78,23 +80,41 @@ impl<W> Machine<W> {
         } else if predicate.is_dynamic() || predicate.clause_count() > MAX_SELECTED_CLAUSES {
             self.code.install_stub(vec![Instruction::Search { predicate: id }])
         } else {
-            let (arity, clauses) = (predicate.functor.arity(), predicate.clauses());
-            let mut candidates = Vec::new();
-            for clause in &clauses {
-                let code = self.clause_code(clause);
-                self.code.pin(code);
-                let (cells, arguments) = (clause.term.cells(), clause.patterns(Reach::Body));
-                let (guard, commits) =
-                    match clause.is_rule && self.heap.occurs_check == OccursCheck::Off {
-                        true => foresee(cells),
-                        false => (None, Commits::Unknown),
-                    };
-                candidates.push(Candidate { code, guard, commits, cells, arguments });
-            }
-            selection_code(&candidates, arity, &mut |stub| self.code.install_stub(stub))
+            self.selection(id)
         };
         self.database.predicate_mut(id).code = code;
         code
+    }
+
+    /// Gives a searched predicate its code, if that suits it, and starts the call again.
+    pub(super) fn settle(&mut self, id: PredicateId) -> Address {
+        let predicate = self.database.predicate(id);
+        let cells: usize = predicate.clauses().iter().map(|clause| clause.term.cells().len()).sum();
+        // The library's facts can hold constraints, which code would lose.
+        let is_suited = cells <= MAX_SETTLED_CELLS && !is_system_module(predicate.module);
+        let code = is_suited.then(|| self.selection(id));
+        let settling = &mut self.database.predicate_mut(id).settling;
+        (settling.code, settling.times) = (code, settling.times + 1);
+        self.code.install_stub(vec![Instruction::Search { predicate: id }])
+    }
+
+    /// The code that picks among the clauses that a predicate has now.
+    fn selection(&mut self, id: PredicateId) -> Address {
+        let predicate = self.database.predicate(id);
+        let (arity, clauses) = (predicate.functor.arity(), predicate.clauses());
+        let mut candidates = Vec::new();
+        for clause in &clauses {
+            let code = self.clause_code(clause);
+            self.code.pin(code);
+            let (cells, arguments) = (clause.term.cells(), clause.patterns(Reach::Body));
+            let (guard, commits) =
+                match clause.is_rule && self.heap.occurs_check == OccursCheck::Off {
+                    true => foresee(cells),
+                    false => (None, Commits::Unknown),
+                };
+            candidates.push(Candidate { code, guard, commits, cells, arguments });
+        }
+        selection_code(&candidates, arity, &mut |stub| self.code.install_stub(stub))
     }
 
     pub(super) fn clause_code(&mut self, clause: &Rc<Clause>) -> Address {

@@ -170,6 +170,7 @@ impl<W> Machine<W> {
                 Exit::Service(Service::CleanUp) => Ok(self.clean_up_after_failure()),
                 Exit::CheckLimits => self.check_limits().and(Err(Error::Wait(Wait::Pause))),
                 Exit::Link(predicate) => self.link(predicate),
+                Exit::Settle(predicate) => Ok(self.settle(predicate)),
                 Exit::Compile(clause) => Ok(self.clause_code(&clause)),
                 Exit::CompileBody(clause) => Ok(self.compile_body(&clause)),
                 Exit::Wake => Ok(self.wake()),

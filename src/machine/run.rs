@@ -25,6 +25,8 @@ pub(super) enum Exit {
     CheckLimits,
     /// A goal built at run time calls a predicate that is not linked.
     Link(PredicateId),
+    /// A searched predicate has earned code that selects its clauses.
+    Settle(PredicateId),
     /// A search found a clause that has no code yet.
     Compile(Rc<Clause>),
     /// Likewise for the clause of a body that was built at run time.

@@ -22,7 +22,13 @@ pub(super) struct Search {
 impl<W> Machine<W> {
     #[inline(never)]
     pub(super) fn search_to_call(&mut self, id: PredicateId) -> Next {
-        let arity = self.database.predicate(id).functor.arity();
+        let predicate = self.database.predicate_mut(id);
+        if let Some(code) = predicate.settling.code {
+            return Ok(code);
+        } else if predicate.has_settled() {
+            return Err(Exit::Settle(id));
+        }
+        let arity = predicate.functor.arity();
         let found = self.database.find_to_call(id, &self.heap, &self.registers[..arity]);
         self.start_search(found, Purpose::Call, arity as u8)
     }

@@ -10,6 +10,7 @@ impl Database {
             meta_arguments: predicate.meta_arguments.clone(),
             entry: LINK,
             code: LINK,
+            settling: Default::default(),
             clauses: Default::default(),
             ..*predicate
         };

@@ -193,10 +193,11 @@ impl Database {
         }
     }
 
-    /// The code that selects a static predicate's clauses is built for exactly those clauses.
+    /// The code that selects a predicate's clauses is built for exactly those clauses.
     #[inline]
     fn note_change(&mut self, id: PredicateId) {
         let predicate = &mut self.predicates[id as usize];
+        predicate.settling.restart();
         if !predicate.is_dynamic && predicate.code != LINK {
             predicate.code = LINK;
             self.links_are_stale = true;
@@ -324,7 +325,10 @@ impl Database {
     pub(super) fn unlink_predicates(&mut self) {
         self.linked.drain(..).for_each(|id| self.predicates[id as usize].entry = LINK);
         if self.code_is_stale {
-            self.predicates.iter_mut().for_each(|predicate| predicate.code = LINK);
+            for predicate in &mut self.predicates {
+                predicate.code = LINK;
+                predicate.settling.restart();
+            }
         }
         (self.links_are_stale, self.code_is_stale) = (false, false);
     }
