@@ -104,7 +104,8 @@ impl Builder<'_> {
             None => self.try_each(members),
         };
         let mut address = (self.install)(code);
-        if place.is_none_or(|place| (1..self.arity).contains(&place.register)) {
+        let is_later_argument = |place: &Place| (1..self.arity).contains(&place.register);
+        if place.is_none_or(is_later_argument) && self.size <= MAX_SIZE {
             address = self.shortcuts(members, &progress, address);
         }
         self.built.insert(piece, address);
