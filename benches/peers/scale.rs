@@ -82,9 +82,8 @@ pub fn growth() {
     });
     row("Look-ups in a lexicon of grammar rules", 20_000, &|size| {
         let rule = |index| format!("noun(n({index})) --> [w{index}].\n");
-        let goal = format!(
-            "forall(between(1, {size}, I), (atom_concat(w, I, W), ignore(noun(_, [W], _))))"
-        );
+        let goal =
+            format!("forall(between(1, {size}, I), (atom_concat(w, I, W), noun(_, [W], _)))");
         (generated(scratch.path().join(format!("nouns{size}.pl")), size, rule), goal)
     });
     let goals = [

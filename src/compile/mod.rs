@@ -19,7 +19,7 @@ pub use goals::{Action, Goal, Test};
 pub use guards::{Commits, Guard, foresee, foresee_arguments};
 pub use instruction::*;
 pub use registers::Set;
-pub use select::{Candidate, selection_code};
+pub use select::{Candidate, MAX_LOOK_ALIKES, MAX_POSITION, selection_code};
 
 use std::rc::Rc;
 

@@ -5,6 +5,7 @@
 //! Nor does a first clause whose guard shows that it will fail, or that it will cut.
 
 use std::borrow::Cow;
+use std::cell::Cell as Mutable;
 
 use rustc_hash::FxHashMap;
 
@@ -12,13 +13,15 @@ use super::{Address, Argument, Commits, FAIL, Guard, Instruction, MAX_PREDICATE_
 use crate::term::{Cell, Tag, deref_in, slots_in, top_key};
 
 /// Later arguments are not switched on, and a wider or deeper term is not opened.
-const MAX_POSITION: usize = 8;
+pub const MAX_POSITION: usize = 8;
 const MAX_DEPTH: usize = 6;
 /// The pieces of the code can multiply. Once they have chosen among so many clauses in all, a call is
-/// switched on only a few bound terms, and in the end on none.
+/// switched on only a few bound terms unless many clauses are left, and in the end on none.
 const LARGE_SIZE: usize = 2000;
 const MAX_SIZE: usize = 50_000;
 const FEW_SWITCHES: usize = 2;
+/// A hash index is quicker than trying more clauses than this in turn.
+pub const MAX_LOOK_ALIKES: usize = 10;
 
 pub struct Candidate<'a> {
     pub code: Address,
@@ -40,18 +43,20 @@ impl Candidate<'_> {
     }
 }
 
-/// Builds the code piece by piece through `install`, and returns its entry.
+/// Builds the code piece by piece through `install`, and returns its entry, with the most
+/// clauses that it tries in turn because a limit kept it from telling them apart.
 pub fn selection_code(
     clauses: &[Candidate],
     arity: usize,
     install: &mut dyn FnMut(Vec<Instruction>) -> Address,
-) -> Address {
-    let mut builder = Builder { clauses, arity, install, built: FxHashMap::default(), size: 0 };
+) -> (Address, usize) {
+    let (built, look_alikes) = Default::default();
+    let mut builder = Builder { clauses, arity, install, built, size: 0, look_alikes };
     let members: Vec<usize> = (0..clauses.len()).collect();
     let place = |position| Place { register: position, path: vec![position] };
     let places = (0..arity.min(MAX_POSITION)).map(place).collect();
     let progress = Progress { places, spare: arity, switches: FEW_SWITCHES, is_first_bound: false };
-    builder.select(&members, progress)
+    (builder.select(&members, progress), builder.look_alikes.get())
 }
 
 struct Builder<'a> {
@@ -60,6 +65,7 @@ struct Builder<'a> {
     install: &'a mut dyn FnMut(Vec<Instruction>) -> Address,
     built: FxHashMap<(Vec<usize>, Progress), Address>,
     size: usize,
+    look_alikes: Mutable<usize>,
 }
 
 /// An argument, or a term inside one.
@@ -89,7 +95,7 @@ impl Builder<'_> {
             _ => {}
         }
         let is_useful = |place: &Place| {
-            self.may_switch(&progress) && self.is_worth_a_switch(members, &place.path)
+            self.is_worth_a_switch(members, &place.path) && self.may_switch(members, &progress)
         };
         let passed = progress.places.iter().take_while(|place| !is_useful(place)).count();
         progress.places.drain(..passed);
@@ -105,15 +111,26 @@ impl Builder<'_> {
         };
         let mut address = (self.install)(code);
         let is_later_argument = |place: &Place| (1..self.arity).contains(&place.register);
-        if place.is_none_or(is_later_argument) && self.size <= MAX_SIZE {
+        // Shortcuts leave room for the switches, which matter more.
+        if place.is_none_or(is_later_argument) && self.size <= MAX_SIZE / 2 {
             address = self.shortcuts(members, &progress, address);
         }
         self.built.insert(piece, address);
         address
     }
 
-    fn may_switch(&self, progress: &Progress) -> bool {
-        progress.switches > 0 || self.size < LARGE_SIZE
+    /// Whether a switch that is worth making can be afforded.
+    fn may_switch(&self, members: &[usize], progress: &Progress) -> bool {
+        let may =
+            progress.switches > 0 || self.size < LARGE_SIZE || members.len() > MAX_LOOK_ALIKES;
+        if !may {
+            self.leave_alike(members.len());
+        }
+        may
+    }
+
+    fn leave_alike(&self, count: usize) {
+        self.look_alikes.update(|most| most.max(count));
     }
 
     /// Puts tests before the `usual` code that skip the first clause, or commit to it.
@@ -183,10 +200,14 @@ impl Builder<'_> {
             _ => return None,
         };
         let alike = members.iter().filter(|&&member| self.clauses[member].key(path) == Some(key));
-        if alike.count() < 2 || path.len() == MAX_DEPTH || arity > MAX_POSITION {
+        let count = Some(alike.count()).filter(|&count| count > 1)?;
+        let parts = Vec::from_iter((0..arity).map(|position| [path, &[position]].concat()));
+        if path.len() == MAX_DEPTH || arity > MAX_POSITION {
+            if parts.iter().any(|part| !self.keys(members, part).is_empty()) {
+                self.leave_alike(count);
+            }
             return None;
         }
-        let parts = Vec::from_iter((0..arity).map(|position| [path, &[position]].concat()));
         parts.iter().any(|part| self.is_worth_a_switch(members, part)).then_some(parts)
     }
 
@@ -214,6 +235,7 @@ impl Builder<'_> {
         mut progress: Progress,
     ) -> Address {
         if self.size > MAX_SIZE {
+            self.leave_alike(members.len());
             let code = self.try_each(members);
             return (self.install)(code);
         }
@@ -228,7 +250,8 @@ impl Builder<'_> {
         chosen.truncate(last.map_or(usize::MAX, |last| last + 1));
 
         let fits = |paths: &Vec<_>| {
-            progress.spare + paths.len() <= MAX_PREDICATE_ARITY && self.may_switch(&progress)
+            progress.spare + paths.len() <= MAX_PREDICATE_ARITY
+                && self.may_switch(&chosen, &progress)
         };
         let Some(paths) = self.parts(&chosen, &place.path, key).filter(fits) else {
             return self.select(&chosen, progress);

@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use super::database::{Clause, Definition, Reach};
 use super::{Machine, code};
-use crate::compile::{Address, Candidate, FAIL, Instruction, LINK, PredicateId};
+use crate::compile::{
+    Address, Candidate, FAIL, Instruction, LINK, MAX_LOOK_ALIKES, MAX_POSITION, PredicateId,
+};
 use crate::compile::{Commits, compile_clause, foresee, is_system_module, selection_code};
 use crate::term::{Error, Fallible, OccursCheck};
 
@@ -75,15 +77,18 @@ impl<W> Machine<W> {
 
     fn predicate_code(&mut self, id: PredicateId) -> Address {
         let predicate = self.database.predicate(id);
-        let code = if predicate.code != LINK {
-            predicate.code
-        } else if predicate.is_dynamic() || predicate.clause_count() > MAX_SELECTED_CLAUSES {
-            self.code.install_stub(vec![Instruction::Search { predicate: id }])
-        } else {
-            self.selection(id)
-        };
+        if predicate.code != LINK {
+            return predicate.code;
+        }
+        let is_small = !predicate.is_dynamic() && predicate.clause_count() <= MAX_SELECTED_CLAUSES;
+        let selection = is_small.then(|| self.selection(id, MAX_LOOK_ALIKES)).flatten();
+        let code = selection.unwrap_or_else(|| self.search_code(id));
         self.database.predicate_mut(id).code = code;
         code
+    }
+
+    fn search_code(&mut self, predicate: PredicateId) -> Address {
+        self.code.install_stub(vec![Instruction::Search { predicate }])
     }
 
     /// Gives a searched predicate its code, if that suits it, and starts the call again.
@@ -92,14 +97,16 @@ impl<W> Machine<W> {
         let cells: usize = predicate.clauses().iter().map(|clause| clause.term.cells().len()).sum();
         // The library's facts can hold constraints, which code would lose.
         let is_suited = cells <= MAX_SETTLED_CELLS && !is_system_module(predicate.module);
-        let code = is_suited.then(|| self.selection(id));
+        // The code must tell clauses apart as well as the indexes did.
+        let is_narrow = predicate.functor.arity() <= MAX_POSITION;
+        let code = (is_suited && is_narrow).then(|| self.selection(id, 1)).flatten();
         let settling = &mut self.database.predicate_mut(id).settling;
         (settling.code, settling.times) = (code, settling.times + 1);
-        self.code.install_stub(vec![Instruction::Search { predicate: id }])
+        self.search_code(id)
     }
 
-    /// The code that picks among the clauses that a predicate has now.
-    fn selection(&mut self, id: PredicateId) -> Address {
+    /// The code that picks among the clauses that a predicate has now, unless too many look alike to it.
+    fn selection(&mut self, id: PredicateId, most_alike: usize) -> Option<Address> {
         let predicate = self.database.predicate(id);
         let (arity, clauses) = (predicate.functor.arity(), predicate.clauses());
         let mut candidates = Vec::new();
@@ -114,7 +121,9 @@ impl<W> Machine<W> {
                 };
             candidates.push(Candidate { code, guard, commits, cells, arguments });
         }
-        selection_code(&candidates, arity, &mut |stub| self.code.install_stub(stub))
+        let (code, look_alikes) =
+            selection_code(&candidates, arity, &mut |stub| self.code.install_stub(stub));
+        (look_alikes <= most_alike).then_some(code)
     }
 
     pub(super) fn clause_code(&mut self, clause: &Rc<Clause>) -> Address {
